@@ -1,0 +1,1 @@
+//! A Vue 3 template compiler.

@@ -1,0 +1,1 @@
+//! Runs render functions against an in-memory DOM.
