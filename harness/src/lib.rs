@@ -1,1 +1,3 @@
 //! Checks Vue templates.
+
+pub mod message;

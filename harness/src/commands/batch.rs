@@ -1,0 +1,145 @@
+//! Works through many files in parallel, and prints their results in order.
+
+use std::collections::BTreeMap;
+use std::io::{self, BufWriter, Write};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::Status;
+use super::input::Input;
+
+/// The arguments of every command that reads files.
+#[derive(clap::Args)]
+pub struct BatchArgs {
+    /// A .vue file, an .html template, a .json scenario, a folder, or - for standard input
+    #[arg(value_name = "PATH", required = true)]
+    pub paths: Vec<PathBuf>,
+    /// Print one JSON object a line
+    #[arg(long)]
+    pub json: bool,
+    /// How many files to work on at once [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+}
+
+/// What one file gave.
+#[derive(Default)]
+pub struct Output {
+    pub status: Status,
+    /// Goes to standard output as it is.
+    pub data: String,
+    /// Goes to standard output, and loses its colours unless that is a terminal.
+    pub report: String,
+    /// Goes to standard error, likewise.
+    pub messages: String,
+}
+
+impl Output {
+    /// One line of JSON.
+    pub fn json(status: Status, value: &impl serde::Serialize) -> Self {
+        let data = serde_json::to_string(value).expect("results are plain data") + "\n";
+        Self { status, data, ..Self::default() }
+    }
+}
+
+/// Calls `work` on each input. Each job has a `State` of its own, such as an arena to reuse.
+pub fn run<State: Default>(
+    args: &BatchArgs,
+    inputs: &[Input],
+    work: impl Fn(&mut State, &Input) -> Output + Sync,
+) -> Status {
+    let next = AtomicUsize::new(0);
+    let printer = Mutex::new(Printer::new(inputs.len()));
+    let job = || {
+        let mut state = State::default();
+        loop {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            let Some(input) = inputs.get(index) else { break };
+            let output = work(&mut state, input);
+            if !printer.lock().unwrap_or_else(PoisonError::into_inner).accept(index, output) {
+                break;
+            }
+        }
+    };
+    let jobs = args
+        .jobs
+        .or_else(|| std::thread::available_parallelism().ok())
+        .map_or(1, NonZeroUsize::get);
+    let jobs = jobs.min(inputs.len());
+    match (jobs > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(jobs).build()) {
+        Some(Ok(pool)) => drop(pool.broadcast(|_| job())),
+        _ => job(),
+    }
+    printer.into_inner().unwrap_or_else(PoisonError::into_inner).finish()
+}
+
+/// Holds back each result until those before it have been printed.
+struct Printer {
+    waiting: BTreeMap<usize, Output>,
+    printed: usize,
+    status: Status,
+    stdout: BufWriter<io::Stdout>,
+    error: Option<io::Error>,
+    progress: ProgressBar,
+}
+
+impl Printer {
+    fn new(files: usize) -> Self {
+        let style = ProgressStyle::with_template("{bar:40} {pos}/{len} files")
+            .expect("the template is valid");
+        Self {
+            waiting: BTreeMap::new(),
+            printed: 0,
+            status: Status::Clean,
+            stdout: BufWriter::with_capacity(64 << 10, io::stdout()),
+            error: None,
+            progress: if files > 1 {
+                ProgressBar::new(files as u64).with_style(style)
+            } else {
+                ProgressBar::hidden()
+            },
+        }
+    }
+
+    /// Returns whether more output is wanted.
+    fn accept(&mut self, index: usize, output: Output) -> bool {
+        self.progress.inc(1);
+        self.waiting.insert(index, output);
+        while self.error.is_none()
+            && let Some(output) = self.waiting.remove(&self.printed)
+        {
+            self.printed += 1;
+            self.status = self.status.max(output.status);
+            self.error = self.print(&output).err();
+        }
+        self.error.is_none()
+    }
+
+    fn print(&mut self, output: &Output) -> io::Result<()> {
+        let only_data = output.report.is_empty() && output.messages.is_empty();
+        if only_data && (output.data.is_empty() || self.progress.is_hidden()) {
+            return self.stdout.write_all(output.data.as_bytes());
+        }
+        self.progress.suspend(|| {
+            self.stdout.write_all(output.data.as_bytes())?;
+            self.stdout.flush()?;
+            anstream::stdout().write_all(output.report.as_bytes())?;
+            anstream::stderr().write_all(output.messages.as_bytes())
+        })
+    }
+
+    fn finish(mut self) -> Status {
+        self.progress.finish_and_clear();
+        match self.error.or_else(|| self.stdout.flush().err()) {
+            Some(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                anstream::eprintln!("error: cannot write the output: {error}");
+                Status::Failed
+            }
+            _ => self.status,
+        }
+    }
+}

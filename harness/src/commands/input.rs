@@ -1,0 +1,156 @@
+//! Turns the paths on the command line into files, and files into text.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use blocktree::message::{Message, Position};
+
+/// The largest file that is read, in bytes.
+const MAX_FILE_SIZE: u64 = 64 << 20;
+
+/// What a file holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A single-file component.
+    Vue,
+    /// A bare template.
+    Template,
+    /// A scenario in JSON.
+    Scenario,
+}
+
+/// A file to work on, not yet read.
+pub struct Input {
+    pub path: PathBuf,
+    /// The folder on the command line in which the file was found.
+    pub found_in: Option<PathBuf>,
+    /// Why the search could not go on at this path.
+    search_error: Option<String>,
+}
+
+/// A file that has been read.
+pub struct Source {
+    pub kind: Kind,
+    pub text: String,
+}
+
+/// The inputs that `paths` name, in order. A folder gives its `.vue` files, less hidden and ignored ones.
+pub fn discover(paths: &[PathBuf]) -> Vec<Input> {
+    let mut inputs = Vec::new();
+    for path in paths {
+        if path.is_dir() {
+            search(path, &mut inputs);
+        } else {
+            inputs.push(Input { path: path.clone(), found_in: None, search_error: None });
+        }
+    }
+    inputs
+}
+
+fn search(folder: &Path, inputs: &mut Vec<Input>) {
+    let input = |path: &Path, search_error| Input {
+        path: path.into(),
+        found_in: Some(folder.into()),
+        search_error,
+    };
+    let before = inputs.len();
+    for entry in ignore::WalkBuilder::new(folder).sort_by_file_name(Ord::cmp).build() {
+        match entry {
+            Ok(entry)
+                if entry.file_type().is_some_and(|kind| kind.is_file())
+                    && has_extension(entry.path(), "vue") =>
+            {
+                inputs.push(input(entry.path(), None));
+            }
+            Ok(_) => {}
+            Err(error) => inputs.push(input(folder, Some(error.to_string()))),
+        }
+    }
+    if inputs.len() == before {
+        inputs.push(input(
+            folder,
+            Some("it holds no .vue file that is neither hidden nor ignored".into()),
+        ));
+    }
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|actual| actual.eq_ignore_ascii_case(extension))
+}
+
+impl Input {
+    /// The path as messages and JSON give it.
+    pub fn name(&self) -> String {
+        self.path.to_string_lossy().into_owned()
+    }
+
+    pub fn read(&self) -> Result<Source, Box<Message>> {
+        if let Some(error) = &self.search_error {
+            return Err(Message::error(format!("cannot search this folder: {error}")).into());
+        }
+        let bytes = self
+            .bytes()
+            .map_err(|error| Message::error(format!("cannot read this file: {error}")))?;
+        if bytes.len() as u64 > MAX_FILE_SIZE {
+            return Err(Message::error(format!(
+                "this file is over the size limit of {} MiB",
+                MAX_FILE_SIZE >> 20
+            ))
+            .into());
+        }
+        let (text, encoding, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        if malformed {
+            let Position { line, column } =
+                Position::of(&text, text.find('\u{fffd}').unwrap_or_default());
+            let title = format!(
+                "this file is not valid {} at line {line}, column {column}",
+                encoding.name()
+            );
+            return Err(
+                Message { help: Some("save it as UTF-8".into()), ..Message::error(title) }.into()
+            );
+        }
+        Ok(Source { kind: self.kind(&text), text: text.into_owned() })
+    }
+
+    fn is_stdin(&self) -> bool {
+        self.path.as_os_str() == "-"
+    }
+
+    fn bytes(&self) -> std::io::Result<Vec<u8>> {
+        let mut bytes = Vec::with_capacity(16 << 10);
+        let reader: Box<dyn Read> = if self.is_stdin() {
+            Box::new(std::io::stdin())
+        } else {
+            Box::new(std::fs::File::open(&self.path)?)
+        };
+        reader.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    fn kind(&self, text: &str) -> Kind {
+        if has_extension(&self.path, "vue") {
+            Kind::Vue
+        } else if has_extension(&self.path, "json") {
+            Kind::Scenario
+        } else if has_extension(&self.path, "html") {
+            Kind::Template
+        } else {
+            kind_by_content(text.trim_start())
+        }
+    }
+}
+
+/// Standard input has no extension, so its first characters decide.
+fn kind_by_content(text: &str) -> Kind {
+    if text.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"')) {
+        Kind::Scenario
+    } else if ["<template>", "<template lang", "<script", "<style"]
+        .iter()
+        .any(|block| text.starts_with(block))
+    {
+        Kind::Vue
+    } else {
+        Kind::Template
+    }
+}

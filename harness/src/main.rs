@@ -1,0 +1,7 @@
+//! The `blocktree` command.
+
+mod commands;
+
+fn main() -> std::process::ExitCode {
+    commands::main()
+}

@@ -1,0 +1,109 @@
+//! Messages that point into a source text, laid out as rustc lays them out.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
+
+/// A line and a column, both from 1. Columns count UTF-16 units, as Vue's do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Position {
+    /// The line; only `\n` ends one.
+    pub line: usize,
+    /// The column.
+    pub column: usize,
+}
+
+impl Position {
+    /// The position of a byte offset in `text`.
+    pub fn of(text: &str, offset: usize) -> Self {
+        let before = &text[..text.floor_char_boundary(offset)];
+        let line = before.rsplit('\n').next().unwrap_or_default();
+        Self { line: before.matches('\n').count() + 1, column: line.encode_utf16().count() + 1 }
+    }
+}
+
+/// How serious a message is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Severity {
+    /// Something is wrong.
+    #[default]
+    Error,
+    /// Something may be wrong.
+    Warning,
+}
+
+/// A message about one file.
+#[derive(Clone, Debug, Default)]
+pub struct Message {
+    /// How serious it is.
+    pub severity: Severity,
+    /// A stable name for this kind of message.
+    pub code: Option<String>,
+    /// The first line.
+    pub title: String,
+    /// Byte ranges to underline, each with its caption. The first is the main one.
+    pub labels: Vec<(Range<usize>, String)>,
+    /// Facts shown below the source.
+    pub notes: Vec<String>,
+    /// What to do about it.
+    pub help: Option<String>,
+}
+
+impl Message {
+    /// An error with only a title.
+    pub fn error(title: impl Into<String>) -> Self {
+        Self { title: title.into(), ..Self::default() }
+    }
+
+    /// Underlines `range` with a caption, which may be empty.
+    pub fn label(mut self, range: Range<usize>, caption: impl Into<String>) -> Self {
+        self.labels.push((range, caption.into()));
+        self
+    }
+
+    /// Where the main label starts.
+    pub fn position(&self, source: &str) -> Option<Position> {
+        self.labels.first().map(|(range, _)| Position::of(source, range.start))
+    }
+
+    /// The message with ANSI colours and a final blank line.
+    pub fn render(&self, path: &str, source: &str) -> String {
+        let level = match self.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+        };
+        let mut title = level.primary_title(printable(&self.title));
+        if let Some(code) = &self.code {
+            title = title.id(code);
+        }
+        let path = printable(path);
+        let annotations = self.labels.iter().enumerate().map(|(index, (range, caption))| {
+            let kind = if index == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
+            let range =
+                source.floor_char_boundary(range.start)..source.floor_char_boundary(range.end);
+            kind.span(range).label((!caption.is_empty()).then(|| printable(caption)))
+        });
+        let group = if self.labels.is_empty() {
+            title.element(Origin::path(path))
+        } else {
+            title.element(Snippet::source(source).path(path).annotations(annotations))
+        };
+        let notes = self.notes.iter().map(|note| Level::NOTE.no_name().message(printable(note)));
+        let help = self.help.iter().map(|help| Level::HELP.message(printable(help)));
+        Renderer::styled().render(&[group.elements(notes).elements(help)]) + "\n\n"
+    }
+}
+
+/// `text` with the control characters that could steer a terminal written as escapes.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let steers = |c: char| c.is_control() && c != '\n' && c != '\t';
+    if !text.contains(steers) {
+        return text.into();
+    }
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        if steers(c) { escaped.extend(c.escape_default()) } else { escaped.push(c) }
+    }
+    escaped.into()
+}
