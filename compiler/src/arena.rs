@@ -1,0 +1,87 @@
+//! The memory that one compile lives in.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use bumpalo::Bump;
+
+/// A growable list that lives in an [`Arena`].
+pub type List<'a, T> = bumpalo::collections::Vec<'a, T>;
+
+/// Holds the AST, the IR and the expression trees of any number of compiles, until it is reset.
+///
+/// Keep one for each thread and [`reset`](Self::reset) it between files: a warm arena asks the
+/// system for no more memory.
+#[derive(Default)]
+pub struct Arena {
+    nodes: Bump,
+    /// oxc accepts only an allocator of its own.
+    pub(crate) javascript: oxc_allocator::Allocator,
+}
+
+impl Arena {
+    /// An empty arena.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Forgets everything that was allocated, and keeps the memory.
+    pub fn reset(&mut self) {
+        self.nodes.reset();
+        self.javascript.reset();
+    }
+
+    /// Moves `value` into the arena. Its destructor never runs.
+    #[inline]
+    pub fn alloc<T>(&self, value: T) -> &mut T {
+        self.nodes.alloc(value)
+    }
+
+    /// A list of `items`.
+    #[inline]
+    pub fn list<T>(&self, items: impl IntoIterator<Item = T>) -> List<'_, T> {
+        List::from_iter_in(items, &self.nodes)
+    }
+
+    /// An empty list with room for `capacity` items.
+    #[inline]
+    pub fn list_with_capacity<T>(&self, capacity: usize) -> List<'_, T> {
+        List::with_capacity_in(capacity, &self.nodes)
+    }
+
+    /// A copy of `items`.
+    #[inline]
+    pub fn slice<T: Copy>(&self, items: &[T]) -> &mut [T] {
+        self.nodes.alloc_slice_copy(items)
+    }
+
+    /// One string made of `parts`.
+    #[inline]
+    pub fn concat(&self, parts: &[&str]) -> &str {
+        let mut text = self.string(parts.iter().map(|part| part.len()).sum());
+        for part in parts {
+            text.push_str(part);
+        }
+        text.into_bump_str()
+    }
+
+    /// An empty string with room for `capacity` bytes.
+    #[inline]
+    pub(crate) fn string(&self, capacity: usize) -> bumpalo::collections::String<'_> {
+        bumpalo::collections::String::with_capacity_in(capacity, &self.nodes)
+    }
+
+    /// `text` itself where it is borrowed, or else a copy.
+    pub(crate) fn keep<'a>(&'a self, text: Cow<'a, str>) -> &'a str {
+        match text {
+            Cow::Borrowed(text) => text,
+            Cow::Owned(text) => self.nodes.alloc_str(&text),
+        }
+    }
+}
+
+impl fmt::Debug for Arena {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Arena")
+    }
+}

@@ -1,0 +1,185 @@
+//! The JavaScript inside a template: its tree, its identifiers, and what each of them refers to.
+
+mod collect;
+mod declarations;
+mod syntax;
+
+use std::cell::Cell;
+use std::fmt;
+
+pub use syntax::Syntax;
+
+use crate::ir::ConstantType;
+use crate::{Arena, Span};
+
+/// An expression, a list of statements or a list of parameters that the author wrote.
+#[derive(Clone)]
+pub struct Expression<'a> {
+    /// The code, with entities decoded.
+    pub text: &'a str,
+    /// Where it stands in the template.
+    pub span: Span,
+    /// Its identifiers in the order of the text, but for property keys and names inside types.
+    /// There are none where identifiers are not prefixed.
+    pub identifiers: &'a [Identifier<'a>],
+    /// How constant it is, once a transform has resolved its identifiers.
+    pub constant_type: ConstantType,
+    /// What kind of code it is.
+    pub goal: Goal,
+    pub(crate) state: State,
+    pub(crate) form: Form,
+    pub(crate) is_resolved: bool,
+    syntax: Cell<Option<Syntax<'a>>>,
+    arena: &'a Arena,
+}
+
+/// What an [`Expression`] is parsed as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// One expression.
+    Expression,
+    /// The statements of a listener that holds a `;`.
+    Statements,
+    /// The parameters of a slot, or an alias of `v-for`.
+    Params,
+}
+
+/// How far an expression has been read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum State {
+    /// Nothing has looked inside yet.
+    Unread,
+    /// A single word, which is never parsed, so that it may even be a keyword.
+    Word,
+    /// Valid code, whose identifiers are listed.
+    Parsed,
+    /// It does not parse, and that has been reported.
+    Invalid,
+}
+
+/// What the outermost node is, under parentheses and type assertions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    /// A name or a member access: something to call or to assign to.
+    Member,
+    Function,
+    Other,
+}
+
+/// One identifier of an [`Expression`].
+#[derive(Clone, Copy, Debug)]
+pub struct Identifier<'a> {
+    /// Its name.
+    pub name: &'a str,
+    /// Where it starts in [`Expression::text`].
+    pub start: u32,
+    /// Where it ends, after any type annotation.
+    pub end: u32,
+    /// What the code around it does with it.
+    pub role: Role,
+    /// Where its value comes from, once a transform has resolved it.
+    pub access: Access,
+    pub(crate) write: Option<&'a Write>,
+}
+
+bitflags::bitflags! {
+    /// What the code around an [`Identifier`] does with it.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Role: u8 {
+        /// It reads or writes a variable, unlike a property name or a label.
+        const REFERENCE = 1;
+        /// A function or block of this same expression declares its name.
+        const LOCAL = 1 << 1;
+        /// It is one of the names that a list of parameters declares.
+        const PARAMETER = 1 << 2;
+        /// It stands for both key and value, as in `{ name }`.
+        const SHORTHAND = 1 << 3;
+        /// It is directly inside a call, a `new` or a member access.
+        const CALL_OR_MEMBER = 1 << 4;
+        /// It is directly inside a `new`, or in a member access that is.
+        const IN_NEW = 1 << 5;
+        /// It is a target of a destructuring assignment.
+        const DESTRUCTURED = 1 << 6;
+    }
+}
+
+/// An assignment or update whose whole target is one identifier.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Write {
+    /// `name operator right`, with the place of `right` in the text.
+    Assign { operator: &'static str, right: Span },
+    /// `++name` and its like, with the place of the whole in the text.
+    Update { operator: &'static str, is_prefix: bool, whole: Span },
+}
+
+/// Where the value of an [`Identifier`] comes from, and so how it is printed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    /// `name`: a local, an alias, a slot prop, an allowed global, or no variable at all.
+    Unchanged,
+    /// `_ctx.name`
+    Context,
+    /// `$setup.name`
+    Setup,
+    /// `$props.name`, or `$props['alias']` for [`PropsAliased`](crate::BindingType::PropsAliased).
+    Props,
+    /// `$data.name`
+    Data,
+    /// `$options.name`
+    Options,
+    /// `name`: a constant of an inlined `<script setup>`.
+    InlineConst,
+    /// `name.value`
+    InlineRef,
+    /// `_unref(name)`
+    InlineUnref,
+    /// `_isRef(name) ? name.value = x : name = x`: a write to a `let` that may hold a ref.
+    InlineLet,
+    /// `__props.name`, or `__props.alias`.
+    InlineProps,
+}
+
+impl<'a> Expression<'a> {
+    /// Code that has not been read yet. A transform reads it when it resolves it.
+    pub fn new(arena: &'a Arena, text: &'a str, span: Span, goal: Goal) -> Self {
+        Self {
+            text,
+            span,
+            identifiers: &[],
+            constant_type: ConstantType::NotConstant,
+            goal,
+            state: State::Unread,
+            form: Form::Other,
+            is_resolved: false,
+            syntax: Cell::new(None),
+            arena,
+        }
+    }
+
+    /// Whether there is nothing but whitespace.
+    pub fn is_blank(&self) -> bool {
+        self.text.chars().all(crate::shared::is_js_whitespace)
+    }
+
+    /// The names that a list of parameters declares.
+    pub fn declared_names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let declared = self.identifiers.iter().filter(|id| id.role.contains(Role::PARAMETER));
+        declared.map(|identifier| identifier.name)
+    }
+
+    /// The place in the template of the bytes `start..end` of the text. Where the text is not the
+    /// template's own, as after decoding an entity, it is the place of the whole expression.
+    pub fn span_of(&self, start: u32, end: u32) -> Span {
+        if self.span.range().len() == self.text.len() {
+            Span { start, end }.shifted(self.span.start)
+        } else {
+            self.span
+        }
+    }
+}
+
+impl fmt::Debug for Expression<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "`{}` @ {:?}", self.text, self.span)
+    }
+}

@@ -1,0 +1,110 @@
+//! Sets of names that are quick when small and stay linear when huge.
+
+use oxc_allocator::HashMap;
+
+use crate::{Arena, List};
+
+/// Names in the order of their first insertion, each with a value.
+#[derive(Debug)]
+pub(crate) struct NameMap<'a, T> {
+    entries: List<'a, (&'a str, T)>,
+    /// Built once a search through `entries` would cost more than hashing.
+    index: Option<&'a mut HashMap<'a, &'a str, usize>>,
+    arena: &'a Arena,
+}
+
+impl<'a, T> NameMap<'a, T> {
+    const MAX_SEARCHED: usize = 24;
+
+    pub fn new(arena: &'a Arena) -> Self {
+        Self { entries: arena.list([]), index: None, arena }
+    }
+
+    fn position(&self, name: &str) -> Option<usize> {
+        match &self.index {
+            Some(index) => index.get(name).copied(),
+            None => self.entries.iter().position(|entry| entry.0 == name),
+        }
+    }
+
+    pub fn get(&self, name: &str) -> Option<&T> {
+        self.position(name).map(|position| &self.entries[position].1)
+    }
+
+    /// Adds `name` with `value`, or gives the value that it already has.
+    pub fn insert(&mut self, name: &'a str, value: T) -> Option<&mut T> {
+        if let Some(position) = self.position(name) {
+            return Some(&mut self.entries[position].1);
+        }
+        self.entries.push((name, value));
+        if self.entries.len() > Self::MAX_SEARCHED {
+            let arena = self.arena;
+            let index =
+                self.index.get_or_insert_with(|| arena.alloc(HashMap::new_in(&arena.javascript)));
+            let unindexed = self.entries.iter().enumerate().skip(index.len());
+            index.extend(unindexed.map(|(position, entry)| (entry.0, position)));
+        }
+        None
+    }
+
+    pub fn clear(&mut self) {
+        self.entries.clear();
+        self.index = None;
+    }
+}
+
+impl<'a> NameMap<'a, ()> {
+    /// Adds `name`, and tells whether it is new.
+    pub fn add(&mut self, name: &'a str) -> bool {
+        self.insert(name, ()).is_none()
+    }
+
+    pub fn names(&self) -> &[(&'a str, ())] {
+        &self.entries
+    }
+}
+
+/// The variables that are declared around some point, innermost last.
+#[derive(Debug)]
+pub(crate) struct Scope<'a> {
+    declared: List<'a, &'a str>,
+    counts: NameMap<'a, u32>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(arena: &'a Arena) -> Self {
+        Self { declared: arena.list([]), counts: NameMap::new(arena) }
+    }
+
+    pub fn arena(&self) -> &'a Arena {
+        self.counts.arena
+    }
+
+    pub fn len(&self) -> usize {
+        self.declared.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.declared.is_empty()
+    }
+
+    pub fn contains(&self, name: &str) -> bool {
+        !self.is_empty() && self.counts.get(name).is_some_and(|&count| count > 0)
+    }
+
+    pub fn declare(&mut self, name: &'a str) {
+        self.declared.push(name);
+        if let Some(count) = self.counts.insert(name, 1) {
+            *count += 1;
+        }
+    }
+
+    /// Forgets all but the first `len` declarations.
+    pub fn truncate(&mut self, len: usize) {
+        while self.declared.len() > len {
+            if let Some(count) = self.declared.pop().and_then(|name| self.counts.insert(name, 0)) {
+                *count -= 1;
+            }
+        }
+    }
+}
