@@ -1,0 +1,75 @@
+// Vue's production build on jsdom, with a clock that ends every transition at once.
+import { createRequire } from 'node:module'
+import { JSDOM } from 'jsdom'
+
+process.env.NODE_ENV = 'production'
+const require = createRequire(import.meta.url)
+
+export const { window } = new JSDOM('<!doctype html><body></body>')
+export const { document } = window
+
+const domGlobals = 'window document Document ShadowRoot Element HTMLElement SVGElement Node Event'
+for (const name of domGlobals.split(' ')) globalThis[name] = window[name]
+
+/** @type {(() => void)[]} */
+const waiting = []
+const wait = callback => waiting.push(callback)
+globalThis.requestAnimationFrame = wait
+
+/** @type {typeof import('vue') | undefined} */
+let vue
+
+/** @returns {typeof import('vue')} */
+export function loadVue() {
+  // A new `require` each time, because an old one would keep every forgotten copy alive.
+  vue ??= createRequire(import.meta.url)('@vue/runtime-dom')
+  return vue
+}
+
+/** An exception leaves Vue's block stack and queues half used, which would spoil the next page. */
+export function forgetVue() {
+  vue = undefined
+  waiting.length = 0
+  for (const path of Object.keys(require.cache)) {
+    if (/@vue[\\/](runtime-|reactivity)/.test(path)) delete require.cache[path]
+  }
+}
+
+/** Waits until no update and no transition is left. */
+export async function settle() {
+  await loadVue().nextTick()
+  while (waiting.length > 0) {
+    const { setTimeout } = globalThis
+    globalThis.setTimeout = wait
+    try {
+      for (const callback of waiting.splice(0)) callback()
+    } finally {
+      globalThis.setTimeout = setTimeout
+    }
+    // oxlint-disable-next-line no-await-in-loop -- each frame may start the next update
+    await loadVue().nextTick()
+  }
+}
+
+/**
+ * Stops jsdom from checking and respelling CSS, so that an invented value such as
+ * `width: size 1` shows on the page, as it does in blocktree's DOM.
+ */
+export function keepCssAsWritten() {
+  const prototype = Object.getPrototypeOf(document.body.style)
+  for (const [name, { set }] of Object.entries(Object.getOwnPropertyDescriptors(prototype))) {
+    if (!set || ['cssText', 'cssFloat', 'length'].includes(name)) continue
+    const property = name.replace(/[A-Z]/g, letter => `-${letter.toLowerCase()}`).replace(/^webkit-/, '-$&')
+    Object.defineProperty(prototype, name, {
+      get() {
+        return this.getPropertyValue(property)
+      },
+      set(value) {
+        this.setProperty(property, value)
+      },
+    })
+  }
+  prototype.setProperty = function (property, value, priority) {
+    this._setProperty(property, String(value ?? '').trim(), priority)
+  }
+}
