@@ -1,1 +1,33 @@
-//! Runs render functions against an in-memory DOM.
+//! Runs Vue render functions against an in-memory DOM, as Vue 3.5.48's production build does.
+//!
+//! [`lower`] turns the compiler's IR into a [`program`], an [`App`] links such programs, and a [`Page`] mounts an
+//! app and updates it. All of it lives in an arena that the caller owns.
+
+mod app;
+mod component;
+mod counters;
+pub mod dom;
+mod failure;
+mod helpers;
+mod host;
+mod incident;
+pub mod js;
+pub mod limits;
+mod lower;
+mod page;
+pub mod program;
+mod renderer;
+mod vnode;
+
+pub use app::{App, Component};
+pub use bumpalo::Bump;
+pub use component::{Definition, Instance, is_public_property};
+pub use counters::Counters;
+pub use failure::{Eval, Failure, FailureKind};
+pub use host::{DirectiveHook, Host, Namespace, NodeId};
+pub use incident::{Incident, IncidentKind};
+pub use lower::lower;
+pub use page::{Keeping, Page, PageOptions};
+pub use program::Location;
+pub use renderer::{Leak, Mark, Region};
+pub use vnode::{DirectiveBinding, VNode};

@@ -1,0 +1,126 @@
+//! An app: components that are linked to each other and to the keys of the state.
+
+use blocktree_compiler::shared::{camelize, capitalize, is_reserved_prop};
+use bumpalo::Bump;
+use rustc_hash::FxBuildHasher;
+
+use crate::component::{Binding, Definition, Render, is_public_property};
+use crate::js::Value;
+use crate::program::{Helper, Program};
+use crate::renderer::{KEEP_ALIVE, TRANSITION, TRANSITION_GROUP};
+
+/// A component's options.
+#[derive(Clone, Copy)]
+pub struct Component<'a> {
+    /// The name under which it is registered.
+    pub name: &'a str,
+    /// Its compiled template.
+    pub program: Program<'a>,
+    /// The names of its props.
+    pub props: &'a [&'a str],
+    /// The events that it declares.
+    pub emits: &'a [&'a str],
+    /// Whether attributes fall through to its root.
+    pub inherit_attrs: bool,
+}
+
+/// Components that any number of [`Page`](crate::Page)s can mount.
+pub struct App<'a> {
+    pub(crate) root: &'a Definition<'a>,
+    pub(crate) component_count: usize,
+    pub(crate) targets: &'a [&'a str],
+    registry: Map<'a, &'a Definition<'a>>,
+    state_slots: Map<'a, usize>,
+}
+
+type Map<'a, T> = hashbrown::HashMap<&'a str, T, FxBuildHasher, &'a Bump>;
+
+impl<'a> App<'a> {
+    /// Links `root` and `components`. `targets` are more Teleport targets, each `#id` or `.class`.
+    pub fn new(
+        arena: &'a Bump,
+        root: Component<'a>,
+        components: &[Component<'a>],
+        state_keys: impl IntoIterator<Item = &'a str>,
+        targets: &'a [&'a str],
+    ) -> &'a Self {
+        let mut state_slots = Map::with_hasher_in(FxBuildHasher, arena);
+        for key in state_keys {
+            let next = state_slots.len();
+            state_slots.entry(key).or_insert(next);
+        }
+        let define = |index, component: &Component<'a>| -> &'a Definition<'a> {
+            let props = component.props.iter().map(|name| &*arena.alloc_str(&camelize(name)));
+            let props: Vec<&str> =
+                props.filter(|name| !name.starts_with('$') && !is_reserved_prop(name)).collect();
+            let bindings =
+                component.program.names.iter().map(|name| bind(&props, &state_slots, name));
+            arena.alloc(Definition {
+                name: component.name,
+                bindings: arena.alloc_slice_fill_iter(bindings),
+                props: arena.alloc_slice_copy(&props),
+                emits: component.emits,
+                inherit_attrs: component.inherit_attrs,
+                render: Render::Template { index, program: component.program },
+            })
+        };
+        let mut registry = Map::with_hasher_in(FxBuildHasher, arena);
+        registry.extend(
+            components
+                .iter()
+                .zip(1..)
+                .map(|(component, index)| (component.name, define(index, component))),
+        );
+        let root = define(0, &root);
+        arena.alloc(Self {
+            root,
+            component_count: components.len() + 1,
+            targets,
+            registry,
+            state_slots,
+        })
+    }
+
+    pub(crate) fn state_key_count(&self) -> usize {
+        self.state_slots.len()
+    }
+
+    pub(crate) fn state_slot(&self, key: &str) -> Option<usize> {
+        self.state_slots.get(key).copied()
+    }
+
+    /// What `name` means on the `_ctx` of a component.
+    pub(crate) fn binding(&self, definition: &Definition<'a>, name: &'a str) -> Binding<'a> {
+        bind(definition.props, &self.state_slots, name)
+    }
+
+    /// The component of this name, or else the name, which then is a tag.
+    pub(crate) fn resolve_component(&self, name: &'a str) -> Value<'a> {
+        let find = |name: &str| self.registry.get(name).copied();
+        let found = find(name).or_else(|| {
+            let camelized = camelize(name);
+            find(&camelized).or_else(|| find(&capitalize(&camelized)))
+        });
+        found.map_or(Value::String(name), Value::Component)
+    }
+}
+
+/// The value of an export of Vue that is no function.
+pub(crate) fn symbol<'a>(helper: Helper) -> Value<'a> {
+    match helper {
+        Helper::Transition | Helper::BaseTransition => Value::Component(&TRANSITION),
+        Helper::TransitionGroup => Value::Component(&TRANSITION_GROUP),
+        Helper::KeepAlive => Value::Component(&KEEP_ALIVE),
+        _ => Value::Symbol(helper),
+    }
+}
+
+fn bind<'a>(props: &[&str], state_slots: &Map<'a, usize>, name: &'a str) -> Binding<'a> {
+    if let Some(index) = props.iter().position(|&prop| prop == name) {
+        Binding::Prop(index)
+    } else if let Some(&slot) = state_slots.get(name).filter(|_| !is_public_property(name)) {
+        Binding::State(slot)
+    } else {
+        Binding::Other(name)
+    }
+}

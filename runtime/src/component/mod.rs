@@ -1,0 +1,155 @@
+//! Components: their instances, props, slots and events, and what makes them render again.
+
+mod context;
+mod emit;
+mod props;
+mod reactivity;
+mod slots;
+
+use std::cell::{Cell, OnceCell};
+
+pub(crate) use self::context::Binding;
+pub use self::context::is_public_property;
+pub(crate) use self::reactivity::{Dep, Reactivity, Signal};
+use crate::host::Namespace;
+use crate::js::{Array, Object, ObjectKind, Value, Vm};
+use crate::program::Program;
+use crate::renderer::{KeepAliveState, Region, TransitionState};
+use crate::vnode::{VNode, VNodeType};
+
+/// A component whose names have been resolved.
+pub struct Definition<'a> {
+    pub(crate) name: &'a str,
+    /// The names of its props, in camel case.
+    pub(crate) props: &'a [&'a str],
+    pub(crate) emits: &'a [&'a str],
+    pub(crate) inherit_attrs: bool,
+    pub(crate) render: Render<'a>,
+    /// What each of its program's names means.
+    pub(crate) bindings: &'a [Binding<'a>],
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Render<'a> {
+    Template {
+        index: usize,
+        program: Program<'a>,
+    },
+    /// The vnode's type is the render function.
+    Functional,
+    Transition,
+    TransitionGroup,
+    KeepAlive,
+}
+
+static FUNCTIONAL: Definition<'static> =
+    Definition::built_in("functional component", &[], Render::Functional);
+
+impl<'a> Definition<'a> {
+    pub(crate) const fn built_in(name: &'a str, props: &'a [&'a str], render: Render<'a>) -> Self {
+        Self { name, props, emits: &[], inherit_attrs: true, render, bindings: &[] }
+    }
+
+    /// The name at an index of [`Program::names`].
+    pub(crate) fn name_at(&self, index: u32) -> &'a str {
+        if let Render::Template { program, .. } = self.render {
+            program.names[index as usize]
+        } else {
+            ""
+        }
+    }
+}
+
+/// A mounted component.
+pub struct Instance<'a> {
+    /// Parents have lower numbers than their children.
+    pub(crate) uid: u32,
+    pub(crate) depth: usize,
+    pub(crate) definition: &'a Definition<'a>,
+    pub(crate) parent: Option<&'a Instance<'a>>,
+    /// The vnode in its parent's tree that stands for it.
+    pub(crate) vnode: Cell<&'a VNode<'a>>,
+    pub(crate) sub_tree: Cell<Option<&'a VNode<'a>>>,
+    /// One for each of the definition's props.
+    pub(crate) props: &'a [Signal<'a>],
+    pub(crate) attrs: &'a Object<'a>,
+    pub(crate) attrs_dep: Dep<'a>,
+    pub(crate) slots: &'a Object<'a>,
+    /// Who read `$slots`. Vue does not track that, so nothing is ever triggered.
+    pub(crate) slots_readers: Dep<'a>,
+    props_object: OnceCell<&'a Object<'a>>,
+    emit: OnceCell<Value<'a>>,
+    cache: OnceCell<&'a Array<'a>>,
+    /// Counts its renders. A dependency holds only until the next one.
+    pub(crate) version: Cell<u32>,
+    pub(crate) is_dirty: Cell<bool>,
+    pub(crate) is_unmounted: Cell<bool>,
+    /// These two stay as they were at the mount, as in Vue.
+    pub(crate) namespace: Namespace,
+    pub(crate) optimized: bool,
+    pub(crate) transition: OnceCell<&'a TransitionState<'a>>,
+    pub(crate) keep_alive: OnceCell<&'a KeepAliveState<'a>>,
+    pub(crate) region: Cell<Option<&'a Region<'a>>>,
+    /// The template ref that holds it.
+    pub(crate) reference: Cell<Option<Value<'a>>>,
+}
+
+impl<'a> Instance<'a> {
+    pub(crate) fn new(
+        vm: &Vm<'a>,
+        vnode: &'a VNode<'a>,
+        parent: Option<&'a Instance<'a>>,
+        namespace: Namespace,
+        optimized: bool,
+    ) -> &'a Self {
+        let definition = if let VNodeType::Component(definition) = vnode.kind {
+            definition
+        } else {
+            &FUNCTIONAL
+        };
+        vm.arena.alloc(Self {
+            uid: vm.reactivity.next_uid(),
+            depth: parent.map_or(0, |parent| parent.depth + 1),
+            definition,
+            parent,
+            vnode: Cell::new(vnode),
+            sub_tree: Cell::new(None),
+            props: vm.arena.alloc_slice_fill_default(definition.props.len()),
+            attrs: vm.object_of_kind(ObjectKind::Internal),
+            attrs_dep: Dep::default(),
+            slots: vm.object_of_kind(ObjectKind::Slots(0)),
+            slots_readers: Dep::default(),
+            props_object: OnceCell::new(),
+            emit: OnceCell::new(),
+            cache: OnceCell::new(),
+            version: Cell::new(0),
+            is_dirty: Cell::new(false),
+            is_unmounted: Cell::new(false),
+            namespace,
+            optimized,
+            transition: OnceCell::new(),
+            keep_alive: OnceCell::new(),
+            region: Cell::new(None),
+            reference: Cell::new(None),
+        })
+    }
+
+    /// `_cache`.
+    #[inline]
+    pub(crate) fn cache(&self, vm: &Vm<'a>) -> &'a Array<'a> {
+        self.cache.get_or_init(|| vm.array(&[]))
+    }
+
+    /// The value of a declared prop, without tracking.
+    pub(crate) fn prop(&self, name: &str) -> Value<'a> {
+        self.prop_index(name).map(|index| self.props[index].peek()).unwrap_or_default()
+    }
+
+    pub(crate) fn is_stateful(&self) -> bool {
+        !matches!(self.definition.render, Render::Functional)
+    }
+
+    fn prop_index(&self, name: &str) -> Option<usize> {
+        self.definition.props.iter().position(|&prop| crate::js::same_text(prop, name))
+    }
+}

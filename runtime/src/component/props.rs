@@ -1,0 +1,194 @@
+//! Sorts what a parent passes into props and attributes, and decides whether a child must render.
+
+use blocktree_compiler::shared::{camelize, hyphenate, is_reserved_prop};
+
+use super::{Definition, Instance};
+use crate::counters::count;
+use crate::js::{Object, Value, Vm};
+use crate::vnode::{Children, Flags, VNode};
+use crate::{Eval, Failure};
+
+impl<'a> Vm<'a> {
+    /// Sets every prop and attribute that `passed` names. Returns whether an attribute changed.
+    pub(crate) fn set_full_props(
+        &self,
+        instance: &Instance<'a>,
+        passed: Option<&Object<'a>>,
+    ) -> bool {
+        let mut attrs_changed = false;
+        for (key, value) in
+            passed.iter().flat_map(|passed| passed.iter()).filter(|(key, _)| !is_reserved_prop(key))
+        {
+            if let Some(index) = declared_prop(instance, key) {
+                self.reactivity.write(&instance.props[index], value);
+            } else if !instance.definition.is_emit_listener(key)
+                && !instance.attrs.own(key).is_some_and(|old| old.strict_equals(value))
+            {
+                instance.attrs.set(self.arena, key, value);
+                attrs_changed = true;
+            }
+        }
+        attrs_changed
+    }
+
+    pub(crate) fn update_props(
+        &self,
+        instance: &Instance<'a>,
+        previous: &VNode<'a>,
+        next: &VNode<'a>,
+    ) -> Eval<()> {
+        let flag = next.patch_flag.get();
+        let attrs_changed =
+            if (instance.optimized || flag.0 > 0) && !flag.has_bits(Flags::FULL_PROPS) {
+                flag.has_bits(Flags::PROPS) && self.update_dynamic_props(instance, next)?
+            } else {
+                self.update_all_props(instance, previous, next)
+            };
+        if attrs_changed {
+            self.reactivity.trigger(&instance.attrs_dep);
+        }
+        Ok(())
+    }
+
+    fn update_dynamic_props(&self, instance: &Instance<'a>, vnode: &VNode<'a>) -> Eval<bool> {
+        let mut attrs_changed = false;
+        for &key in
+            vnode.site.dynamic_props.iter().filter(|key| !instance.definition.is_emit_listener(key))
+        {
+            let value = props_of(vnode)?.get(key);
+            if instance.attrs.has(key) || !instance.is_stateful() {
+                if !instance.attrs.get(key).strict_equals(value) {
+                    instance.attrs.set(self.arena, key, value);
+                    attrs_changed = true;
+                }
+            } else if let Some(index) = declared_prop(instance, key) {
+                self.reactivity.write(&instance.props[index], value);
+            }
+        }
+        Ok(attrs_changed)
+    }
+
+    fn update_all_props(
+        &self,
+        instance: &Instance<'a>,
+        previous: &VNode<'a>,
+        next: &VNode<'a>,
+    ) -> bool {
+        let passed = next.props.get();
+        let is_passed = |key: &str| passed.is_some_and(|passed| passed.has(key));
+        let mut attrs_changed = self.set_full_props(instance, passed);
+        for (name, prop) in instance.definition.props.iter().zip(instance.props) {
+            if is_passed(name) || matches!(prop.peek(), Value::Undefined) {
+                continue;
+            }
+            let kebab = hyphenate(name);
+            if !is_passed(&kebab)
+                && [*name, &*kebab]
+                    .iter()
+                    .any(|key| !matches!(previous.prop(key), Value::Undefined))
+            {
+                self.reactivity.write(prop, Value::Undefined);
+            }
+        }
+        for (key, _) in instance.attrs.iter().rev().filter(|(key, _)| !is_passed(key)) {
+            instance.attrs.remove(key);
+            attrs_changed = true;
+        }
+        attrs_changed
+    }
+
+    pub(crate) fn should_update_component(
+        &self,
+        definition: &Definition<'a>,
+        previous: &VNode<'a>,
+        next: &VNode<'a>,
+        optimized: bool,
+    ) -> Eval<bool> {
+        if next.extra(|extras| extras.directives.is_some() || extras.transition.is_some()) {
+            return Ok(true);
+        }
+        let flag = next.patch_flag.get();
+        if !optimized || flag.0 < 0 {
+            let has_children = |vnode: &VNode| vnode.children.get().value().is_truthy();
+            let is_stable = matches!(next.children.get(), Children::Slots(slots) if slots.get("$stable").is_truthy());
+            if (has_children(previous) || has_children(next)) && !is_stable {
+                return Ok(true);
+            }
+            return match (previous.props.get(), next.props.get()) {
+                (Some(old), Some(new)) => {
+                    Ok(!std::ptr::eq(old, new) && self.have_props_changed(definition, old, new)?)
+                }
+                (old, new) => Ok(old.is_some() || new.is_some()),
+            };
+        }
+        if flag.has(Flags::DYNAMIC_SLOTS) {
+            return Ok(true);
+        }
+        if flag.has(Flags::FULL_PROPS) {
+            let Some(old) = previous.props.get() else { return Ok(next.props.get().is_some()) };
+            return self.have_props_changed(definition, old, props_of(next)?);
+        }
+        for key in next.site.dynamic_props.iter().filter(|_| flag.has(Flags::PROPS)) {
+            if self.has_prop_changed(
+                definition,
+                key,
+                props_of(previous)?.get(key),
+                props_of(next)?.get(key),
+            )? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn have_props_changed(
+        &self,
+        definition: &Definition<'a>,
+        old: &Object<'a>,
+        new: &Object<'a>,
+    ) -> Eval<bool> {
+        if old.len() != new.len() {
+            return Ok(true);
+        }
+        for (key, value) in new.iter() {
+            if old
+                .own(key)
+                .map_or(Ok(true), |old| self.has_prop_changed(definition, key, old, value))?
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    #[inline]
+    fn has_prop_changed(
+        &self,
+        definition: &Definition<'a>,
+        key: &str,
+        old: Value<'a>,
+        new: Value<'a>,
+    ) -> Eval<bool> {
+        count(&self.counters.props_compared);
+        let is_same = old.strict_equals(new)
+            || (key == "style"
+                && old.is_object()
+                && new.is_object()
+                && self.loose_equal(new, old)?);
+        Ok(!is_same && !definition.is_emit_listener(key))
+    }
+}
+
+fn declared_prop(instance: &Instance<'_>, key: &str) -> Option<usize> {
+    instance
+        .prop_index(key)
+        .or_else(|| key.contains('-').then(|| instance.prop_index(&camelize(key))).flatten())
+}
+
+/// The props of a vnode whose patch flag promises some.
+#[inline]
+fn props_of<'a>(vnode: &VNode<'a>) -> Eval<&'a Object<'a>> {
+    vnode.props.get().ok_or_else(|| {
+        Failure::type_error("a component that has no props is patched as if it had some")
+    })
+}

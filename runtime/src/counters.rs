@@ -1,0 +1,35 @@
+//! Counts of the work that a page has done.
+
+use std::cell::Cell;
+
+/// The work that a page has done since it was created.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counters<Count = u64> {
+    /// Pairs of an old and a new vnode that reached `patch` and were not the same vnode.
+    pub visited: Count,
+    /// Vnodes that were created or cloned.
+    pub created: Count,
+    /// Props whose old and new values were compared.
+    pub props_compared: Count,
+    /// Calls that changed the DOM.
+    pub dom_ops: Count,
+    /// Renders of components.
+    pub renders: Count,
+}
+
+impl Counters<Cell<u64>> {
+    pub(crate) fn read(&self) -> Counters {
+        Counters {
+            visited: self.visited.get(),
+            created: self.created.get(),
+            props_compared: self.props_compared.get(),
+            dom_ops: self.dom_ops.get(),
+            renders: self.renders.get(),
+        }
+    }
+}
+
+#[inline]
+pub(crate) fn count(counter: &Cell<u64>) {
+    counter.set(counter.get() + 1);
+}

@@ -1,0 +1,73 @@
+//! Why a page stopped.
+
+use crate::Location;
+
+/// The result of anything that runs a template's code.
+pub type Eval<T> = Result<T, Box<Failure>>;
+
+/// Why a page stopped, and where.
+#[derive(Clone, Debug)]
+pub struct Failure {
+    /// What kind of stop it is.
+    pub kind: FailureKind,
+    /// What happened.
+    pub message: String,
+    /// The innermost expression or vnode at work.
+    pub location: Option<Location>,
+}
+
+/// The kinds of [`Failure`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FailureKind {
+    /// JavaScript or the DOM throws here.
+    Throw,
+    /// The renderer needs the DOM node of a vnode that has none, so Vue throws.
+    LostNode,
+    /// The simulator cannot tell what happens.
+    Unsupported,
+    /// One of the [`limits`](crate::limits) was passed.
+    Limit,
+}
+
+impl Failure {
+    #[cold]
+    pub(crate) fn new(kind: FailureKind, message: impl Into<String>) -> Box<Self> {
+        Box::new(Self { kind, message: message.into(), location: None })
+    }
+
+    /// An exception of a class such as `TypeError`.
+    #[cold]
+    pub(crate) fn throw(class: &str, message: impl std::fmt::Display) -> Box<Self> {
+        Self::new(FailureKind::Throw, format!("{class}: {message}"))
+    }
+
+    #[cold]
+    pub(crate) fn type_error(message: impl std::fmt::Display) -> Box<Self> {
+        Self::throw("TypeError", message)
+    }
+
+    /// `what` is a noun phrase, such as "a class expression".
+    #[cold]
+    pub(crate) fn unsupported(what: impl std::fmt::Display) -> Box<Self> {
+        Self::new(FailureKind::Unsupported, format!("cannot simulate {what}"))
+    }
+
+    #[cold]
+    pub(crate) fn limit(limit: usize, unit: &str) -> Box<Self> {
+        Self::new(FailureKind::Limit, format!("over the limit of {limit} {unit}"))
+    }
+
+    /// Sets the location, unless a closer one is known.
+    #[cold]
+    pub(crate) fn at(mut self: Box<Self>, location: Location) -> Box<Self> {
+        if location != Location::NOWHERE {
+            self.location.get_or_insert(location);
+        }
+        self
+    }
+
+    /// Whether real Vue stops here too.
+    pub fn is_exception(&self) -> bool {
+        matches!(self.kind, FailureKind::Throw | FailureKind::LostNode)
+    }
+}

@@ -1,0 +1,88 @@
+//! The block stack, which collects each block's dynamic children while a template renders.
+
+use std::cell::{Cell, RefCell};
+
+use bumpalo::Bump;
+
+use crate::vnode::{Block, Flags, PatchFlag, VNode};
+
+#[derive(Default)]
+pub(crate) struct BlockStack<'a> {
+    /// `None` stands for no open block, and for one that collects nothing, as a `v-for` fragment's.
+    current: Cell<Option<&'a Block<'a>>>,
+    outer: RefCell<Vec<Option<&'a Block<'a>>>>,
+    /// How many times tracking has been paused and not resumed.
+    pauses: Cell<i32>,
+}
+
+impl<'a> BlockStack<'a> {
+    /// `openBlock`.
+    #[inline]
+    pub fn open(&self, arena: &'a Bump, disable_tracking: bool) {
+        let block = (!disable_tracking).then(|| &*arena.alloc(Block::default()));
+        self.outer.borrow_mut().push(self.current.replace(block));
+    }
+
+    /// Closes the current block and returns it.
+    #[inline]
+    pub fn close(&self) -> Option<&'a Block<'a>> {
+        self.current.replace(self.outer.borrow_mut().pop().flatten())
+    }
+
+    /// Closes the current block as that of `vnode`, which in turn is a dynamic child of the block around it.
+    #[inline]
+    pub fn close_into(&self, arena: &'a Bump, vnode: &'a VNode<'a>) {
+        let block = self.close();
+        let tracked =
+            self.is_tracking().then(|| block.unwrap_or_else(|| arena.alloc(Block::default())));
+        vnode.dynamic_children.set(tracked);
+        self.push(arena, vnode);
+    }
+
+    pub fn depth(&self) -> usize {
+        self.outer.borrow().len()
+    }
+
+    /// Closes the blocks that malformed code left open.
+    pub fn unwind_to(&self, depth: usize) {
+        while self.depth() > depth {
+            self.close();
+        }
+    }
+
+    /// `setBlockTracking`.
+    pub fn set_tracking(&self, change: i32, in_once: bool) {
+        self.pauses.set(self.pauses.get().saturating_sub(change));
+        if let Some(block) = self.current.get().filter(|_| change < 0 && in_once) {
+            block.has_once.set(true);
+        }
+    }
+
+    #[inline]
+    pub fn is_tracking(&self) -> bool {
+        self.pauses.get() <= 0
+    }
+
+    /// The block that collects now.
+    #[inline]
+    pub fn collecting(&self) -> Option<&'a Block<'a>> {
+        self.current.get().filter(|_| self.is_tracking())
+    }
+
+    #[inline]
+    pub fn push(&self, arena: &'a Bump, vnode: &'a VNode<'a>) {
+        if let Some(block) = self.collecting() {
+            block.vnodes.push(arena, vnode);
+        }
+    }
+
+    /// Adds a new vnode if an update may concern it. A component always counts, since its instance must be handed on.
+    #[inline]
+    pub fn track(&self, arena: &'a Bump, vnode: &'a VNode<'a>) {
+        let flag = vnode.patch_flag.get();
+        if (flag.0 > 0 || vnode.kind.is_component()) && flag != PatchFlag::of(Flags::NEED_HYDRATION)
+        {
+            self.push(arena, vnode);
+        }
+    }
+}

@@ -1,0 +1,277 @@
+//! Creates and clones vnodes.
+
+use std::cell::Cell;
+
+use crate::counters::count;
+use crate::js::{Frame, Object, Value, Vm};
+use crate::program::{Helper, Site, VNodeCall};
+use crate::vnode::{Children, Flags, PatchFlag, VNode, VNodeType};
+use crate::{Eval, Failure};
+
+impl<'a> Vm<'a> {
+    pub(crate) fn eval_vnode(
+        &self,
+        call: &'a VNodeCall<'a>,
+        frame: &'a Frame<'a>,
+    ) -> Eval<&'a VNode<'a>> {
+        if let Some(disable_tracking) = call.open_block {
+            self.blocks.open(self.arena, disable_tracking);
+        }
+        let optional = |expr: &'a Option<_>| {
+            expr.as_ref().map_or(Ok(Value::Null), |expr| self.eval(expr, frame))
+        };
+        let tag = self.eval(&call.tag, frame)?;
+        let props = optional(&call.props)?;
+        let children = optional(&call.children)?;
+        let flag = PatchFlag(call.patch_flag);
+        let vnode = if call.is_element {
+            self.create_element_vnode(tag, props, children, flag, &call.site)?
+        } else {
+            self.create_vnode(tag, props, children, flag, &call.site)?
+        };
+        match (call.is_block, tag) {
+            (true, _) => self.blocks.close_into(self.arena, vnode),
+            (false, Value::VNode(original)) => self.track_clone(original, vnode),
+            (false, _) => self.blocks.track(self.arena, vnode),
+        }
+        Ok(vnode)
+    }
+
+    /// A clone of a component takes the original's place in the block.
+    fn track_clone(&self, original: &'a VNode<'a>, clone: &'a VNode<'a>) {
+        let listed = self
+            .blocks
+            .collecting()
+            .filter(|_| clone.kind.is_component())
+            .map(|block| block.vnodes.cells());
+        match listed.into_iter().flatten().find(|cell| std::ptr::eq(cell.get(), original)) {
+            Some(cell) => cell.set(clone),
+            None => self.blocks.push(self.arena, clone),
+        }
+    }
+
+    #[inline]
+    fn create_element_vnode(
+        &self,
+        tag: Value<'a>,
+        props: Value<'a>,
+        children: Value<'a>,
+        flag: PatchFlag,
+        site: &'a Site<'a>,
+    ) -> Eval<&'a VNode<'a>> {
+        let kind = match tag {
+            Value::String(tag) => VNodeType::Element(tag),
+            Value::Symbol(Helper::Fragment) => VNodeType::Fragment,
+            _ => return Err(Failure::unsupported("an element helper that is given no tag")),
+        };
+        let children = match children {
+            Value::Undefined | Value::Null => Children::None,
+            Value::String("") => Children::Blank,
+            Value::String(text) => Children::Text(text),
+            Value::Array(array) => Children::Array(array),
+            _ => {
+                return Err(Failure::unsupported(
+                    "element children that are neither text nor an array",
+                ));
+            }
+        };
+        Ok(self.new_vnode(kind, props_object(props)?, children, flag, site))
+    }
+
+    /// `createVNode`, without the tracking.
+    pub(crate) fn create_vnode(
+        &self,
+        tag: Value<'a>,
+        props: Value<'a>,
+        children: Value<'a>,
+        flag: PatchFlag,
+        site: &'a Site<'a>,
+    ) -> Eval<&'a VNode<'a>> {
+        let kind = match tag {
+            _ if !tag.is_truthy() => VNodeType::Comment,
+            Value::String(tag) => VNodeType::Element(tag),
+            Value::Component(definition) => VNodeType::Component(definition),
+            Value::Function(function) => VNodeType::Functional(function),
+            Value::Symbol(Helper::Fragment) => VNodeType::Fragment,
+            Value::Symbol(Helper::Teleport) => VNodeType::Teleport,
+            Value::Symbol(Helper::Suspense) => VNodeType::Suspense,
+            Value::Symbol(Helper::CreateTextVNode) => VNodeType::Text,
+            Value::Symbol(Helper::CreateCommentVNode) => VNodeType::Comment,
+            Value::Symbol(Helper::CreateStaticVNode) => VNodeType::Static,
+            Value::Number(_) | Value::Boolean(_) => VNodeType::Invalid(self.arena.alloc(tag)),
+            Value::VNode(original) => {
+                let clone = self.clone_vnode(original, props_object(props)?)?;
+                if children.is_truthy() {
+                    self.normalize_children(clone, children)?;
+                }
+                clone.patch_flag.set(PatchFlag::BAIL);
+                return Ok(clone);
+            }
+            _ => return Err(Failure::unsupported(format_args!("{tag:?} as a component"))),
+        };
+        let props = props_object(self.guard_reactive_props(props))?;
+        let props = props.map(|props| self.normalize_class_and_style(props)).transpose()?;
+        let vnode = self.new_vnode(kind, props, Children::None, flag, site);
+        self.normalize_children(vnode, children)?;
+        if let VNodeType::Suspense = kind {
+            self.normalize_suspense_children(vnode)?;
+        }
+        Ok(vnode)
+    }
+
+    /// A vnode whose props and children are taken as they are.
+    #[inline]
+    pub(crate) fn new_vnode(
+        &self,
+        kind: VNodeType<'a>,
+        props: Option<&'a Object<'a>>,
+        children: Children<'a>,
+        flag: PatchFlag,
+        site: &'a Site<'a>,
+    ) -> &'a VNode<'a> {
+        count(&self.counters.created);
+        let (key, reference) = props.map_or((Value::Null, None), key_and_ref);
+        let vnode = self.arena.alloc_with(|| VNode {
+            kind,
+            key,
+            props: Cell::new(props),
+            children: Cell::new(children),
+            dynamic_children: Cell::new(None),
+            patch_flag: Cell::new(flag),
+            el: Cell::new(None),
+            anchor: Cell::new(None),
+            component: Cell::new(None),
+            site,
+            ctx: self.rendering.get(),
+            extras: Cell::new(None),
+        });
+        if reference.is_some() {
+            vnode.change_extras(self.arena, |extras| extras.reference = reference);
+        }
+        vnode
+    }
+
+    /// `cloneVNode`. The clone shares the original's children and DOM nodes.
+    pub(crate) fn clone_vnode(
+        &self,
+        vnode: &'a VNode<'a>,
+        extra_props: Option<&'a Object<'a>>,
+    ) -> Eval<&'a VNode<'a>> {
+        let clone = self.copy_vnode(vnode);
+        if let Some(extra_props) = extra_props {
+            let props = self.merge_props(&[
+                vnode.props.get().map_or(Value::Null, Value::Object),
+                Value::Object(extra_props),
+            ])?;
+            clone.props.set(Some(props));
+            clone.key = key_and_ref(props).0;
+            if let reference @ Some(_) = key_and_ref(extra_props).1 {
+                clone.change_extras(self.arena, |extras| extras.reference = reference);
+            }
+            if !vnode.kind.is_fragment() {
+                let flag = Some(vnode.patch_flag.get())
+                    .filter(|&flag| flag != PatchFlag::CACHED)
+                    .unwrap_or_default();
+                clone.patch_flag.set(flag.with(Flags::FULL_PROPS));
+            }
+        }
+        Ok(clone)
+    }
+
+    fn copy_vnode(&self, vnode: &'a VNode<'a>) -> &'a mut VNode<'a> {
+        count(&self.counters.created);
+        let copy = self.arena.alloc(vnode.clone());
+        if vnode.extra(|extras| extras.memo.is_some() || extras.suspense_content.is_some()) {
+            copy.change_extras(self.arena, |extras| {
+                extras.memo = None;
+                extras.suspense_content =
+                    extras.suspense_content.map(|content| &*self.copy_vnode(content));
+            });
+        }
+        copy
+    }
+
+    /// `cloneIfMounted`: a vnode that may be in use elsewhere is cloned before it is given a DOM node.
+    #[inline]
+    pub(crate) fn clone_if_mounted(&self, vnode: &'a VNode<'a>) -> &'a VNode<'a> {
+        let is_new = vnode.el.get().is_none() && vnode.patch_flag.get() != PatchFlag::CACHED;
+        if is_new || vnode.extra(|extras| extras.memo.is_some()) {
+            vnode
+        } else {
+            self.copy_vnode(vnode)
+        }
+    }
+
+    /// `normalizeVNode`.
+    #[inline]
+    pub(crate) fn normalize_vnode(&self, child: Value<'a>) -> Eval<&'a VNode<'a>> {
+        let (kind, children) = match child {
+            Value::VNode(vnode) => return Ok(self.clone_if_mounted(vnode)),
+            Value::Undefined | Value::Null | Value::Boolean(_) => {
+                (VNodeType::Comment, Children::None)
+            }
+            Value::Array(array) => (VNodeType::Fragment, Children::Array(self.copy_array(array))),
+            _ => (VNodeType::Text, Children::Text(self.to_string(child)?)),
+        };
+        Ok(self.new_vnode(kind, None, children, PatchFlag::default(), Site::NONE))
+    }
+
+    fn normalize_children(&self, vnode: &'a VNode<'a>, children: Value<'a>) -> Eval<()> {
+        let is_teleport = matches!(vnode.kind, VNodeType::Teleport);
+        let takes_no_slots = vnode.kind.is_element() || is_teleport;
+        let normalized = match children {
+            Value::Undefined | Value::Null => Children::None,
+            Value::Array(array) => Children::Array(array),
+            Value::Object(_) | Value::Function(_) if takes_no_slots => {
+                let slot = children.as_object().map_or(children, |slots| slots.get("default"));
+                if !slot.is_truthy() {
+                    return Ok(());
+                }
+                return self.nested(|| {
+                    self.normalize_children(vnode, self.call_with_tracking(slot, &[])?)
+                });
+            }
+            Value::Object(slots) => {
+                self.resolve_forwarded_slots(vnode, slots);
+                Children::Slots(slots)
+            }
+            Value::Function(_) => {
+                let slots = self.object();
+                slots.set(self.arena, "default", children);
+                Children::Slots(slots)
+            }
+            Value::VNode(_) => {
+                return Err(Failure::unsupported("a vnode in place of an array of children"));
+            }
+            _ if is_teleport => {
+                let text = Value::String(self.to_string(children)?);
+                Children::Array(self.array(&[Value::VNode(self.normalize_vnode(text)?)]))
+            }
+            _ => Children::Text(self.to_string(children)?),
+        };
+        vnode.children.set(normalized);
+        Ok(())
+    }
+}
+
+#[inline]
+fn props_object(props: Value<'_>) -> Eval<Option<&Object<'_>>> {
+    match props {
+        Value::Object(props) => Ok(Some(props)),
+        _ if !props.is_truthy() => Ok(None),
+        _ => Err(Failure::unsupported(format_args!("{props:?} as the props of a vnode"))),
+    }
+}
+
+#[inline]
+fn key_and_ref<'a>(props: &Object<'a>) -> (Value<'a>, Option<Value<'a>>) {
+    let (mut key, mut reference) = (Value::Null, None);
+    for (name, value) in props.iter() {
+        match name {
+            "key" if !value.is_nullish() => key = value,
+            "ref" if !value.is_nullish() => reference = Some(value),
+            _ => {}
+        }
+    }
+    (key, reference)
+}

@@ -1,0 +1,186 @@
+//! The render cache: static content, handlers, and what `v-once` and `v-memo` keep.
+//!
+//! Vue has one cache entry for each `v-once` or `v-memo` in a template, however many copies of it are rendered.
+//! With [`Keeping::PerCopy`] their content is always evaluated, and the renderer keeps each copy apart.
+
+use std::cell::{Cell, RefCell};
+use std::hash::{BuildHasher, Hash};
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::js::{Array, Frame, Value, Vm, context, describe};
+use crate::program::{Expr, Memo, MemoCache, Site};
+use crate::vnode::VNode;
+use crate::{Eval, Failure, IncidentKind, Keeping, Location};
+
+/// Says that a vnode is the content of a `v-once` or a `v-memo`.
+pub(crate) struct Kept<'a> {
+    pub location: Location,
+    /// The description of a `v-memo`'s listed values.
+    pub values: Option<&'a str>,
+    /// Whether this copy was rendered with these values for an earlier state, so that Vue may show it as it was then.
+    pub was_rendered_before: bool,
+}
+
+/// Tells the copies of a `v-once` or `v-memo` apart.
+pub(crate) struct Keeper<'a> {
+    pub keeping: Keeping,
+    /// The loop items and slot outlets that enclose what is being rendered.
+    path: RefCell<Vec<Value<'a>>>,
+    /// The step at which each copy was first rendered, by its hash.
+    first_steps: RefCell<FxHashMap<u64, u32>>,
+    /// The copy that first used each cache entry, or `None` once a second one has been reported.
+    users: RefCell<FxHashMap<(u32, Location), Option<u64>>>,
+}
+
+impl<'a> Keeper<'a> {
+    pub fn new(keeping: Keeping) -> Self {
+        Self {
+            keeping,
+            path: RefCell::default(),
+            first_steps: RefCell::default(),
+            users: RefCell::default(),
+        }
+    }
+
+    #[inline]
+    pub fn for_item<T>(&self, item: Value<'a>, render: impl FnOnce() -> T) -> T {
+        self.path.borrow_mut().push(item);
+        let result = render();
+        self.path.borrow_mut().pop();
+        result
+    }
+
+    pub fn for_outlet<T>(&self, outlet: &Site<'a>, render: impl FnOnce() -> T) -> T {
+        self.for_item(Value::Number(outlet.location.start.into()), render)
+    }
+
+    fn hash_of_copy(&self, more: impl Hash) -> u64 {
+        FxBuildHasher.hash_one((&*self.path.borrow(), more))
+    }
+}
+
+impl<'a> Vm<'a> {
+    #[inline]
+    pub(crate) fn eval_cached(
+        &self,
+        index: u32,
+        value: &'a Expr<'a>,
+        frame: &'a Frame<'a>,
+    ) -> Eval<Value<'a>> {
+        let cache = context(frame)?.cache(self);
+        match cache.get(index as usize) {
+            Some(cached) if cached.is_truthy() => Ok(cached),
+            _ => self.store(cache, index, self.eval(value, frame)?),
+        }
+    }
+
+    fn store(&self, cache: &Array<'a>, index: u32, value: Value<'a>) -> Eval<Value<'a>> {
+        self.lengthen(cache, index as usize + 1)?;
+        cache.cells()[index as usize].set(value);
+        Ok(value)
+    }
+
+    pub(crate) fn eval_once(
+        &self,
+        index: u32,
+        value: &'a Expr<'a>,
+        frame: &'a Frame<'a>,
+    ) -> Eval<Value<'a>> {
+        if self.keeper.keeping == Keeping::PerCopy {
+            return self.eval_kept(value, None, frame).map(Value::VNode);
+        }
+        self.note_cache_use(value.location, false, frame)?;
+        let cache = context(frame)?.cache(self);
+        if let Some(cached) = cache.get(index as usize).filter(|cached| cached.is_truthy()) {
+            return Ok(cached);
+        }
+        self.blocks.set_tracking(-1, true);
+        let vnode = self.eval_kept(value, None, frame)?;
+        self.blocks.set_tracking(1, false);
+        vnode.change_extras(self.arena, |extras| extras.cache_index = Some(index));
+        self.store(cache, index, Value::VNode(vnode))
+    }
+
+    pub(crate) fn eval_memo(&self, memo: &'a Memo<'a>, frame: &'a Frame<'a>) -> Eval<Value<'a>> {
+        let Value::Array(values) = self.eval(&memo.values, frame)? else {
+            return Err(Failure::unsupported("a `v-memo` whose value is no array"));
+        };
+        if self.keeper.keeping == Keeping::PerCopy {
+            return self.eval_kept(&memo.value, Some(values), frame).map(Value::VNode);
+        }
+        let cache = context(frame)?.cache(self);
+        let cached = match memo.cache {
+            MemoCache::Entry(index) => {
+                self.note_cache_use(memo.value.location, true, frame)?;
+                cache.get(index as usize).and_then(Value::as_vnode)
+            }
+            MemoCache::Row { cached, key } => {
+                let row = frame.local(cached).get().as_vnode().filter(|row| row.el.get().is_some());
+                match (row, key) {
+                    (Some(row), Some(key)) if !row.key.strict_equals(self.eval(key, frame)?) => {
+                        None
+                    }
+                    _ => row,
+                }
+            }
+        };
+        if let Some(cached) = cached
+            && is_memo_same(cached, values)?
+        {
+            self.blocks.push(self.arena, cached);
+            return Ok(Value::VNode(cached));
+        }
+        let vnode = self.eval_kept(&memo.value, Some(values), frame)?;
+        if let MemoCache::Entry(index) = memo.cache {
+            vnode.change_extras(self.arena, |extras| {
+                extras.memo = Some(self.copy_array(values));
+                extras.cache_index = Some(index);
+            });
+            return self.store(cache, index, Value::VNode(vnode));
+        }
+        vnode.change_extras(self.arena, |extras| extras.memo = Some(values));
+        Ok(Value::VNode(vnode))
+    }
+
+    fn eval_kept(
+        &self,
+        value: &'a Expr<'a>,
+        values: Option<&'a Array<'a>>,
+        frame: &'a Frame<'a>,
+    ) -> Eval<&'a VNode<'a>> {
+        let vnode = self.eval(value, frame)?.as_vnode();
+        let vnode = vnode.ok_or_else(|| {
+            Failure::unsupported("`v-once` or `v-memo` on something that is no vnode")
+        })?;
+        let mut kept = Kept { location: value.location, values: None, was_rendered_before: false };
+        if self.keeper.keeping == Keeping::PerCopy {
+            kept.values =
+                values.map(|values| &*self.arena.alloc_str(&describe(Value::Array(values))));
+            let copy = self.keeper.hash_of_copy((context(frame)?.uid, kept.location, kept.values));
+            let step = self.step.get();
+            kept.was_rendered_before =
+                *self.keeper.first_steps.borrow_mut().entry(copy).or_insert(step) < step;
+        }
+        vnode.change_extras(self.arena, |extras| extras.kept = Some(self.arena.alloc(kept)));
+        Ok(vnode)
+    }
+
+    fn note_cache_use(&self, location: Location, memo: bool, frame: &Frame<'a>) -> Eval<()> {
+        let copy = self.keeper.hash_of_copy(());
+        let mut users = self.keeper.users.borrow_mut();
+        let user = users.entry((context(frame)?.uid, location)).or_insert(Some(copy));
+        if user.take_if(|first| *first != copy).is_some() {
+            self.report(IncidentKind::SharedCache { memo }, location, None);
+        }
+        Ok(())
+    }
+}
+
+fn is_memo_same<'a>(cached: &VNode<'a>, values: &Array<'a>) -> Eval<bool> {
+    let Some(before) = cached.extra(|extras| extras.memo) else {
+        return Err(Failure::type_error("Cannot read properties of undefined (reading 'length')"));
+    };
+    let is_same = |(before, now): (&Cell<Value<'a>>, Value<'a>)| before.get().same_value(now);
+    Ok(before.len() == values.len() && before.cells().iter().zip(values.iter()).all(is_same))
+}

@@ -1,0 +1,60 @@
+//! The helper of `v-for`.
+
+use std::cell::Cell;
+
+use crate::Eval;
+use crate::js::{List, Value, Vm, code_units};
+
+impl<'a> Vm<'a> {
+    /// `renderList`. With `v-memo`, `cache[index]` holds the rows of the last render.
+    pub(super) fn render_list(
+        &self,
+        source: Value<'a>,
+        render: Value<'a>,
+        cache: Value<'a>,
+        index: Value<'a>,
+    ) -> Eval<Value<'a>> {
+        let cached =
+            if cache.is_truthy() { self.get_computed(cache, index)?.as_array() } else { None };
+        let rows = |items: &mut dyn ExactSizeIterator<Item = (Value<'a>, Option<&'a str>)>| {
+            self.check_array_length(items.len())?;
+            self.arena.alloc_slice_try_fill_iter(items.enumerate().map(
+                |(position, (item, key))| {
+                    let number = Value::Number(position as f64);
+                    let (second, third) =
+                        key.map_or((number, Value::Undefined), |key| (Value::String(key), number));
+                    let cached = cached.and_then(|rows| rows.get(position)).unwrap_or_default();
+                    self.keeper
+                        .for_item(item, || {
+                            self.call(render, Value::Undefined, &[item, second, third, cached])
+                        })
+                        .map(Cell::new)
+                },
+            ))
+        };
+        let rows: &[Cell<Value>] = match source {
+            Value::Array(items) => rows(&mut items.iter().map(|item| (item, None)))?,
+            Value::Object(object) => rows(&mut object.iter().map(|(key, item)| (item, Some(key))))?,
+            Value::Number(count) if count.fract() == 0.0 => rows(
+                &mut (0..count as usize).map(|index| (Value::Number(index as f64 + 1.0), None)),
+            )?,
+            Value::String(text) => {
+                rows(&mut Vec::from_iter(code_units(text)?).into_iter().map(|item| (item, None)))?
+            }
+            _ if source.is_object() => {
+                let mut items = Vec::new();
+                self.iterate(source, |item| {
+                    items.push((item, None));
+                    Ok(())
+                })?;
+                rows(&mut items.into_iter())?
+            }
+            _ => &[],
+        };
+        let rows = Value::Array(self.array_of(List::from_cells(rows)));
+        if cache.is_truthy() {
+            self.set(cache, self.to_string(index)?, rows)?;
+        }
+        Ok(rows)
+    }
+}

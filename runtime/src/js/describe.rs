@@ -1,0 +1,72 @@
+//! The text form of a value that `docs/scenarios.md` calls its description.
+
+use super::{FunctionKind, ObjectKind, Value};
+
+/// Values nested deeper than this are left out, so a cycle ends.
+const MAX_DEPTH: usize = 8;
+
+/// A short text that is the same for equal values, whichever lane they come from.
+pub fn describe(value: Value<'_>) -> String {
+    let mut text = String::new();
+    write(&mut text, value, 0);
+    text
+}
+
+/// Appends the descriptions of `values`, with commas between them.
+pub(super) fn write_list<'a>(
+    text: &mut String,
+    values: impl IntoIterator<Item = Value<'a>>,
+    depth: usize,
+) {
+    for (index, value) in values.into_iter().enumerate() {
+        text.push_str(if index > 0 { ", " } else { "" });
+        write(text, value, depth);
+    }
+}
+
+fn write(text: &mut String, value: Value<'_>, depth: usize) {
+    match value {
+        Value::Undefined => text.push_str("undefined"),
+        Value::Null => text.push_str("null"),
+        Value::Boolean(boolean) => text.push_str(if boolean { "true" } else { "false" }),
+        Value::Number(number) => text.push_str(ryu_js::Buffer::new().format(number)),
+        Value::String(string)
+            if !string.bytes().any(|byte| byte < b' ' || byte == b'"' || byte == b'\\') =>
+        {
+            text.extend(["\"", string, "\""]);
+        }
+        Value::String(string) => text.push_str(&serde_json::Value::from(string).to_string()),
+        Value::Object(object)
+            if matches!(object.kind.get(), ObjectKind::Internal | ObjectKind::Slots(_)) =>
+        {
+            text.push_str("object");
+        }
+        // Values that share their parts can be exponentially larger as text.
+        Value::Array(_) | Value::Object(_)
+            if depth >= MAX_DEPTH || text.len() > crate::limits::STRING_LENGTH =>
+        {
+            text.push('…');
+        }
+        Value::Array(array) => {
+            text.push('[');
+            write_list(text, array.iter(), depth + 1);
+            text.push(']');
+        }
+        Value::Object(object) => {
+            let mut entries: smallvec::SmallVec<[_; 8]> = object.iter().collect();
+            entries.sort_unstable_by_key(|&(key, _)| key);
+            text.push('{');
+            for (index, (key, value)) in entries.into_iter().enumerate() {
+                text.extend([if index > 0 { ", " } else { "" }, key, ": "]);
+                write(text, value, depth + 1);
+            }
+            text.push('}');
+        }
+        Value::Function(function) if let FunctionKind::Invented(invented) = function.kind => {
+            text.push_str(invented.name)
+        }
+        Value::Opaque(path) => text.push_str(path),
+        Value::VNode(_) => text.push_str("vnode"),
+        _ => text.push_str(value.type_of()),
+    }
+}

@@ -1,0 +1,155 @@
+//! The functions that a scenario supplies, as `docs/scenarios.md` defines them.
+
+use std::cell::RefCell;
+
+use bumpalo::Bump;
+use rustc_hash::FxBuildHasher;
+
+use super::{Array, Function, FunctionKind, List, Native, Object, ObjectKind, Value, Vm, describe};
+use crate::Eval;
+
+/// Longer arguments are shown as their hash.
+const MAX_ARGUMENTS_TEXT: usize = 40;
+
+/// A pure function that is given as data.
+pub(crate) struct Invented<'a> {
+    pub name: &'a str,
+    /// The results to pick from. With none, the result is the text of the call.
+    pub returns: Option<&'a Array<'a>>,
+    pub properties: &'a Object<'a>,
+    results: RefCell<hashbrown::HashMap<&'a str, Value<'a>, FxBuildHasher, &'a Bump>>,
+}
+
+impl<'a> Invented<'a> {
+    pub fn function(
+        arena: &'a Bump,
+        name: &'a str,
+        returns: Option<&'a Array<'a>>,
+        properties: &'a Object<'a>,
+    ) -> &'a Function<'a> {
+        let results = RefCell::new(hashbrown::HashMap::with_hasher_in(FxBuildHasher, arena));
+        let kind = FunctionKind::Invented(arena.alloc(Self { name, returns, properties, results }));
+        arena.alloc(Function { kind, guarded: None.into() })
+    }
+}
+
+impl<'a> Vm<'a> {
+    pub(super) fn call_invented(
+        &self,
+        invented: &Invented<'a>,
+        arguments: &[Value<'a>],
+    ) -> Eval<Value<'a>> {
+        let mut text = String::with_capacity(64);
+        describe::write_list(&mut text, arguments.iter().copied(), 0);
+        self.check_string_length(text.len())?;
+        self.log(format_args!("calls {}({text})", invented.name));
+        let hash = text
+            .bytes()
+            .fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+        if text.len() > MAX_ARGUMENTS_TEXT {
+            text = format!("#{hash:08x}");
+        }
+        if let Some(&result) = invented.results.borrow().get(text.as_str()) {
+            return Ok(result);
+        }
+        let text = self.arena.alloc_str(&text);
+        let result = match invented.returns {
+            Some(returns) => self.fill(
+                returns.get((hash >> 16) as usize % returns.len().max(1)).unwrap_or_default(),
+                text,
+            ),
+            None => Value::String(self.concat(&[invented.name, "(", text, ")"])?),
+        };
+        invented.results.borrow_mut().insert(text, result);
+        Ok(result)
+    }
+
+    /// A copy of `template` with `{args}` replaced. JSON's nesting limit bounds the recursion.
+    fn fill(&self, template: Value<'a>, arguments: &str) -> Value<'a> {
+        match template {
+            Value::String(text) => Value::String(self.fill_text(text, arguments)),
+            Value::Array(array) => Value::Array(self.fill_array(array, arguments)),
+            Value::Object(object) => Value::Object(self.fill_object(object, arguments)),
+            Value::Function(function) => Value::Function(self.fill_function(function, arguments)),
+            _ => template,
+        }
+    }
+
+    fn fill_text(&self, text: &'a str, arguments: &str) -> &'a str {
+        if text.contains("{args}") {
+            self.arena.alloc_str(&text.replace("{args}", arguments))
+        } else {
+            text
+        }
+    }
+
+    fn fill_array(&self, array: &Array<'a>, arguments: &str) -> &'a Array<'a> {
+        let cells = self
+            .arena
+            .alloc_slice_fill_iter(array.iter().map(|item| self.fill(item, arguments).into()));
+        self.arena.alloc(Array {
+            items: List::from_cells(cells),
+            is_state: true,
+            ..Array::default()
+        })
+    }
+
+    fn fill_object(&self, object: &Object<'a>, arguments: &str) -> &'a Object<'a> {
+        let entries = object.iter().map(|(key, value)| (key, self.fill(value, arguments)).into());
+        let filled = Object::from_entries(
+            self.arena,
+            List::from_cells(self.arena.alloc_slice_fill_iter(entries)),
+        );
+        let fallback =
+            if let ObjectKind::State(fallback) = object.kind.get() { fallback } else { None };
+        filled.kind.set(ObjectKind::State(
+            fallback.map(|fallback| self.fill_function(fallback, arguments)),
+        ));
+        filled
+    }
+
+    fn fill_function(&self, function: &'a Function<'a>, arguments: &str) -> &'a Function<'a> {
+        let FunctionKind::Invented(invented) = function.kind else { return function };
+        Invented::function(
+            self.arena,
+            self.fill_text(invented.name, arguments),
+            invented.returns.map(|returns| self.fill_array(returns, arguments)),
+            self.fill_object(invented.properties, arguments),
+        )
+    }
+}
+
+/// `$show(value)`.
+pub(crate) static SHOW: Native = Native { name: "$show", call: Some(show) };
+
+fn show<'a>(vm: &Vm<'a>, _: Value<'a>, arguments: &[Value<'a>]) -> Eval<Value<'a>> {
+    let text = describe(arguments.first().copied().unwrap_or_default());
+    vm.check_string_length(text.len())?;
+    Ok(Value::String(vm.arena.alloc_str(&text)))
+}
+
+/// `$standIn($attrs)`.
+pub(crate) static STAND_IN: Native = Native { name: "$standIn", call: Some(stand_in) };
+
+fn stand_in<'a>(vm: &Vm<'a>, this: Value<'a>, arguments: &[Value<'a>]) -> Eval<Value<'a>> {
+    let (kept, described) = (vm.object(), vm.object());
+    vm.for_each_entry(arguments.first().copied().unwrap_or_default(), |key, value| {
+        let is_callable = value.is_function()
+            || value.as_array().is_some_and(|array| array.iter().any(Value::is_function));
+        match key {
+            "class" | "style" => kept.set(vm.arena, key, value),
+            _ if is_callable && blocktree_compiler::shared::is_on(key) => {
+                let key = if key.contains(':') {
+                    vm.arena.alloc_str(&key.replace(':', "-"))
+                } else {
+                    key
+                };
+                kept.set(vm.arena, key, value);
+            }
+            _ => described.set(vm.arena, key, value),
+        }
+        Ok(())
+    })?;
+    kept.set(vm.arena, "props", show(vm, this, &[Value::Object(described)])?);
+    Ok(Value::Object(kept))
+}

@@ -1,0 +1,34 @@
+//! JavaScript values, and the evaluator that runs a [`Program`](crate::program::Program) on them.
+//!
+//! Everything lives in one arena and is never dropped, so values are `Copy` and change through `Cell`s.
+
+mod assign;
+mod builtins;
+mod call;
+mod convert;
+mod describe;
+mod eval;
+mod function;
+mod invented;
+mod json;
+mod list;
+mod object;
+mod operators;
+mod probe;
+mod property;
+mod statement;
+mod value;
+mod vm;
+
+pub use self::describe::describe;
+pub(crate) use self::function::{Frame, FunctionKind, Guard, SlotFunction};
+pub use self::function::{Function, Native};
+pub(crate) use self::invented::{SHOW, STAND_IN};
+pub use self::json::Interner;
+pub use self::list::List;
+pub(crate) use self::object::ObjectKind;
+pub use self::object::{Array, Object};
+pub use self::value::Value;
+pub(crate) use self::value::same_text;
+pub use self::vm::Vm;
+pub(crate) use self::{builtins::display_json, eval::context, property::code_units};

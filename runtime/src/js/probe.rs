@@ -1,0 +1,156 @@
+//! Tries a listener: runs it, writes down what it does, and undoes it.
+
+use std::cell::Cell;
+use std::fmt::{self, Write};
+
+use super::{Guard, ObjectKind, Value, Vm, describe};
+use crate::{Eval, Failure};
+
+/// What the listener under trial has done so far.
+#[derive(Default)]
+pub(crate) struct Probe<'a> {
+    log: String,
+    /// Each changed object or array, with a copy from before its first change.
+    objects: Vec<(Value<'a>, Value<'a>)>,
+    variables: Vec<(&'a Cell<Value<'a>>, Value<'a>)>,
+    seen: rustc_hash::FxHashSet<usize>,
+}
+
+/// A component's event may have several arguments.
+const ARGUMENTS: [&str; 3] = ["$event", "$second", "$third"];
+
+impl<'a> Vm<'a> {
+    /// What a listener does when it is called, as text. `handler` is a function or an array of them.
+    pub(crate) fn probe(&self, handler: Value<'a>) -> Eval<String> {
+        self.reset_budget();
+        self.probe.replace(Some(Probe::default()));
+        let result = self.call_handlers(handler, &ARGUMENTS.map(Value::Opaque));
+        let mut probe = self.probe.take().unwrap_or_default();
+        for &(object, before) in &probe.objects {
+            probe.log += &format!("changes {before:?} to {object:?}; ");
+        }
+        for (object, before) in probe.objects {
+            match (object, before) {
+                (Value::Object(object), Value::Object(before)) => {
+                    object.restore(self.arena, before)
+                }
+                (Value::Array(array), Value::Array(before)) => {
+                    array.replace(self.arena, &Vec::from_iter(before.iter()))
+                }
+                _ => {}
+            }
+        }
+        probe.variables.into_iter().for_each(|(variable, before)| variable.set(before));
+        match result {
+            Ok(()) => probe.log.truncate(probe.log.len().saturating_sub("; ".len())),
+            Err(failure) if failure.is_exception() => probe.log += "throws",
+            Err(failure) => return Err(failure),
+        }
+        Ok(probe.log)
+    }
+
+    /// Calls a function, or each function in an array. Anything else is ignored, as in Vue.
+    pub(crate) fn call_handlers(&self, handler: Value<'a>, arguments: &[Value<'a>]) -> Eval<()> {
+        match handler {
+            Value::Array(all) => {
+                all.iter().try_for_each(|one| self.nested(|| self.call_handlers(one, arguments)))
+            }
+            _ if handler.is_function() => self.call(handler, Value::Undefined, arguments).map(drop),
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn is_probing(&self) -> bool {
+        self.probe.borrow().is_some()
+    }
+
+    /// Writes down one thing that the listener under trial does.
+    pub(crate) fn log(&self, action: fmt::Arguments<'_>) {
+        if let Some(probe) = self.probe.borrow_mut().as_mut()
+            && probe.log.len() < crate::limits::STRING_LENGTH
+        {
+            write!(probe.log, "{action}; ").expect("a String takes any text");
+        }
+    }
+
+    /// Writes down an assignment to something that outlives a render.
+    pub(crate) fn log_assignment(&self, target: &str, value: Value<'a>) -> Eval<()> {
+        if !self.is_probing() {
+            return Err(changes_state());
+        }
+        self.log(format_args!("sets {target} = {value:?}"));
+        Ok(())
+    }
+
+    /// To be called before a variable changes.
+    pub(crate) fn remember(&self, variable: &'a Cell<Value<'a>>) {
+        if let Some(probe) = self.probe.borrow_mut().as_mut()
+            && probe.seen.insert(variable.as_ptr().addr())
+        {
+            probe.variables.push((variable, variable.get()));
+        }
+    }
+
+    /// To be called before an object or an array changes.
+    pub(crate) fn before_change(&self, target: Value<'a>) -> Eval<()> {
+        let (address, is_state) = match target {
+            Value::Object(object) => (
+                std::ptr::from_ref(object).addr(),
+                matches!(object.kind.get(), ObjectKind::State(_)),
+            ),
+            Value::Array(array) => (std::ptr::from_ref(array).addr(), array.is_state),
+            _ => return Ok(()),
+        };
+        match self.probe.borrow_mut().as_mut() {
+            None if is_state => return Err(changes_state()),
+            Some(probe) if !probe.seen.contains(&address) => {
+                probe.seen.insert(address);
+                let copy = match target {
+                    Value::Object(object) => Value::Object(object.copy(self.arena)),
+                    Value::Array(array) => Value::Array(self.copy_array(array)),
+                    _ => target,
+                };
+                probe.objects.push((target, copy));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn call_opaque(&self, path: &'a str, arguments: &[Value<'a>]) -> Eval<Value<'a>> {
+        let mut call = format!("{path}(");
+        describe::write_list(&mut call, arguments.iter().copied(), 0);
+        call.push(')');
+        self.check_string_length(call.len())?;
+        self.log(format_args!("calls {call}"));
+        Ok(Value::Opaque(self.arena.alloc_str(&call)))
+    }
+
+    /// No real event is at hand, so the guard is written down and taken as passed.
+    pub(super) fn call_guarded(
+        &self,
+        guard: &Guard<'a>,
+        arguments: &[Value<'a>],
+    ) -> Eval<Value<'a>> {
+        if !self.is_probing() {
+            return Err(Failure::unsupported(
+                "a listener with modifiers that is called while rendering",
+            ));
+        }
+        self.log(format_args!(
+            "{} .{}",
+            if guard.on_keys { "on key" } else { "with" },
+            guard.names
+        ));
+        self.call(
+            guard.handler,
+            Value::Undefined,
+            if guard.on_keys { &arguments[..arguments.len().min(1)] } else { arguments },
+        )
+    }
+}
+
+/// The page would then depend on how often it was rendered, which differs from lane to lane.
+fn changes_state() -> Box<Failure> {
+    Failure::unsupported("a template that changes its state while it renders")
+}

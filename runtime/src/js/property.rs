@@ -1,0 +1,204 @@
+//! Reading, writing and listing properties.
+
+use super::object::array_index;
+use super::{FunctionKind, ObjectKind, Value, Vm, builtins};
+use crate::{Eval, Failure};
+
+impl<'a> Vm<'a> {
+    /// `object.name`.
+    #[inline]
+    pub(crate) fn get(&self, object: Value<'a>, name: &'a str) -> Eval<Value<'a>> {
+        match object.as_object().and_then(|object| object.own(name)) {
+            Some(value) => Ok(value),
+            None => self.get_other(object, name),
+        }
+    }
+
+    fn get_other(&self, object: Value<'a>, name: &'a str) -> Eval<Value<'a>> {
+        match object {
+            Value::Undefined | Value::Null => {
+                let what = self.to_string(object)?;
+                Err(Failure::type_error(format_args!(
+                    "Cannot read properties of {what} (reading '{name}')"
+                )))
+            }
+            Value::Array(array) if name == "length" => Ok(Value::Number(array.len() as f64)),
+            Value::Array(array) if let Some(index) = array_index(name) => {
+                Ok(array.get(index).unwrap_or_default())
+            }
+            Value::Object(inner) => {
+                match (builtins::property(self, object, name)?, inner.kind.get()) {
+                    (Value::Undefined, ObjectKind::State(Some(fallback)))
+                        if !name.starts_with('_') && name != "toJSON" =>
+                    {
+                        self.call(
+                            Value::Function(fallback),
+                            Value::Undefined,
+                            &[Value::String(name)],
+                        )
+                    }
+                    (Value::Undefined, ObjectKind::Slots(flag @ 1..)) if name == "_" => {
+                        Ok(Value::Number(flag.into()))
+                    }
+                    (inherited, _) => Ok(inherited),
+                }
+            }
+            Value::Function(function)
+                if let FunctionKind::Invented(invented) = function.kind
+                    && let Some(value) = invented.properties.own(name) =>
+            {
+                Ok(value)
+            }
+            Value::Instance(instance) => {
+                self.read_context(instance, self.app.binding(instance.definition, name))
+            }
+            Value::VNode(vnode) => vnode.property(name),
+            Value::Opaque(path) => self.concat(&[path, ".", name]).map(Value::Opaque),
+            Value::Component(_) | Value::Symbol(_) | Value::Directive(_) => {
+                Err(Failure::unsupported(format_args!(
+                    "the property `{name}` of one of Vue's own objects"
+                )))
+            }
+            _ => builtins::property(self, object, name),
+        }
+    }
+
+    /// `object[key]`.
+    #[inline]
+    pub(crate) fn get_computed(&self, object: Value<'a>, key: Value<'a>) -> Eval<Value<'a>> {
+        if let (Value::Array(array), Value::Number(number)) = (object, key)
+            && number as usize as f64 == number
+        {
+            return Ok(array.get(number as usize).unwrap_or_default());
+        }
+        self.get(object, self.to_string(key)?)
+    }
+
+    /// `object.name = value`.
+    pub(crate) fn set(&self, object: Value<'a>, name: &'a str, value: Value<'a>) -> Eval<()> {
+        match object {
+            Value::Object(inner) => {
+                self.before_change(object)?;
+                inner.set(self.arena, name, value);
+            }
+            Value::Array(array) if let Some(index) = array_index(name) => {
+                self.before_change(object)?;
+                self.lengthen(array, index + 1)?;
+                array.cells()[index].set(value);
+            }
+            Value::Array(array) if name == "length" => {
+                let length = array_index(self.number_to_string(self.to_number(value)?));
+                let length =
+                    length.ok_or_else(|| Failure::throw("RangeError", "Invalid array length"))?;
+                self.before_change(object)?;
+                self.lengthen(array, length)?;
+                array.truncate(length);
+            }
+            Value::Instance(instance) => self.write_context(instance, name, value)?,
+            Value::Opaque(path) => self.log_assignment(self.concat(&[path, ".", name])?, value)?,
+            _ if object.is_primitive() => {
+                return Err(Failure::type_error(format_args!(
+                    "Cannot set property '{name}' of {object:?}"
+                )));
+            }
+            _ => return Err(Failure::unsupported(format_args!("setting `{name}` on {object:?}"))),
+        }
+        Ok(())
+    }
+
+    /// Fills an array with `undefined` up to `length`.
+    pub(crate) fn lengthen(&self, array: &super::Array<'a>, length: usize) -> Eval<()> {
+        if length > array.len() + 1 {
+            self.check_array_length(length)?;
+        }
+        (array.len()..length).for_each(|_| array.push(self.arena, Value::Undefined));
+        Ok(())
+    }
+
+    /// `delete object.name`.
+    pub(super) fn delete(&self, object: Value<'a>, name: &'a str) -> Eval<()> {
+        match object {
+            Value::Object(inner) => self.before_change(object).map(|()| inner.remove(name)),
+            Value::Undefined | Value::Null => {
+                Err(Failure::type_error("Cannot convert undefined or null to object"))
+            }
+            _ => Err(Failure::unsupported("`delete` on anything but a plain object")),
+        }
+    }
+
+    /// `key in object`.
+    pub(super) fn has_property(&self, object: Value<'a>, key: Value<'a>) -> Eval<bool> {
+        let name = self.to_string(key)?;
+        let is_own = match object {
+            Value::Object(object) => object.has(name),
+            Value::Array(array) => {
+                name == "length" || array_index(name).is_some_and(|index| index < array.len())
+            }
+            Value::Opaque(_) => true,
+            _ if object.is_primitive() => {
+                return Err(Failure::type_error(format_args!(
+                    "Cannot use 'in' operator to search for '{name}'"
+                )));
+            }
+            _ => return Err(Failure::unsupported(format_args!("`in` on {object:?}"))),
+        };
+        Ok(is_own || !builtins::property(self, object, name)?.is_nullish())
+    }
+
+    /// Visits what `for … in` and `Object.entries` list.
+    #[inline]
+    pub(crate) fn for_each_entry(
+        &self,
+        object: Value<'a>,
+        mut visit: impl FnMut(&'a str, Value<'a>) -> Eval<()>,
+    ) -> Eval<()> {
+        let mut indexed = |items: &mut dyn Iterator<Item = Value<'a>>| {
+            items
+                .enumerate()
+                .try_for_each(|(index, item)| visit(self.number_to_string(index as f64), item))
+        };
+        match object {
+            Value::Array(array) => indexed(&mut array.iter()),
+            Value::String(text) => indexed(&mut code_units(text)?),
+            Value::Object(object) => object.iter().try_for_each(|(key, value)| visit(key, value)),
+            Value::Function(function) if let FunctionKind::Invented(invented) = function.kind => {
+                invented.properties.iter().try_for_each(|(key, value)| visit(key, value))
+            }
+            Value::VNode(_)
+            | Value::Component(_)
+            | Value::Instance(_)
+            | Value::Symbol(_)
+            | Value::Directive(_) => {
+                Err(Failure::unsupported("listing the properties of one of Vue's own objects"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Visits what `for … of` and a spread give.
+    pub(crate) fn iterate(
+        &self,
+        iterable: Value<'a>,
+        mut visit: impl FnMut(Value<'a>) -> Eval<()>,
+    ) -> Eval<()> {
+        match iterable {
+            Value::Array(array) => array.iter().try_for_each(visit),
+            Value::String(text) => characters(text).try_for_each(visit),
+            // Its items are unknown, so it stands for them all.
+            Value::Opaque(path) => visit(Value::Opaque(self.concat(&["...", path])?)),
+            _ => Err(Failure::type_error(format_args!("{iterable:?} is not iterable"))),
+        }
+    }
+}
+
+fn characters(text: &str) -> impl Iterator<Item = Value<'_>> {
+    text.split_inclusive(|_| true).map(Value::String)
+}
+
+/// Each UTF-16 unit of `text` as a string.
+pub(crate) fn code_units(text: &str) -> Eval<impl Iterator<Item = Value<'_>>> {
+    if text.chars().any(|c| c.len_utf16() > 1) {
+        return Err(Failure::unsupported("half of a surrogate pair"));
+    }
+    Ok(characters(text))
+}

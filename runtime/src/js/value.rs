@@ -1,0 +1,199 @@
+//! JavaScript values, with the tests on them that run no code.
+
+use std::hash::{Hash, Hasher};
+use std::ptr;
+
+use super::{Array, Function, Native, Object};
+use crate::component::{Definition, Instance};
+use crate::program::Helper;
+use crate::vnode::VNode;
+
+/// A JavaScript value.
+#[derive(Clone, Copy, Default)]
+pub enum Value<'a> {
+    /// `undefined`.
+    #[default]
+    Undefined,
+    /// `null`.
+    Null,
+    /// A boolean.
+    Boolean(bool),
+    /// A number.
+    Number(f64),
+    /// A string. It is held as UTF-8, so it has no lone surrogate.
+    String(&'a str),
+    /// An array.
+    Array(&'a Array<'a>),
+    /// A plain object.
+    Object(&'a Object<'a>),
+    /// A function that a template, a scenario or Vue made.
+    Function(&'a Function<'a>),
+    /// A function or a namespace that JavaScript provides.
+    Native(&'static Native),
+    /// A vnode.
+    VNode(&'a VNode<'a>),
+    /// A component, as `resolveComponent` gives it.
+    Component(&'a Definition<'a>),
+    /// A component's public instance.
+    Instance(&'a Instance<'a>),
+    /// An export of Vue that is no function, such as `Fragment` or `vShow`.
+    Symbol(Helper),
+    /// A custom directive, by name.
+    Directive(&'a str),
+    /// Something from outside that a listener is given, such as `$event`, by the path that led to it.
+    /// Any property of it and any call of it gives another such value.
+    Opaque(&'a str),
+}
+
+impl<'a> Value<'a> {
+    /// Whether a condition takes the value as true.
+    #[inline]
+    pub fn is_truthy(self) -> bool {
+        match self {
+            Self::Undefined | Self::Null => false,
+            Self::Boolean(boolean) => boolean,
+            Self::Number(number) => number != 0.0 && !number.is_nan(),
+            Self::String(text) => !text.is_empty(),
+            _ => true,
+        }
+    }
+
+    /// Whether it is `null` or `undefined`.
+    #[inline]
+    pub fn is_nullish(self) -> bool {
+        matches!(self, Self::Undefined | Self::Null)
+    }
+
+    /// Whether it is neither an object nor a function.
+    #[inline]
+    pub fn is_primitive(self) -> bool {
+        matches!(
+            self,
+            Self::Undefined | Self::Null | Self::Boolean(_) | Self::Number(_) | Self::String(_)
+        )
+    }
+
+    /// Whether `typeof` gives `"function"`.
+    pub fn is_function(self) -> bool {
+        match self {
+            Self::Function(_) | Self::Opaque(_) => true,
+            Self::Native(native) => native.call.is_some(),
+            _ => false,
+        }
+    }
+
+    /// Whether it is an object and no function: Vue's `isObject`.
+    pub fn is_object(self) -> bool {
+        !self.is_primitive() && !self.is_function()
+    }
+
+    /// `typeof`.
+    pub fn type_of(self) -> &'static str {
+        match self {
+            Self::Undefined => "undefined",
+            Self::Boolean(_) => "boolean",
+            Self::Number(_) => "number",
+            Self::String(_) => "string",
+            _ if self.is_function() => "function",
+            _ => "object",
+        }
+    }
+
+    /// `===`.
+    #[inline]
+    pub fn strict_equals(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Undefined, Self::Undefined) | (Self::Null, Self::Null) => true,
+            (Self::Boolean(a), Self::Boolean(b)) => a == b,
+            (Self::Number(a), Self::Number(b)) => a == b,
+            (Self::String(a), Self::String(b))
+            | (Self::Directive(a), Self::Directive(b))
+            | (Self::Opaque(a), Self::Opaque(b)) => same_text(a, b),
+            (Self::Symbol(a), Self::Symbol(b)) => a == b,
+            _ => self.address().is_some() && self.address() == other.address(),
+        }
+    }
+
+    /// `Object.is`.
+    pub fn same_value(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Number(a), Self::Number(b)) => {
+                a.to_bits() == b.to_bits() || (a.is_nan() && b.is_nan())
+            }
+            _ => self.strict_equals(other),
+        }
+    }
+
+    /// The plain object, if it is one.
+    #[inline]
+    pub fn as_object(self) -> Option<&'a Object<'a>> {
+        if let Self::Object(object) = self { Some(object) } else { None }
+    }
+
+    /// The array, if it is one.
+    #[inline]
+    pub fn as_array(self) -> Option<&'a Array<'a>> {
+        if let Self::Array(array) = self { Some(array) } else { None }
+    }
+
+    /// The string, if it is one.
+    #[inline]
+    pub fn as_str(self) -> Option<&'a str> {
+        if let Self::String(text) = self { Some(text) } else { None }
+    }
+
+    /// The vnode, if it is one.
+    #[inline]
+    pub fn as_vnode(self) -> Option<&'a VNode<'a>> {
+        if let Self::VNode(vnode) = self { Some(vnode) } else { None }
+    }
+
+    fn address(self) -> Option<*const ()> {
+        Some(match self {
+            Self::Array(array) => ptr::from_ref(array).cast(),
+            Self::Object(object) => ptr::from_ref(object).cast(),
+            Self::Function(function) => ptr::from_ref(function).cast(),
+            Self::Native(native) => ptr::from_ref(native).cast(),
+            Self::VNode(vnode) => ptr::from_ref(vnode).cast(),
+            Self::Component(definition) => ptr::from_ref(definition).cast(),
+            Self::Instance(instance) => ptr::from_ref(instance).cast(),
+            _ => return None,
+        })
+    }
+}
+
+/// Most equal strings come from the same literal, so their addresses decide.
+#[inline]
+pub(crate) fn same_text(a: &str, b: &str) -> bool {
+    a.len() == b.len()
+        && (a.as_ptr() == b.as_ptr() || (a.as_bytes().first() == b.as_bytes().first() && a == b))
+}
+
+/// Values are equal as the keys of a `Map` are: like `===`, but `NaN` equals itself.
+impl PartialEq for Value<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.strict_equals(*other) || self.same_value(*other)
+    }
+}
+
+impl Eq for Value<'_> {}
+
+impl Hash for Value<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match *self {
+            Self::Boolean(boolean) => boolean.hash(state),
+            // Adding zero makes -0 into 0. Whole numbers differ only in their high bits, which hash badly.
+            Self::Number(number) if !number.is_nan() => {
+                (number + 0.0).to_bits().swap_bytes().hash(state)
+            }
+            Self::String(text) | Self::Directive(text) | Self::Opaque(text) => text.hash(state),
+            _ => self.address().hash(state),
+        }
+    }
+}
+
+impl std::fmt::Debug for Value<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(&super::describe(*self))
+    }
+}

@@ -1,0 +1,172 @@
+//! All that running a template's code needs, apart from the DOM.
+
+use std::cell::{Cell, RefCell};
+
+use bumpalo::Bump;
+
+use super::probe::Probe;
+use super::{Array, Function, FunctionKind, List, Object, ObjectKind, Value};
+use crate::app::App;
+use crate::component::{Instance, Reactivity};
+use crate::helpers::{BlockStack, Keeper};
+use crate::{Counters, Eval, Failure, Incident, IncidentKind, Location, NodeId, limits};
+
+/// The JavaScript side of one page.
+pub struct Vm<'a> {
+    pub(crate) arena: &'a Bump,
+    pub(crate) app: &'a App<'a>,
+    pub(crate) blocks: BlockStack<'a>,
+    pub(crate) reactivity: Reactivity<'a>,
+    pub(crate) keeper: Keeper<'a>,
+    /// The component whose template is running. In a slot, that is the slot's owner.
+    pub(crate) rendering: Cell<Option<&'a Instance<'a>>>,
+    /// Present while a listener is being tried.
+    pub(crate) probe: RefCell<Option<Probe<'a>>>,
+    pub(crate) counters: Counters<Cell<u64>>,
+    pub(crate) incidents: RefCell<Vec<Incident>>,
+    /// The number of the state that is being rendered.
+    pub(crate) step: Cell<u32>,
+    budget: Budget,
+}
+
+/// What the current update has used of its [`limits`].
+#[derive(Default)]
+struct Budget {
+    steps: Cell<usize>,
+    depth: Cell<usize>,
+    vnodes_before: Cell<u64>,
+    memory_before: Cell<usize>,
+}
+
+impl<'a> Vm<'a> {
+    pub(crate) fn new(arena: &'a Bump, app: &'a App<'a>, keeper: Keeper<'a>) -> Self {
+        Self {
+            arena,
+            app,
+            blocks: BlockStack::default(),
+            reactivity: Reactivity::new(arena, app.state_key_count()),
+            keeper,
+            rendering: Cell::new(None),
+            probe: RefCell::new(None),
+            counters: Counters::default(),
+            incidents: RefCell::default(),
+            step: Cell::new(0),
+            budget: Budget::default(),
+        }
+    }
+
+    #[cold]
+    pub(crate) fn report(&self, kind: IncidentKind, location: Location, node: Option<NodeId>) {
+        self.incidents.borrow_mut().push(Incident { kind, location, node, step: self.step.get() });
+    }
+
+    pub(crate) fn reset_budget(&self) {
+        self.budget.steps.set(0);
+        self.budget.vnodes_before.set(self.counters.created.get());
+        self.budget.memory_before.set(self.arena.allocated_bytes());
+    }
+
+    /// Counts `steps` of work, and refuses once the update is over a limit.
+    #[inline]
+    pub(crate) fn spend(&self, steps: usize) -> Eval<()> {
+        let before = self.budget.steps.get();
+        let after = before.saturating_add(steps);
+        self.budget.steps.set(after);
+        if before >> 6 == after >> 6 { Ok(()) } else { self.check_budget() }
+    }
+
+    fn check_budget(&self) -> Eval<()> {
+        if self.budget.steps.get() > limits::STEPS {
+            Err(Failure::limit(limits::STEPS, "calls and loop iterations in one update"))
+        } else if self.counters.created.get() - self.budget.vnodes_before.get()
+            > limits::VNODES as u64
+        {
+            Err(Failure::limit(limits::VNODES, "vnodes in one update"))
+        } else if self.arena.allocated_bytes() - self.budget.memory_before.get() > limits::MEMORY {
+            Err(Failure::limit(limits::MEMORY >> 20, "MiB of memory for one update"))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Runs one level of a recursion whose depth the template controls.
+    #[inline]
+    pub(crate) fn nested<T>(&self, work: impl FnOnce() -> Eval<T>) -> Eval<T> {
+        let depth = self.budget.depth.get();
+        if depth >= limits::CALL_DEPTH {
+            return Err(Failure::limit(limits::CALL_DEPTH, "nested calls or values"));
+        }
+        self.spend(1)?;
+        self.budget.depth.set(depth + 1);
+        let result = limits::with_stack(work);
+        self.budget.depth.set(depth);
+        result
+    }
+
+    /// Refuses a string of `length` bytes before it is built.
+    #[inline]
+    pub(crate) fn check_string_length(&self, length: usize) -> Eval<()> {
+        if length > limits::STRING_LENGTH {
+            return Err(Failure::limit(limits::STRING_LENGTH >> 20, "MiB in one string"));
+        }
+        self.spend(length >> 8)
+    }
+
+    /// Refuses an array of `length` items before it is built.
+    pub(crate) fn check_array_length(&self, length: usize) -> Eval<()> {
+        if length > limits::ARRAY_LENGTH {
+            return Err(Failure::limit(limits::ARRAY_LENGTH, "items in one list"));
+        }
+        self.spend(length >> 3)
+    }
+
+    /// The strings joined.
+    pub(crate) fn concat(&self, parts: &[&'a str]) -> Eval<&'a str> {
+        let length = parts.iter().map(|part| part.len()).sum();
+        if let Some(only) = parts.iter().find(|part| part.len() == length) {
+            return Ok(only);
+        }
+        self.check_string_length(length)?;
+        let mut text = bumpalo::collections::String::with_capacity_in(length, self.arena);
+        parts.iter().for_each(|part| text.push_str(part));
+        Ok(text.into_bump_str())
+    }
+
+    /// A string that lives as long as the page, copied only if it must be.
+    pub(crate) fn keep(&self, text: std::borrow::Cow<'a, str>) -> &'a str {
+        match text {
+            std::borrow::Cow::Borrowed(text) => text,
+            std::borrow::Cow::Owned(text) => self.arena.alloc_str(&text),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn array(&self, items: &[Value<'a>]) -> &'a Array<'a> {
+        self.array_of(List::from_slice(self.arena, items))
+    }
+
+    pub(crate) fn copy_array(&self, array: &Array<'a>) -> &'a Array<'a> {
+        self.array_of(List::from_cells(self.arena.alloc_slice_clone(array.cells())))
+    }
+
+    #[inline]
+    pub(crate) fn array_of(&self, items: List<'a, Value<'a>>) -> &'a Array<'a> {
+        self.arena.alloc(Array { items, ..Array::default() })
+    }
+
+    #[inline]
+    pub(crate) fn object(&self) -> &'a Object<'a> {
+        self.arena.alloc(Object::default())
+    }
+
+    pub(crate) fn object_of_kind(&self, kind: ObjectKind<'a>) -> &'a Object<'a> {
+        let object = self.object();
+        object.kind.set(kind);
+        object
+    }
+
+    #[inline]
+    pub(crate) fn function(&self, kind: FunctionKind<'a>) -> Value<'a> {
+        Value::Function(self.arena.alloc(Function { kind, guarded: Cell::new(None) }))
+    }
+}

@@ -1,0 +1,18 @@
+//! Limits that keep any template from hanging or exhausting memory. They lie above what people write.
+
+/// Function calls and loop iterations in one update.
+pub const STEPS: usize = 10_000_000;
+/// Vnodes created in one update.
+pub const VNODES: usize = 2_000_000;
+/// Items in one array or `v-for`.
+pub const ARRAY_LENGTH: usize = 1_000_000;
+/// Bytes in one string.
+pub const STRING_LENGTH: usize = 32 << 20;
+/// Nested function calls, and nested values in a conversion.
+pub const CALL_DEPTH: usize = 5_000;
+/// Nested components.
+pub const COMPONENT_DEPTH: usize = 500;
+/// Bytes that one update adds to the arena.
+pub const MEMORY: usize = 1 << 30;
+
+pub(crate) use blocktree_compiler::limits::with_stack;

@@ -1,0 +1,196 @@
+//! Lowers the compiler's IR to a [`Program`], resolving each name once.
+
+mod ir;
+mod patterns;
+mod script;
+mod statements;
+
+use bumpalo::Bump;
+use rustc_hash::FxHashMap;
+
+use crate::program::{
+    Expr, ExprKind, FunctionCode, Helper, Local, Location, Pattern, Program, Site, Statement,
+};
+
+/// The program that does what the JavaScript of `ir` does. Its locations carry the number `template`.
+pub fn lower<'a>(
+    arena: &'a Bump,
+    ir: &blocktree_compiler::ir::Program<'_>,
+    template: u32,
+) -> Program<'a> {
+    let mut lowerer = Lowerer::new(arena, template);
+    let module = lowerer.ir_module(ir);
+    lowerer.finish(module)
+}
+
+struct Lowerer<'a> {
+    arena: &'a Bump,
+    /// The place of what is being lowered, for the parts that have none of their own.
+    location: Location,
+    names: Vec<&'a str>,
+    name_indices: FxHashMap<&'a str, u32>,
+    /// For each enclosing function, how many slots it has so far.
+    frames: Vec<u32>,
+    /// The variables in scope, the innermost last.
+    variables: Vec<Variable<'a>>,
+    /// Whether the code lies in a `function`, where `this` is not the component.
+    has_own_this: bool,
+}
+
+struct Variable<'a> {
+    name: &'a str,
+    frame: usize,
+    slot: u32,
+}
+
+impl<'a> Lowerer<'a> {
+    fn new(arena: &'a Bump, template: u32) -> Self {
+        Self {
+            arena,
+            location: Location { template, start: 0, end: 0 },
+            names: Vec::new(),
+            name_indices: FxHashMap::default(),
+            frames: Vec::new(),
+            variables: Vec::new(),
+            has_own_this: false,
+        }
+    }
+
+    fn finish(self, module: &'a FunctionCode<'a>) -> Program<'a> {
+        Program { module, names: self.arena.alloc_slice_copy(&self.names) }
+    }
+
+    /// Lowers something that stands at `span`.
+    fn at<T>(&mut self, span: blocktree_compiler::Span, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.location;
+        self.location = Location { start: span.start, end: span.end, ..outer };
+        let lowered = crate::limits::with_stack(|| lower(self));
+        self.location = outer;
+        lowered
+    }
+
+    fn expr(&self, kind: ExprKind<'a>) -> Expr<'a> {
+        Expr { kind, location: self.location }
+    }
+
+    fn boxed<T>(&self, value: T) -> &'a T {
+        self.arena.alloc(value)
+    }
+
+    fn text(&self, text: &str) -> &'a str {
+        self.arena.alloc_str(text)
+    }
+
+    fn string(&self, text: &str) -> Expr<'a> {
+        self.expr(ExprKind::String(self.text(text)))
+    }
+
+    fn slice<T: Copy>(&self, items: &[T]) -> &'a [T] {
+        self.arena.alloc_slice_copy(items)
+    }
+
+    fn each<I, T>(&mut self, items: &[I], mut lower: impl FnMut(&mut Self, &I) -> T) -> &'a [T] {
+        self.arena.alloc_slice_fill_iter(items.iter().map(|item| lower(self, item)))
+    }
+
+    fn helper(&self, helper: Helper, arguments: &[Expr<'a>]) -> Expr<'a> {
+        self.expr(ExprKind::Helper {
+            helper,
+            arguments: self.slice(arguments),
+            site: self.boxed(Site::at(self.location)),
+        })
+    }
+
+    /// An object literal, in the quick form where its keys allow that.
+    fn object(&self, entries: &[(Option<Expr<'a>>, Expr<'a>)]) -> Expr<'a> {
+        let name = |key: Option<Expr<'a>>| match key?.kind {
+            ExprKind::String(name) if !name.starts_with(|c: char| c.is_ascii_digit()) => Some(name),
+            _ => None,
+        };
+        let fields: Vec<_> =
+            entries.iter().map_while(|&(key, value)| Some((name(key)?, value))).collect();
+        let mut names: smallvec::SmallVec<[&str; 16]> =
+            fields.iter().map(|&(name, _)| name).collect();
+        names.sort_unstable();
+        names.dedup();
+        self.expr(if names.contains(&"__proto__") {
+            ExprKind::Unsupported("`__proto__` in an object literal")
+        } else if names.len() == entries.len() {
+            ExprKind::Record(self.slice(&fields))
+        } else {
+            ExprKind::Object(self.slice(entries))
+        })
+    }
+
+    /// `_ctx.name`.
+    fn context(&mut self, name: &str) -> Expr<'a> {
+        let index = self.name_indices.get(name).copied().unwrap_or_else(|| {
+            let (name, index) = (self.text(name), self.names.len() as u32);
+            self.names.push(name);
+            self.name_indices.insert(name, index);
+            index
+        });
+        self.expr(ExprKind::Context(index))
+    }
+
+    /// A name that is not read from `_ctx`.
+    fn variable(&self, name: &str) -> Expr<'a> {
+        self.expr(match self.variables.iter().rev().find(|variable| variable.name == name) {
+            Some(variable) => ExprKind::Local(self.local(variable.frame, variable.slot)),
+            None if name == "undefined" => ExprKind::Undefined,
+            None if name == "arguments" => ExprKind::Unsupported("`arguments`"),
+            None => ExprKind::Global(self.text(name)),
+        })
+    }
+
+    fn local(&self, frame: usize, slot: u32) -> Local {
+        Local { depth: (self.frames.len() - 1 - frame) as u32, slot }
+    }
+
+    /// A new slot in the current function.
+    fn new_slot(&mut self) -> u32 {
+        let slots = self.frames.last_mut().expect("all code lies in the module's function");
+        std::mem::replace(slots, *slots + 1)
+    }
+
+    fn declare(&mut self, name: &str) -> u32 {
+        let slot = self.new_slot();
+        self.variables.push(Variable { name: self.text(name), frame: self.frames.len() - 1, slot });
+        slot
+    }
+
+    /// Lowers code whose declarations end with it.
+    fn scope<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.variables.len();
+        let lowered = lower(self);
+        self.variables.truncate(outer);
+        lowered
+    }
+
+    /// A function, whose parameters and body `lower` gives.
+    fn function_code(
+        &mut self,
+        lower: impl FnOnce(&mut Self) -> (&'a [Pattern<'a>], &'a [Statement<'a>]),
+    ) -> &'a FunctionCode<'a> {
+        self.frames.push(0);
+        let (parameters, body) = self.scope(lower);
+        let slots = self.frames.pop().unwrap_or_default();
+        self.boxed(FunctionCode { slots, parameters, body })
+    }
+
+    /// `(parameters) => result`.
+    fn arrow(
+        &mut self,
+        lower: impl FnOnce(&mut Self) -> (&'a [Pattern<'a>], Expr<'a>),
+    ) -> Expr<'a> {
+        let code = self.function_code(|this| {
+            let (parameters, result) = lower(this);
+            (parameters, this.slice(&[Statement::Return(result)]))
+        });
+        self.expr(ExprKind::Function(code))
+    }
+
+    fn assignment(&self, target: Pattern<'a>, value: Expr<'a>) -> Expr<'a> {
+        self.expr(ExprKind::Assign { target: self.boxed(target), value: self.boxed(value) })
+    }
+}

@@ -1,0 +1,213 @@
+//! Lowers statements.
+//!
+//! A variable has one slot for each call of its function, and is `undefined` before its declaration.
+
+use oxc_ast::ast as js;
+use oxc_span::GetSpan;
+
+use super::Lowerer;
+use super::script::Script;
+use crate::program::{Expr, ExprKind, Pattern, Statement};
+
+const NOTHING: Statement<'_> = Statement::Block(&[]);
+
+impl<'a> Lowerer<'a> {
+    /// The statements of a function or a block. Functions are defined first, as in JavaScript.
+    pub(super) fn body(
+        &mut self,
+        statements: &[js::Statement<'_>],
+        script: Script<'_>,
+    ) -> &'a [Statement<'a>] {
+        self.scope(|this| {
+            this.declare_in(statements);
+            let is_function = |statement: &&js::Statement| {
+                matches!(statement, js::Statement::FunctionDeclaration(_))
+            };
+            let (functions, others): (Vec<_>, Vec<_>) = statements.iter().partition(is_function);
+            this.each(&[functions, others].concat(), |this, statement| {
+                this.statement(statement, script)
+            })
+        })
+    }
+
+    fn declare_in(&mut self, statements: &[js::Statement<'_>]) {
+        for statement in statements {
+            match statement {
+                js::Statement::VariableDeclaration(declaration) => {
+                    self.declare_variables(declaration)
+                }
+                js::Statement::FunctionDeclaration(function) => {
+                    drop(function.id.as_ref().map(|id| self.declare(&id.name)))
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn declare_variables(&mut self, declaration: &js::VariableDeclaration<'_>) {
+        declaration.declarations.iter().for_each(|declarator| self.declare_all(&declarator.id));
+    }
+
+    fn boxed_statement(
+        &mut self,
+        statement: &js::Statement<'_>,
+        script: Script<'_>,
+    ) -> &'a Statement<'a> {
+        self.arena.alloc(self.statement(statement, script))
+    }
+
+    fn statement(&mut self, statement: &js::Statement<'_>, script: Script<'_>) -> Statement<'a> {
+        use js::Statement as Js;
+        self.at_node(statement.span(), script, |this| match statement {
+            Js::ExpressionStatement(statement) => {
+                Statement::Expression(this.script(&statement.expression, script))
+            }
+            Js::ReturnStatement(statement) => Statement::Return(this.script_or(
+                statement.argument.as_ref(),
+                ExprKind::Undefined,
+                script,
+            )),
+            Js::ThrowStatement(statement) => {
+                Statement::Throw(this.script(&statement.argument, script))
+            }
+            Js::BreakStatement(statement) if statement.label.is_none() => Statement::Break,
+            Js::ContinueStatement(statement) if statement.label.is_none() => Statement::Continue,
+            Js::BlockStatement(block) if !block.body.iter().any(is_var) => {
+                Statement::Block(this.body(&block.body, script))
+            }
+            Js::IfStatement(statement) => Statement::If {
+                test: this.script(&statement.test, script),
+                consequent: this.boxed_statement(&statement.consequent, script),
+                alternate: statement
+                    .alternate
+                    .as_ref()
+                    .map_or(&NOTHING, |alternate| this.boxed_statement(alternate, script)),
+            },
+            Js::VariableDeclaration(declaration) => this.declaration(declaration, script),
+            Js::FunctionDeclaration(function) if let Some(id) = &function.id => {
+                let value = this.function(function, script);
+                Statement::Expression(this.assignment(this.declared(&id.name), this.expr(value)))
+            }
+            Js::WhileStatement(it) => this.repeat(Some(&it.test), None, &it.body, true, script),
+            Js::DoWhileStatement(it) => this.repeat(Some(&it.test), None, &it.body, false, script),
+            Js::ForStatement(it) => this.scope(|this| this.for_loop(it, script)),
+            Js::ForOfStatement(it) if !it.r#await => {
+                this.for_each(&it.left, &it.right, &it.body, false, script)
+            }
+            Js::ForInStatement(it) => this.for_each(&it.left, &it.right, &it.body, true, script),
+            Js::SwitchStatement(switch) => this.scope(|this| this.switch(switch, script)),
+            Js::EmptyStatement(_)
+            | Js::DebuggerStatement(_)
+            | Js::TSTypeAliasDeclaration(_)
+            | Js::TSInterfaceDeclaration(_) => NOTHING,
+            Js::BlockStatement(_) => {
+                Statement::Expression(this.expr(ExprKind::Unsupported("`var` inside a block")))
+            }
+            _ => Statement::Expression(this.expr(ExprKind::Unsupported("this kind of statement"))),
+        })
+    }
+
+    fn script_or(
+        &mut self,
+        tree: Option<&js::Expression<'_>>,
+        default: ExprKind<'a>,
+        script: Script<'_>,
+    ) -> Expr<'a> {
+        tree.map_or(self.expr(default), |tree| self.script(tree, script))
+    }
+
+    fn declaration(
+        &mut self,
+        declaration: &js::VariableDeclaration<'_>,
+        script: Script<'_>,
+    ) -> Statement<'a> {
+        Statement::Block(self.each(&declaration.declarations, |this, declarator| {
+            let value = this.script_or(declarator.init.as_ref(), ExprKind::Undefined, script);
+            let target = this.binding(&declarator.id, script);
+            Statement::Expression(this.assignment(target, value))
+        }))
+    }
+
+    fn repeat(
+        &mut self,
+        test: Option<&js::Expression<'_>>,
+        update: Option<&js::Expression<'_>>,
+        body: &js::Statement<'_>,
+        test_first: bool,
+        script: Script<'_>,
+    ) -> Statement<'a> {
+        Statement::Loop {
+            test: self.arena.alloc(self.script_or(test, ExprKind::Boolean(true), script)),
+            update: self.arena.alloc(self.script_or(update, ExprKind::Undefined, script)),
+            body: self.boxed_statement(body, script),
+            test_first,
+        }
+    }
+
+    fn for_loop(&mut self, statement: &js::ForStatement<'_>, script: Script<'_>) -> Statement<'a> {
+        let start = match &statement.init {
+            Some(js::ForStatementInit::VariableDeclaration(declaration)) => {
+                self.declare_variables(declaration);
+                self.declaration(declaration, script)
+            }
+            Some(init) => Statement::Expression(self.script(init.to_expression(), script)),
+            None => NOTHING,
+        };
+        let repeat = self.repeat(
+            statement.test.as_ref(),
+            statement.update.as_ref(),
+            &statement.body,
+            true,
+            script,
+        );
+        Statement::Block(self.slice(&[start, repeat]))
+    }
+
+    fn for_each(
+        &mut self,
+        left: &js::ForStatementLeft<'_>,
+        right: &js::Expression<'_>,
+        body: &js::Statement<'_>,
+        keys: bool,
+        script: Script<'_>,
+    ) -> Statement<'a> {
+        let source = self.script(right, script);
+        self.scope(|this| {
+            let target = if let js::ForStatementLeft::VariableDeclaration(declaration) = left {
+                this.declare_variables(declaration);
+                declaration
+                    .declarations
+                    .first()
+                    .map_or(Pattern::Ignore, |declarator| this.binding(&declarator.id, script))
+            } else {
+                this.target(left.to_assignment_target(), script)
+            };
+            Statement::ForEach {
+                target: this.boxed(target),
+                source,
+                body: this.boxed_statement(body, script),
+                keys,
+            }
+        })
+    }
+
+    fn switch(&mut self, switch: &js::SwitchStatement<'_>, script: Script<'_>) -> Statement<'a> {
+        let discriminant = self.script(&switch.discriminant, script);
+        switch.cases.iter().for_each(|case| self.declare_in(&case.consequent));
+        let cases =
+            self.each(&switch.cases, |this, case| {
+                let test = case.test.as_ref().map(|test| this.script(test, script));
+                (
+                    test,
+                    Statement::Block(this.each(&case.consequent, |this, statement| {
+                        this.statement(statement, script)
+                    })),
+                )
+            });
+        Statement::Switch { discriminant, cases }
+    }
+}
+
+fn is_var(statement: &js::Statement<'_>) -> bool {
+    matches!(statement, js::Statement::VariableDeclaration(declaration) if declaration.kind.is_var())
+}

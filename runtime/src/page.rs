@@ -1,0 +1,108 @@
+//! A running app with its DOM.
+
+use bumpalo::Bump;
+
+use crate::dom::Dom;
+use crate::helpers::Keeper;
+use crate::js::{Object, Value, Vm};
+use crate::renderer::{Leak, Mark, Renderer};
+use crate::{App, Counters, Eval, Incident, Location, NodeId};
+
+/// How `v-once` and `v-memo` keep their content.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Keeping {
+    /// In the render cache, as Vue does: one entry for each place in a template.
+    #[default]
+    InCache,
+    /// Each rendered copy keeps its own, as an author expects.
+    PerCopy,
+}
+
+/// How a [`Page`] runs.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PageOptions {
+    /// How `v-once` and `v-memo` keep their content.
+    pub keeping: Keeping,
+    /// Whether to record [`Mark`]s, mounted components and leaks.
+    pub observe: bool,
+}
+
+/// One app in one document. After a failure it must not be shown another state.
+pub struct Page<'a> {
+    renderer: Renderer<'a, Dom<'a>>,
+    is_mounted: bool,
+}
+
+impl<'a> Page<'a> {
+    /// An empty page.
+    pub fn new(arena: &'a Bump, app: &'a App<'a>, options: PageOptions) -> Self {
+        let vm = Vm::new(arena, app, Keeper::new(options.keeping));
+        Self {
+            renderer: Renderer::new(vm, Dom::new(arena, app.targets), options.observe),
+            is_mounted: false,
+        }
+    }
+
+    /// Assigns the keys of each of `states` in turn, and then mounts or updates the app once.
+    ///
+    /// # Panics
+    ///
+    /// If a key is not among those that the [`App`] was given.
+    pub fn show(&mut self, states: &[&'a Object<'a>]) -> Eval<()> {
+        let vm = &self.renderer.vm;
+        vm.reset_budget();
+        for (key, value) in states.iter().flat_map(|state| state.iter()) {
+            let slot = vm.app.state_slot(key).expect("the app knows each key of its states");
+            vm.reactivity.write(vm.reactivity.state(slot), value);
+        }
+        if std::mem::replace(&mut self.is_mounted, true) {
+            vm.step.set(vm.step.get() + 1);
+        } else {
+            self.renderer.mount_app(self.renderer.host.app())?;
+        }
+        self.renderer.flush()?;
+        self.renderer.observer.prune();
+        Ok(())
+    }
+
+    /// The document.
+    pub fn dom(&self) -> &Dom<'a> {
+        &self.renderer.host
+    }
+
+    /// How many updates there have been.
+    pub fn step(&self) -> u32 {
+        self.renderer.vm.step.get()
+    }
+
+    /// The work done so far.
+    pub fn counters(&self) -> Counters {
+        self.renderer.vm.counters.read()
+    }
+
+    /// All that looked suspect so far, in order.
+    pub fn incidents(&self) -> Vec<Incident> {
+        self.renderer.vm.incidents.borrow().clone()
+    }
+
+    /// What is known about a node.
+    #[inline]
+    pub fn mark(&self, node: NodeId) -> &Mark<'a> {
+        self.renderer.observer.mark(node)
+    }
+
+    /// What a listener does when it is called, as text. Whatever it changes is changed back.
+    pub fn try_listener(&self, handler: Value<'a>) -> Eval<String> {
+        self.renderer.vm.probe(handler)
+    }
+
+    /// The name, the ref and the place of each component on the page, outside any `v-once` or `v-memo`.
+    pub fn shown_components(&self) -> impl Iterator<Item = (&'a str, Option<Value<'a>>, Location)> {
+        self.renderer.shown_components(self.dom().body())
+    }
+
+    /// The first component, ref, directive or teleported content that stays although its nodes have left.
+    pub fn first_leak(&self) -> Option<Leak> {
+        self.renderer.first_leak(self.dom().body())
+    }
+}

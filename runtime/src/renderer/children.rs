@@ -1,0 +1,119 @@
+//! Patches a vnode's children: through its block, or by diffing them all.
+
+use std::cell::Cell;
+
+use super::{Place, Renderer, first_host_node, mounted};
+use crate::host::Host;
+use crate::js::Value;
+use crate::vnode::{Block, Children, Flags, VNode, VNodeType};
+use crate::{Eval, Failure, IncidentKind};
+
+pub(super) type ChildList<'a> = &'a [Cell<Value<'a>>];
+
+impl<'a, H: Host<'a>> Renderer<'a, H> {
+    /// Makes a new child into a vnode that is free to take a DOM node, and puts that in its place.
+    #[inline]
+    pub(super) fn prepare(&self, child: &Cell<Value<'a>>, optimized: bool) -> Eval<&'a VNode<'a>> {
+        if optimized && child.get().as_vnode().is_none() {
+            return Err(Failure::unsupported("a child of a block that is no vnode"));
+        }
+        let vnode = self.vm.normalize_vnode(child.get())?;
+        child.set(Value::VNode(vnode));
+        Ok(vnode)
+    }
+
+    pub(super) fn mount_children(&mut self, children: ChildList<'a>, place: Place<'a>) -> Eval<()> {
+        self.vm.spend(children.len())?;
+        children
+            .iter()
+            .try_for_each(|child| self.patch(None, self.prepare(child, place.optimized)?, place))
+    }
+
+    /// Patches two blocks' dynamic children pair by pair, wherever in the block's DOM each lies.
+    pub(super) fn patch_block_children(
+        &mut self,
+        old: &Block<'a>,
+        new: &Block<'a>,
+        place: Place<'a>,
+    ) -> Eval<()> {
+        let place = place.before(None).optimized(true);
+        for (index, new) in new.vnodes.iter().enumerate() {
+            let old = old.vnodes.get(index);
+            let old = old.ok_or_else(|| {
+                Failure::type_error(
+                    "a block has more dynamic children than the one that it replaces",
+                )
+            })?;
+            let is_same_type = old.is_same_type(new);
+            let is_leaf = matches!(
+                old.kind,
+                VNodeType::Element(_) | VNodeType::Text | VNodeType::Comment | VNodeType::Static
+            );
+            // Looking up the real parent is needed only where nodes may be inserted beside the old one.
+            let el = if is_same_type && is_leaf { None } else { first_host_node(old) };
+            self.patch(
+                Some(old),
+                new,
+                el.map_or(place, |el| place.inside(self.host.parent_node(el))),
+            )?;
+            if !is_same_type
+                && new.dynamic_children.get().is_none()
+                && !new.child_cells().is_empty()
+            {
+                self.vm.report(IncidentKind::ReplacedInsideBlock, new.site.location, new.el.get());
+            }
+        }
+        Ok(())
+    }
+
+    /// Diffs all the children.
+    pub(super) fn patch_children(
+        &mut self,
+        old: &'a VNode<'a>,
+        new: &'a VNode<'a>,
+        place: Place<'a>,
+    ) -> Eval<()> {
+        let (old_cells, new_cells) = (old.child_cells(), new.child_cells());
+        if new.patch_flag.get().has(Flags::KEYED_FRAGMENT) {
+            return self.patch_keyed_children(old_cells, new_cells, place);
+        }
+        if new.patch_flag.get().has(Flags::UNKEYED_FRAGMENT) {
+            return self.patch_unkeyed_children(old_cells, new_cells, place);
+        }
+        match (old.children.get(), new.children.get()) {
+            (old_children, Children::Text(text)) => {
+                self.unmount_children(old_cells, place.parent, false)?;
+                if !old_children.value().strict_equals(Value::String(text)) {
+                    self.set_element_text(place.container, text, new)?;
+                }
+                Ok(())
+            }
+            (Children::Array(_), Children::Array(_)) => {
+                self.patch_keyed_children(old_cells, new_cells, place)
+            }
+            (Children::Array(_), _) => self.unmount_children(old_cells, place.parent, true),
+            (old_children, _) => {
+                if let Children::Text(_) = old_children {
+                    self.set_element_text(place.container, "", new)?;
+                }
+                self.mount_children(new_cells, place)
+            }
+        }
+    }
+
+    /// Pairs the children by position.
+    fn patch_unkeyed_children(
+        &mut self,
+        old: ChildList<'a>,
+        new: ChildList<'a>,
+        place: Place<'a>,
+    ) -> Eval<()> {
+        for (old, new) in old.iter().zip(new) {
+            let new = self.prepare(new, place.optimized)?;
+            self.patch(Some(mounted(old)?), new, place.before(None))?;
+        }
+        let common = old.len().min(new.len());
+        self.unmount_children(&old[common..], place.parent, true)?;
+        self.mount_children(&new[common..], place)
+    }
+}

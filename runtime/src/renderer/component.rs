@@ -1,0 +1,224 @@
+//! Mounts, renders, updates and unmounts components.
+
+use std::ptr;
+
+use blocktree_compiler::shared::{is_model_listener, is_on};
+
+use super::moves::instance_of;
+use super::{Place, PostJob, Renderer, first_host_node, node_of};
+use crate::component::{Instance, Render};
+use crate::counters::count;
+use crate::host::{Host, NodeId};
+use crate::js::{Function, FunctionKind, Object, Value};
+use crate::program::Program;
+use crate::vnode::{VNode, VNodeType};
+use crate::{Eval, Failure, limits};
+
+impl<'a, H: Host<'a>> Renderer<'a, H> {
+    pub(super) fn process_component(
+        &mut self,
+        old: Option<&'a VNode<'a>>,
+        new: &'a VNode<'a>,
+        place: Place<'a>,
+    ) -> Eval<()> {
+        let Some(old) = old else {
+            return if new.extra(|extras| extras.kept_alive) {
+                self.activate(new, place)
+            } else {
+                self.mount_component(new, place)
+            };
+        };
+        let instance = instance_of(old)?;
+        new.component.set(Some(instance));
+        if self.vm.should_update_component(instance.definition, old, new, place.optimized)? {
+            return self.update_component(instance, Some(new));
+        }
+        new.el.set(old.el.get());
+        instance.vnode.set(new);
+        Ok(())
+    }
+
+    fn mount_component(&mut self, vnode: &'a VNode<'a>, place: Place<'a>) -> Eval<()> {
+        let instance =
+            Instance::new(&self.vm, vnode, place.parent, place.namespace, place.optimized);
+        if instance.depth > limits::COMPONENT_DEPTH {
+            return Err(Failure::limit(limits::COMPONENT_DEPTH, "nested components"));
+        }
+        vnode.component.set(Some(instance));
+        self.observer.mounted(instance);
+        self.vm.set_full_props(instance, vnode.props.get());
+        self.vm.assign_slots(instance, vnode)?;
+        let tree = self.render_root(instance)?;
+        instance.sub_tree.set(Some(tree));
+        self.patch(None, tree, Place { parent: Some(instance), ..place.for_root(tree) })?;
+        vnode.el.set(tree.el.get());
+        self.queue_keep_alive_cache(instance);
+        Ok(())
+    }
+
+    /// Renders again: for the parent's new vnode, or else because something that the last render read has changed.
+    pub(super) fn update_component(
+        &mut self,
+        instance: &'a Instance<'a>,
+        next: Option<&'a VNode<'a>>,
+    ) -> Eval<()> {
+        if let Some(next) = next {
+            let previous = instance.vnode.replace(next);
+            next.el.set(previous.el.get());
+            self.vm.update_props(instance, previous, next)?;
+            if self.vm.update_slots(instance, next)? && self.observer.is_on {
+                self.post_jobs.extend(instance.slots_readers.readers().map(|reader| {
+                    PostJob::CheckSlotsReader { reader, version: reader.version.get() }
+                }));
+            }
+        }
+        let tree = self.render_root(instance)?;
+        let Some(previous) = instance.sub_tree.replace(Some(tree)) else {
+            return Err(Failure::unsupported("a component that is updated while it mounts"));
+        };
+        let place = Place {
+            container: self.host.parent_node(node_of(first_host_node(previous), previous)?),
+            anchor: self.next_host_node(previous)?,
+            parent: Some(instance),
+            namespace: instance.namespace,
+            optimized: false,
+        };
+        let outer_region = std::mem::replace(&mut self.observer.region, instance.region.get());
+        self.patch(Some(previous), tree, place.for_root(tree))?;
+        self.observer.region = outer_region;
+        instance.vnode.get().el.set(tree.el.get());
+        if next.is_none() {
+            update_host_el(instance, tree.el.get());
+        }
+        self.queue_keep_alive_cache(instance);
+        Ok(())
+    }
+
+    pub(super) fn unmount_component(
+        &mut self,
+        instance: &'a Instance<'a>,
+        remove: bool,
+    ) -> Eval<()> {
+        self.drop_kept_alive(instance)?;
+        instance.is_unmounted.set(true);
+        instance
+            .sub_tree
+            .get()
+            .map_or(Ok(()), |tree| self.unmount(tree, Some(instance), remove, false))
+    }
+
+    /// `renderComponentRoot`: the component's tree, with what its parent put on it handed down to its root.
+    fn render_root(&mut self, instance: &'a Instance<'a>) -> Eval<&'a VNode<'a>> {
+        count(&self.vm.counters.renders);
+        self.vm.spend(1)?;
+        instance.version.set(instance.version.get() + 1);
+        instance.is_dirty.set(false);
+        let rendered = self.render(instance);
+        self.vm.reactivity.active.set(None);
+        self.vm.rendering.set(None);
+        let mut root = self.vm.normalize_vnode(rendered?)?;
+        if let Some(attrs) = self
+            .fallthrough_attrs(instance)
+            .filter(|_| root.kind.is_element() || root.kind.is_component())
+        {
+            root = self.vm.clone_vnode(root, Some(attrs))?;
+        }
+        let vnode = instance.vnode.get();
+        if let Some(directives) = vnode.extra(|extras| extras.directives) {
+            root = self.vm.clone_vnode(root, None)?;
+            self.vm.add_directives(root, directives);
+        }
+        if let Some(hooks) = vnode.extra(|extras| extras.transition) {
+            self.set_root_transition(root, hooks);
+        }
+        Ok(root)
+    }
+
+    fn render(&mut self, instance: &'a Instance<'a>) -> Eval<Value<'a>> {
+        let function = match instance.definition.render {
+            Render::Template { index, program } => self.render_function(index, program)?,
+            _ => instance.vnode.get().kind.value(),
+        };
+        self.vm.reactivity.active.set(Some(instance));
+        self.vm.rendering.set(Some(instance));
+        match (instance.definition.render, function) {
+            (
+                Render::Template { .. },
+                Value::Function(Function { kind: FunctionKind::Closure(code, module), .. }),
+            ) => self.vm.run(code, Some(module), Some(instance), &[]),
+            (Render::Template { .. }, _) => {
+                Err(Failure::unsupported("a module that gives no render function"))
+            }
+            (Render::Functional, _) => self.vm.call(
+                function,
+                Value::Undefined,
+                &[Value::Object(instance.attrs), Value::Null],
+            ),
+            (Render::Transition, _) => self.render_transition(instance),
+            (Render::TransitionGroup, _) => self.render_transition_group(instance),
+            (Render::KeepAlive, _) => self.render_keep_alive(instance),
+        }
+    }
+
+    fn render_function(&mut self, index: usize, program: Program<'a>) -> Eval<Value<'a>> {
+        Ok(match self.render_functions[index] {
+            Some(function) => function,
+            None => *self.render_functions[index].insert(self.vm.run(
+                program.module,
+                None,
+                None,
+                &[],
+            )?),
+        })
+    }
+
+    fn fallthrough_attrs(&self, instance: &Instance<'a>) -> Option<&'a Object<'a>> {
+        let definition = instance.definition;
+        let falls_through = |key: &str| {
+            if instance.is_stateful() {
+                // A component handles the listener of its own `v-model` itself.
+                !is_model_listener(key) || !definition.props.contains(&&key["onUpdate:".len()..])
+            } else {
+                matches!(key, "class" | "style") || is_on(key)
+            }
+        };
+        if instance.attrs.is_empty() || !definition.inherit_attrs {
+            return None;
+        }
+        if instance.attrs.iter().all(|(key, _)| falls_through(key)) {
+            return Some(instance.attrs);
+        }
+        let attrs = self.vm.object();
+        instance
+            .attrs
+            .iter()
+            .filter(|(key, _)| falls_through(key))
+            .for_each(|(key, value)| attrs.set(self.vm.arena, key, value));
+        (instance.is_stateful() || !attrs.is_empty()).then_some(attrs)
+    }
+}
+
+/// Tells each ancestor that renders nothing but this component about its new root node.
+pub(super) fn update_host_el<'a>(instance: &Instance<'a>, el: Option<NodeId>) {
+    let mut vnode = instance.vnode.get();
+    for parent in std::iter::successors(instance.parent, |parent| parent.parent) {
+        let Some(root) = parent.sub_tree.get() else { break };
+        if let (VNodeType::Suspense, Some(suspense)) =
+            (root.kind, root.extra(|extras| extras.suspense))
+            && ptr::eq(suspense.active_branch.get(), vnode)
+        {
+            root.el.set(el);
+            vnode = root;
+        }
+        if !ptr::eq(root, vnode) {
+            break;
+        }
+        vnode = parent.vnode.get();
+        vnode.el.set(el);
+    }
+    if let Some(suspense) =
+        vnode.extra(|extras| extras.branch_of).filter(|it| ptr::eq(it.active_branch.get(), vnode))
+    {
+        suspense.vnode.get().el.set(el);
+    }
+}

@@ -1,0 +1,292 @@
+//! Mounts and patches elements.
+
+use blocktree_compiler::shared::{is_model_listener, is_reserved_prop};
+
+use super::{Place, PostJob, Renderer, node_of};
+use crate::counters::count;
+use crate::host::{DirectiveHook, Host, Namespace};
+use crate::js::{Object, Value};
+use crate::vnode::{Children, Flags, PatchFlag, VNode};
+use crate::{Eval, Failure};
+
+impl<'a, H: Host<'a>> Renderer<'a, H> {
+    pub(super) fn process_element(
+        &mut self,
+        old: Option<&'a VNode<'a>>,
+        new: &'a VNode<'a>,
+        tag: &'a str,
+        mut place: Place<'a>,
+    ) -> Eval<()> {
+        match tag {
+            "svg" => place.namespace = Namespace::Svg,
+            "math" => place.namespace = Namespace::MathMl,
+            _ => {}
+        }
+        match old {
+            None => self.mount_element(new, tag, place),
+            Some(old) => self.patch_element(old, new, tag, place),
+        }
+    }
+
+    fn mount_element(&mut self, vnode: &'a VNode<'a>, tag: &'a str, place: Place<'a>) -> Eval<()> {
+        let props = vnode.props.get();
+        let element = self.host.create_element(&self.vm, tag, place.namespace, props)?;
+        let el = self.created(element, vnode);
+        vnode.el.set(el);
+        match vnode.children.get() {
+            Children::Text(text) => self.set_element_text(el, text, vnode)?,
+            Children::Array(children) => {
+                self.mount_children(children.cells(), children_place(vnode, tag, place))?
+            }
+            _ => {}
+        }
+        self.invoke_directives(vnode, None, DirectiveHook::Created)?;
+        // `value` goes last, since `min`, `max` and `type` limit it.
+        let mut value = None;
+        for (key, next) in props.iter().flat_map(|props| props.iter()) {
+            if key == "value" {
+                value = Some(next);
+            } else if !is_reserved_prop(key) {
+                self.patch_prop(vnode, key, Value::Null, next, place.namespace)?;
+            }
+        }
+        if let Some(value) = value {
+            self.patch_prop(vnode, "value", Value::Null, value, place.namespace)?;
+        }
+        self.invoke_directives(vnode, None, DirectiveHook::BeforeMount)?;
+        self.insert(el, vnode, place)?;
+        self.queue_enter(vnode);
+        self.queue_directives(vnode, None, DirectiveHook::Mounted);
+        Ok(())
+    }
+
+    fn patch_element(
+        &mut self,
+        old: &'a VNode<'a>,
+        new: &'a VNode<'a>,
+        tag: &'a str,
+        place: Place<'a>,
+    ) -> Eval<()> {
+        new.el.set(old.el.get());
+        let mut flag = new.patch_flag.get();
+        if old.patch_flag.get().has_bits(Flags::FULL_PROPS) {
+            flag = flag.with(Flags::FULL_PROPS);
+        }
+        self.invoke_directives(new, Some(old), DirectiveHook::BeforeUpdate)?;
+
+        let mut optimized = place.optimized;
+        let blocks = match (old.dynamic_children.get(), new.dynamic_children.get()) {
+            (_, None) => None,
+            (Some(old), Some(new)) if old.vnodes.len() == new.vnodes.len() => Some((old, new)),
+            // These cannot be the same block, so no hint holds.
+            _ => {
+                (flag, optimized) = (PatchFlag::default(), false);
+                None
+            }
+        };
+        if drops_content(old, new) {
+            self.set_element_text(new.el.get(), "", new)?;
+        }
+        let inside = children_place(new, tag, place);
+        match blocks {
+            Some((old, new)) => self.patch_block_children(old, new, inside)?,
+            None if !optimized => self.patch_children(old, new, inside.optimized(false))?,
+            None => {}
+        }
+
+        if flag.0 > 0 {
+            self.patch_by_flag(old, new, flag, place.namespace)?;
+        } else if !optimized && blocks.is_none() {
+            self.patch_all_props(old, new, place.namespace)?;
+        }
+        self.queue_directives(new, Some(old), DirectiveHook::Updated);
+        Ok(())
+    }
+
+    fn patch_by_flag(
+        &mut self,
+        old: &VNode<'a>,
+        new: &VNode<'a>,
+        flag: PatchFlag,
+        namespace: Namespace,
+    ) -> Eval<()> {
+        if flag.has(Flags::FULL_PROPS) {
+            self.patch_all_props(old, new, namespace)?;
+        } else {
+            if flag.has(Flags::CLASS) {
+                self.patch_if_changed(
+                    new,
+                    "class",
+                    old.prop("class"),
+                    new.prop("class"),
+                    namespace,
+                )?;
+            }
+            if flag.has(Flags::STYLE) {
+                count(&self.vm.counters.props_compared);
+                self.patch_prop(new, "style", old.prop("style"), new.prop("style"), namespace)?;
+            }
+            if flag.has(Flags::PROPS) {
+                for &key in new.site.dynamic_props {
+                    self.patch_if_changed(new, key, old.prop(key), new.prop(key), namespace)?;
+                }
+            }
+        }
+        if flag.has(Flags::TEXT)
+            && !old.children.get().value().strict_equals(new.children.get().value())
+        {
+            let text = match new.children.get() {
+                Children::Array(_) | Children::Slots(_) => {
+                    self.vm.to_string(new.children.get().value())?
+                }
+                children => children.text(),
+            };
+            self.set_element_text(new.el.get(), text, new)?;
+        }
+        Ok(())
+    }
+
+    fn patch_all_props(
+        &mut self,
+        old: &VNode<'a>,
+        new: &VNode<'a>,
+        namespace: Namespace,
+    ) -> Eval<()> {
+        let (old_props, new_props) = (old.props.get(), new.props.get());
+        if old_props.map(std::ptr::from_ref) == new_props.map(std::ptr::from_ref) {
+            return Ok(());
+        }
+        let entries = |props: Option<&'a Object<'a>>| {
+            props.into_iter().flat_map(Object::iter).filter(|(key, _)| !is_reserved_prop(key))
+        };
+        for (key, previous) in
+            entries(old_props).filter(|(key, _)| !new_props.is_some_and(|props| props.has(key)))
+        {
+            self.patch_prop(new, key, previous, Value::Null, namespace)?;
+        }
+        let mut value = None;
+        for (key, next) in entries(new_props) {
+            if key == "value" {
+                value = Some(next);
+            } else {
+                self.patch_if_changed(new, key, old.prop(key), next, namespace)?;
+            }
+        }
+        value.map_or(Ok(()), |value| {
+            self.patch_if_changed(new, "value", old.prop("value"), value, namespace)
+        })
+    }
+
+    /// `value` is always set, because the user may have typed.
+    #[inline]
+    fn patch_if_changed(
+        &mut self,
+        vnode: &VNode<'a>,
+        key: &'a str,
+        previous: Value<'a>,
+        next: Value<'a>,
+        namespace: Namespace,
+    ) -> Eval<()> {
+        count(&self.vm.counters.props_compared);
+        if previous.strict_equals(next) && key != "value" {
+            Ok(())
+        } else {
+            self.patch_prop(vnode, key, previous, next, namespace)
+        }
+    }
+
+    fn patch_prop(
+        &mut self,
+        vnode: &VNode<'a>,
+        key: &'a str,
+        previous: Value<'a>,
+        next: Value<'a>,
+        namespace: Namespace,
+    ) -> Eval<()> {
+        if is_model_listener(key) {
+            return Ok(());
+        }
+        count(&self.vm.counters.dom_ops);
+        self.host.patch_prop(
+            &self.vm,
+            node_of(vnode.el.get(), vnode)?,
+            key,
+            previous,
+            next,
+            namespace,
+        )
+    }
+
+    #[inline]
+    pub(super) fn queue_directives(
+        &mut self,
+        vnode: &'a VNode<'a>,
+        previous: Option<&'a VNode<'a>>,
+        hook: DirectiveHook,
+    ) {
+        if vnode.extra(|extras| extras.directives).is_some() {
+            self.post_jobs.push(PostJob::Directives { vnode, previous, hook });
+        }
+    }
+
+    #[inline]
+    pub(super) fn invoke_directives(
+        &mut self,
+        vnode: &VNode<'a>,
+        previous: Option<&VNode<'a>>,
+        hook: DirectiveHook,
+    ) -> Eval<()> {
+        let Some(bindings) = vnode.extra(|extras| extras.directives) else { return Ok(()) };
+        let old_bindings = previous.and_then(|previous| previous.extra(|extras| extras.directives));
+        for (index, binding) in bindings.iter().enumerate() {
+            if let Some(old_bindings) = old_bindings {
+                let old = old_bindings.get(index);
+                let old = old.ok_or_else(|| {
+                    Failure::type_error(
+                        "an element has more directives than the one that it replaces",
+                    )
+                })?;
+                binding.old_value.set(old.value);
+            }
+            if let Value::Symbol(_) = binding.dir
+                && hook != DirectiveHook::Unmounted
+            {
+                self.host.run_directive(
+                    &self.vm,
+                    node_of(vnode.el.get(), vnode)?,
+                    hook,
+                    binding,
+                    vnode.props.get(),
+                )?;
+            }
+        }
+        self.observer.saw_directives(vnode, bindings, hook);
+        Ok(())
+    }
+}
+
+/// Whether `innerHTML` or `textContent` filled the element and no longer does.
+#[inline]
+fn drops_content<'a>(old: &VNode<'a>, new: &VNode<'a>) -> bool {
+    old.props.get().into_iter().flat_map(Object::iter).any(|(key, value)| {
+        matches!(key, "innerHTML" | "textContent")
+            && value.is_truthy()
+            && new.prop(key).is_nullish()
+    })
+}
+
+#[inline]
+fn children_place<'a>(vnode: &VNode<'a>, tag: &str, place: Place<'a>) -> Place<'a> {
+    let holds_html = match place.namespace {
+        Namespace::Html => true,
+        Namespace::Svg => tag == "foreignObject",
+        Namespace::MathMl => {
+            tag == "annotation-xml"
+                && vnode.prop("encoding").as_str().is_some_and(|text| text.contains("html"))
+        }
+    };
+    Place {
+        namespace: if holds_html { Namespace::Html } else { place.namespace },
+        ..place.inside(vnode.el.get())
+    }
+}

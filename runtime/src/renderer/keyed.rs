@@ -1,0 +1,173 @@
+//! The keyed diff, which moves as few nodes as it can.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
+use super::children::ChildList;
+use super::moves::MoveType;
+use super::{Place, Renderer, first_host_node, mounted};
+use crate::Eval;
+use crate::host::Host;
+use crate::js::Value;
+
+impl<'a, H: Host<'a>> Renderer<'a, H> {
+    pub(super) fn patch_keyed_children(
+        &mut self,
+        mut old: ChildList<'a>,
+        all_new: ChildList<'a>,
+        place: Place<'a>,
+    ) -> Eval<()> {
+        let mut new = all_new;
+        // 1. The common start: (a b) c  →  (a b) d e
+        while let ([old_first, old_rest @ ..], [new_first, new_rest @ ..]) = (old, new)
+            && self.patch_if_same_type(old_first, new_first, place)?
+        {
+            (old, new) = (old_rest, new_rest);
+        }
+        let start = all_new.len() - new.len();
+        // 2. The common end: a (b c)  →  d e (b c)
+        while let ([old_rest @ .., old_last], [new_rest @ .., new_last]) = (old, new)
+            && self.patch_if_same_type(old_last, new_last, place)?
+        {
+            (old, new) = (old_rest, new_rest);
+        }
+        let following = all_new.get(start + new.len()).map(mounted).transpose()?;
+        if old.is_empty() {
+            // 3. Only insertions are left.
+            self.mount_children(
+                new,
+                following.map_or(place, |following| place.before(following.el.get())),
+            )
+        } else if new.is_empty() {
+            // 4. Only removals are left.
+            self.unmount_children(old, place.parent, true)
+        } else {
+            // 5. Anything else: a [b c d] e  →  a [d b f] e
+            let matching = self.patch_matching_children(old, new, place)?;
+            self.arrange(&all_new[start..], &matching, place)
+        }
+    }
+
+    #[inline]
+    fn patch_if_same_type(
+        &mut self,
+        old: &std::cell::Cell<Value<'a>>,
+        new: &std::cell::Cell<Value<'a>>,
+        place: Place<'a>,
+    ) -> Eval<bool> {
+        let old = mounted(old)?;
+        let new = self.prepare(new, place.optimized)?;
+        let is_same_type = old.is_same_type(new);
+        if is_same_type {
+            self.patch(Some(old), new, place.before(None))?;
+        }
+        Ok(is_same_type)
+    }
+
+    /// Patches each old child that has a match, and unmounts the others.
+    fn patch_matching_children(
+        &mut self,
+        old: ChildList<'a>,
+        new: ChildList<'a>,
+        place: Place<'a>,
+    ) -> Eval<Matching> {
+        let mut by_key = FxHashMap::with_capacity_and_hasher(new.len(), Default::default());
+        let mut unkeyed_by_type = FxHashMap::<Value, VecDeque<usize>>::default();
+        for (index, child) in new.iter().enumerate() {
+            match self.prepare(child, place.optimized)? {
+                child if child.has_key() => drop(by_key.insert(child.key, index)),
+                child => unkeyed_by_type.entry(child.kind.value()).or_default().push_back(index),
+            }
+        }
+        let mut matching = Matching { sources: vec![NEW; new.len()], has_moved: false };
+        let (mut patched, mut furthest) = (0, 0);
+        for (old_index, child) in old.iter().enumerate() {
+            let child = mounted(child)?;
+            let new_index = if patched >= new.len() {
+                None
+            } else if child.has_key() {
+                by_key.get(&child.key).copied()
+            } else {
+                unkeyed_by_type.get_mut(&child.kind.value()).and_then(VecDeque::pop_front)
+            };
+            let Some(new_index) = new_index else {
+                self.unmount(child, place.parent, true, false)?;
+                continue;
+            };
+            matching.sources[new_index] = old_index as u32 + 1;
+            matching.has_moved |= new_index < furthest;
+            furthest = furthest.max(new_index);
+            self.patch(Some(child), mounted(&new[new_index])?, place.before(None))?;
+            patched += 1;
+        }
+        Ok(matching)
+    }
+
+    /// Mounts and moves the unsettled children at the start of `new`. It goes backwards, so each has its anchor.
+    fn arrange(&mut self, new: ChildList<'a>, matching: &Matching, place: Place<'a>) -> Eval<()> {
+        let mut staying = if matching.has_moved {
+            longest_increasing_subsequence(&matching.sources)
+        } else {
+            Vec::new()
+        };
+        for (index, &source) in matching.sources.iter().enumerate().rev() {
+            let child = mounted(&new[index])?;
+            let following = new.get(index + 1).map(mounted).transpose()?;
+            let place =
+                following.map_or(place, |following| place.before(first_host_node(following)));
+            if source == NEW {
+                self.patch(None, child, place)?;
+            } else if matching.has_moved && staying.pop_if(|last| *last == index).is_none() {
+                self.move_vnode(child, place, MoveType::Reorder)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The source of a child that has to be mounted.
+const NEW: u32 = 0;
+
+struct Matching {
+    /// For each new child, the position of its old one, from 1.
+    sources: Vec<u32>,
+    has_moved: bool,
+}
+
+/// The indices of a longest increasing run of sources.
+///
+/// Which nodes move decides whether a lost one is noticed, so this picks the same run as Vue: it starts from the
+/// first entry even if that is [`NEW`].
+fn longest_increasing_subsequence(sources: &[u32]) -> Vec<usize> {
+    let mut predecessors = vec![0; sources.len()];
+    // For each length, the index at which the run with the lowest end ends.
+    let mut ends = vec![0];
+    for (index, &source) in sources.iter().enumerate().skip(1).filter(|&(_, &source)| source != NEW)
+    {
+        let extends_longest = sources[ends[ends.len() - 1]] < source;
+        let length = if extends_longest {
+            ends.len()
+        } else {
+            ends.partition_point(|&end| sources[end] < source)
+        };
+        predecessors[index] = ends[length.saturating_sub(1)];
+        if extends_longest { ends.push(index) } else { ends[length] = index }
+    }
+    for length in (1..ends.len()).rev() {
+        ends[length - 1] = predecessors[ends[length]];
+    }
+    ends
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_the_longest_run() {
+        assert_eq!(longest_increasing_subsequence(&[4, 1, 2, 3]), [1, 2, 3]);
+        assert_eq!(longest_increasing_subsequence(&[3, 4, 1, NEW, 5, 2]), [0, 1, 4]);
+        assert_eq!(longest_increasing_subsequence(&[3, 2, 1]), [2]);
+    }
+}

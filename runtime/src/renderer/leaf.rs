@@ -1,0 +1,76 @@
+//! Text, comments and stringified static content.
+
+use super::{Place, Renderer, node_of};
+use crate::Eval;
+use crate::counters::count;
+use crate::host::{Host, NodeId};
+use crate::js::same_text;
+use crate::vnode::VNode;
+
+impl<'a, H: Host<'a>> Renderer<'a, H> {
+    pub(super) fn process_text(
+        &mut self,
+        old: Option<&'a VNode<'a>>,
+        new: &'a VNode<'a>,
+        place: Place<'a>,
+    ) -> Eval<()> {
+        let text = new.children.get().text();
+        let Some(old) = old else {
+            let node = self.host.create_text(text);
+            new.el.set(self.created(node, new));
+            return self.insert(new.el.get(), new, place);
+        };
+        new.el.set(old.el.get());
+        if !same_text(old.children.get().text(), text) {
+            count(&self.vm.counters.dom_ops);
+            self.host.set_text(node_of(new.el.get(), new)?, text);
+        }
+        Ok(())
+    }
+
+    pub(super) fn process_comment(
+        &mut self,
+        old: Option<&'a VNode<'a>>,
+        new: &'a VNode<'a>,
+        place: Place<'a>,
+    ) -> Eval<()> {
+        if let Some(old) = old {
+            new.el.set(old.el.get());
+            return Ok(());
+        }
+        let node = self.host.create_comment(new.children.get().text());
+        new.el.set(self.created(node, new));
+        self.insert(new.el.get(), new, place)
+    }
+
+    pub(super) fn mount_static(&mut self, vnode: &'a VNode<'a>, place: Place<'a>) -> Eval<()> {
+        count(&self.vm.counters.dom_ops);
+        let nodes_before = self.host.node_count();
+        let (first, last) = self.host.insert_static_content(
+            vnode.children.get().text(),
+            node_of(place.container, vnode)?,
+            place.anchor,
+            place.namespace,
+            (vnode.el.get(), vnode.anchor.get()),
+        )?;
+        self.observer.created(nodes_before..self.host.node_count(), vnode);
+        vnode.el.set(first);
+        vnode.anchor.set(last);
+        Ok(())
+    }
+
+    /// Visits a static vnode's nodes. If its last node does not follow its first, the walk takes all later siblings.
+    pub(super) fn for_each_static_node(
+        &mut self,
+        vnode: &VNode<'a>,
+        mut visit: impl FnMut(&mut Self, Option<NodeId>) -> Eval<()>,
+    ) -> Eval<()> {
+        let mut next = vnode.el.get();
+        while let Some(node) = next.filter(|&node| Some(node) != vnode.anchor.get()) {
+            self.vm.spend(1)?;
+            next = self.host.next_sibling(node);
+            visit(self, Some(node))?;
+        }
+        visit(self, vnode.anchor.get())
+    }
+}

@@ -1,0 +1,293 @@
+//! Mounts, patches, moves and unmounts vnodes, as Vue's production renderer does.
+//!
+//! It trusts every hint that Vue trusts, and so goes wrong where Vue does. Where Vue would use a missing DOM node
+//! and throw, the result is a [`FailureKind::LostNode`].
+
+mod children;
+mod component;
+mod element;
+mod fragment;
+mod keep_alive;
+mod keyed;
+mod leaf;
+mod moves;
+mod observer;
+mod scheduler;
+mod suspense;
+mod teleport;
+mod transition;
+mod unmount;
+
+use std::cell::Cell;
+use std::ptr;
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use self::keep_alive::{KEEP_ALIVE, KeepAliveState};
+use self::observer::Observer;
+pub use self::observer::{Leak, Mark, Region};
+use self::scheduler::PostJob;
+pub(crate) use self::suspense::SuspenseBoundary;
+pub(crate) use self::teleport::TeleportState;
+pub(crate) use self::transition::{TRANSITION, TRANSITION_GROUP, TransitionHooks, TransitionState};
+use crate::component::Instance;
+use crate::counters::count;
+use crate::host::{Host, Namespace, NodeId};
+use crate::js::{Value, Vm, describe};
+use crate::program::Site;
+use crate::vnode::{PatchFlag, VNode, VNodeType};
+use crate::{Eval, Failure, FailureKind, IncidentKind, limits};
+
+pub(crate) struct Renderer<'a, H> {
+    pub vm: Vm<'a>,
+    pub host: H,
+    pub observer: Observer<'a>,
+    /// Each component's render function, once its module has run.
+    render_functions: Vec<Option<Value<'a>>>,
+    post_jobs: Vec<PostJob<'a>>,
+    /// The end of each Teleport's range in its target, by its start.
+    teleport_ends: FxHashMap<NodeId, NodeId>,
+    /// The Teleports whose mount waits for the end of the update, with the region that each lies in.
+    deferred_teleports: FxHashMap<*const VNode<'a>, Option<&'a Region<'a>>>,
+    /// Whether the nearest Suspense is mounting a branch out of sight.
+    is_suspense_pending: bool,
+}
+
+/// Where a vnode goes, and how far its hints are trusted.
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    container: Option<NodeId>,
+    anchor: Option<NodeId>,
+    parent: Option<&'a Instance<'a>>,
+    namespace: Namespace,
+    /// Whether only flagged vnodes and flagged props can have changed.
+    optimized: bool,
+}
+
+impl Place<'_> {
+    /// The end of a container that belongs to no component.
+    fn root(container: NodeId) -> Self {
+        Self {
+            container: Some(container),
+            anchor: None,
+            parent: None,
+            namespace: Namespace::Html,
+            optimized: false,
+        }
+    }
+
+    fn before(self, anchor: Option<NodeId>) -> Self {
+        Self { anchor, ..self }
+    }
+
+    fn inside(self, container: Option<NodeId>) -> Self {
+        Self { container, anchor: None, ..self }
+    }
+
+    fn optimized(self, optimized: bool) -> Self {
+        Self { optimized, ..self }
+    }
+
+    /// The place for the root of a tree, whose hints hold if it is a block.
+    fn for_root(self, root: &VNode<'_>) -> Self {
+        self.optimized(root.dynamic_children.get().is_some())
+    }
+}
+
+impl<'a, H: Host<'a>> Renderer<'a, H> {
+    pub fn new(vm: Vm<'a>, host: H, observe: bool) -> Self {
+        Self {
+            render_functions: vec![None; vm.app.component_count],
+            vm,
+            host,
+            observer: Observer::new(observe),
+            post_jobs: Vec::new(),
+            teleport_ends: FxHashMap::default(),
+            deferred_teleports: FxHashMap::default(),
+            is_suspense_pending: false,
+        }
+    }
+
+    /// Mounts the app's root component.
+    pub fn mount_app(&mut self, container: NodeId) -> Eval<()> {
+        let root = Value::Component(self.vm.app.root);
+        let root = self.vm.create_vnode(
+            root,
+            Value::Null,
+            Value::Null,
+            PatchFlag::default(),
+            Site::NONE,
+        )?;
+        self.patch(None, root, Place::root(container))
+    }
+
+    /// Makes the DOM of `old` into that of `new`, or mounts `new`.
+    fn patch(
+        &mut self,
+        mut old: Option<&'a VNode<'a>>,
+        new: &'a VNode<'a>,
+        mut place: Place<'a>,
+    ) -> Eval<()> {
+        if let Some(previous) = old {
+            if ptr::eq(previous, new) {
+                return Ok(());
+            }
+            count(&self.vm.counters.visited);
+            if !previous.is_same_type(new) {
+                place.anchor = self.next_host_node(previous)?;
+                self.unmount(previous, place.parent, true, false)?;
+                old = None;
+            }
+        }
+        if new.patch_flag.get() == PatchFlag::BAIL {
+            place.optimized = false;
+            new.dynamic_children.set(None);
+        }
+        if let Some(old) = old {
+            if let (Some(old), Some(new)) = (old.dynamic_children.get(), new.dynamic_children.get())
+            {
+                new.has_once.set(new.has_once.get() || old.has_once.get());
+            }
+            if !ptr::eq(old.site, new.site)
+                && (place.optimized || new.dynamic_children.get().is_some())
+            {
+                self.report_collision(old, new);
+            }
+        }
+        let has_extras =
+            new.extras.get().is_some() || old.is_some_and(|old| old.extras.get().is_some());
+        limits::with_stack(|| {
+            if has_extras {
+                self.process_observed(old, new, place)
+            } else {
+                self.process(old, new, place)
+            }
+        })
+        .map_err(|failure| failure.at(new.site.location))?;
+        if old.is_none() && self.observer.is_on {
+            self.mark_row(new);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn process(
+        &mut self,
+        old: Option<&'a VNode<'a>>,
+        new: &'a VNode<'a>,
+        place: Place<'a>,
+    ) -> Eval<()> {
+        match new.kind {
+            VNodeType::Element(tag) => self.process_element(old, new, tag, place),
+            VNodeType::Text => self.process_text(old, new, place),
+            VNodeType::Comment => self.process_comment(old, new, place),
+            VNodeType::Static if old.is_none() => self.mount_static(new, place),
+            VNodeType::Fragment => self.process_fragment(old, new, place),
+            VNodeType::Component(_) | VNodeType::Functional(_) => {
+                self.process_component(old, new, place)
+            }
+            VNodeType::Teleport => self.process_teleport(old, new, place),
+            VNodeType::Suspense => self.process_suspense(old, new, place),
+            VNodeType::Static | VNodeType::Invalid(_) => Ok(()),
+        }
+    }
+
+    #[cold]
+    fn report_collision(&self, old: &VNode<'a>, new: &VNode<'a>) {
+        if new.kind.is_comment() || old.site.location == new.site.location {
+            return;
+        }
+        let kind = IncidentKind::Collision {
+            old: old.site.location,
+            key: new.has_key().then(|| describe(new.key)),
+            own_keys: u8::from(old.site.has_own_key) + u8::from(new.site.has_own_key),
+        };
+        self.vm.report(kind, new.site.location, first_host_node(old));
+    }
+
+    /// The DOM node after all of those of `vnode`.
+    fn next_host_node(&self, vnode: &'a VNode<'a>) -> Eval<Option<NodeId>> {
+        let vnode = innermost(vnode);
+        let next = self.host.next_sibling(node_of(vnode.anchor.get().or(vnode.el.get()), vnode)?);
+        Ok(match next.and_then(|next| self.teleport_ends.get(&next)) {
+            Some(&teleport_end) => self.host.next_sibling(teleport_end),
+            None => next,
+        })
+    }
+
+    /// Inserts `node`, which belongs to `vnode`.
+    #[inline]
+    fn insert(&mut self, node: Option<NodeId>, vnode: &VNode<'a>, place: Place<'a>) -> Eval<()> {
+        count(&self.vm.counters.dom_ops);
+        self.host.insert(node_of(node, vnode)?, node_of(place.container, vnode)?, place.anchor)
+    }
+
+    fn remove_node(&mut self, node: Option<NodeId>, vnode: &VNode<'a>) -> Eval<()> {
+        count(&self.vm.counters.dom_ops);
+        self.host.remove(node_of(node, vnode)?);
+        Ok(())
+    }
+
+    fn set_element_text(
+        &mut self,
+        element: Option<NodeId>,
+        text: &'a str,
+        vnode: &VNode<'a>,
+    ) -> Eval<()> {
+        count(&self.vm.counters.dom_ops);
+        self.host.set_element_text(node_of(element, vnode)?, text);
+        Ok(())
+    }
+
+    /// Takes note of a node that was just created for `vnode`.
+    #[inline]
+    fn created(&mut self, node: NodeId, vnode: &VNode<'a>) -> Option<NodeId> {
+        count(&self.vm.counters.dom_ops);
+        self.observer.created(node.index()..node.index() + 1, vnode);
+        Some(node)
+    }
+
+    /// An empty text node that marks where something starts or ends.
+    fn create_anchor(&mut self, vnode: &VNode<'a>) -> Option<NodeId> {
+        let node = self.host.create_text("");
+        self.created(node, vnode)
+    }
+}
+
+/// A DOM node that Vue is about to use without checking that it is there.
+#[inline]
+fn node_of(node: Option<NodeId>, vnode: &VNode<'_>) -> Eval<NodeId> {
+    node.ok_or_else(|| {
+        Failure::new(FailureKind::LostNode, "TypeError: a vnode has lost its DOM node")
+            .at(vnode.site.location)
+    })
+}
+
+/// A child that has been mounted, which made it a vnode.
+#[inline]
+fn mounted<'a>(child: &Cell<Value<'a>>) -> Eval<&'a VNode<'a>> {
+    child
+        .get()
+        .as_vnode()
+        .ok_or_else(|| Failure::unsupported("a child that was never made into a vnode"))
+}
+
+/// What `vnode` renders as, below any components and Suspense boundaries.
+fn innermost<'a>(mut vnode: &'a VNode<'a>) -> &'a VNode<'a> {
+    while let Some(inner) = (vnode.component.get().and_then(|instance| instance.sub_tree.get()))
+        .or_else(|| {
+            vnode.extra(|extras| extras.suspense).map(|suspense| suspense.active_branch.get())
+        })
+    {
+        vnode = inner;
+    }
+    vnode
+}
+
+/// `vnode.el`, or else the first node of what it renders.
+fn first_host_node<'a>(vnode: &VNode<'a>) -> Option<NodeId> {
+    let inner = || vnode.component.get().and_then(|instance| instance.sub_tree.get());
+    let branch =
+        || vnode.extra(|extras| extras.suspense).map(|suspense| suspense.active_branch.get());
+    vnode.el.get().or_else(|| innermost(inner().or_else(branch)?).el.get())
+}

@@ -1,0 +1,75 @@
+//! Moves the DOM nodes of a mounted vnode.
+
+use super::{Place, Renderer, mounted};
+use crate::host::Host;
+use crate::vnode::{Flags, VNode, VNodeType};
+use crate::{Eval, Failure, FailureKind, IncidentKind, limits};
+
+/// Why a vnode moves, which decides what its transition does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum MoveType {
+    Enter,
+    Leave,
+    Reorder,
+}
+
+impl<'a, H: Host<'a>> Renderer<'a, H> {
+    pub(super) fn move_vnode(
+        &mut self,
+        vnode: &'a VNode<'a>,
+        place: Place<'a>,
+        why: MoveType,
+    ) -> Eval<()> {
+        limits::with_stack(|| match vnode.kind {
+            VNodeType::Component(_) | VNodeType::Functional(_) => {
+                self.move_vnode(sub_tree_of(vnode)?, place, why)
+            }
+            VNodeType::Suspense => self.move_suspense(vnode, place, why),
+            VNodeType::Teleport => self.move_teleport(vnode, place),
+            VNodeType::Static => {
+                self.for_each_static_node(vnode, |this, node| this.insert(node, vnode, place))
+            }
+            VNodeType::Fragment => {
+                self.insert(vnode.el.get(), vnode, place)?;
+                for child in vnode.child_cells() {
+                    let child = mounted(child)?;
+                    if child.el.get().is_none()
+                        && !child.kind.is_component()
+                        && vnode.patch_flag.get().has(Flags::STABLE_FRAGMENT)
+                    {
+                        self.vm.report(
+                            IncidentKind::MovedWithoutNodes,
+                            vnode.site.location,
+                            vnode.el.get(),
+                        );
+                    }
+                    self.move_vnode(child, place, why)?;
+                }
+                self.insert(vnode.anchor.get(), vnode, place)
+            }
+            _ => {
+                match why {
+                    MoveType::Enter if vnode.kind.is_element() => self.queue_enter(vnode),
+                    MoveType::Leave if vnode.kind.is_element() => self.after_leave(vnode),
+                    _ => {}
+                }
+                self.insert(vnode.el.get(), vnode, place)
+            }
+        })
+    }
+}
+
+fn sub_tree_of<'a>(vnode: &VNode<'a>) -> Eval<&'a VNode<'a>> {
+    instance_of(vnode)?
+        .sub_tree
+        .get()
+        .ok_or_else(|| Failure::type_error("a component is used before it has rendered"))
+}
+
+/// The instance that Vue is about to use without checking that it is there.
+pub(super) fn instance_of<'a>(vnode: &VNode<'a>) -> Eval<&'a crate::component::Instance<'a>> {
+    vnode.component.get().ok_or_else(|| {
+        Failure::new(FailureKind::LostNode, "TypeError: a vnode has lost its component")
+            .at(vnode.site.location)
+    })
+}

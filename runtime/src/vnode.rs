@@ -1,0 +1,235 @@
+//! Virtual nodes.
+
+use std::cell::Cell;
+
+use bumpalo::Bump;
+
+use crate::component::{Definition, Instance};
+use crate::helpers::Kept;
+use crate::host::NodeId;
+use crate::js::{Array, Function, List, Object, Value};
+use crate::program::{Helper, Site};
+use crate::renderer::{Region, SuspenseBoundary, TeleportState, TransitionHooks};
+use crate::{Eval, Failure};
+
+/// A virtual node. Vue's names are kept for its fields.
+#[derive(Clone)]
+pub struct VNode<'a> {
+    pub(crate) kind: VNodeType<'a>,
+    /// `null` if it has none.
+    pub(crate) key: Value<'a>,
+    pub(crate) props: Cell<Option<&'a Object<'a>>>,
+    pub(crate) children: Cell<Children<'a>>,
+    pub(crate) dynamic_children: Cell<Option<&'a Block<'a>>>,
+    pub(crate) patch_flag: Cell<PatchFlag>,
+    pub(crate) el: Cell<Option<NodeId>>,
+    pub(crate) anchor: Cell<Option<NodeId>>,
+    pub(crate) component: Cell<Option<&'a Instance<'a>>>,
+    pub(crate) site: &'a Site<'a>,
+    /// The component whose template made it.
+    pub(crate) ctx: Option<&'a Instance<'a>>,
+    pub(crate) extras: Cell<Option<&'a Extras<'a>>>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum VNodeType<'a> {
+    Element(&'a str),
+    Text,
+    Comment,
+    Static,
+    Fragment,
+    Teleport,
+    Suspense,
+    Component(&'a Definition<'a>),
+    Functional(&'a Function<'a>),
+    /// A number, `true` or an array given as the type. Vue keeps such a vnode and renders nothing for it.
+    Invalid(&'a Value<'a>),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Children<'a> {
+    None,
+    /// An empty string that was not normalised, and so does not count as text.
+    Blank,
+    Text(&'a str),
+    Array(&'a Array<'a>),
+    Slots(&'a Object<'a>),
+}
+
+/// A block's dynamic children.
+#[derive(Default)]
+pub(crate) struct Block<'a> {
+    pub vnodes: List<'a, &'a VNode<'a>>,
+    /// Whether it holds `v-once` content, which is missing from the list.
+    pub has_once: Cell<bool>,
+}
+
+/// The fields that few vnodes use. A change copies them, so clones can share them.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Extras<'a> {
+    pub reference: Option<Value<'a>>,
+    pub directives: Option<&'a [DirectiveBinding<'a>]>,
+    pub memo: Option<&'a Array<'a>>,
+    pub cache_index: Option<u32>,
+    pub kept: Option<&'a Kept<'a>>,
+    pub region: Option<&'a Region<'a>>,
+    pub transition: Option<&'a TransitionHooks<'a>>,
+    pub teleport: Option<&'a TeleportState>,
+    pub suspense: Option<&'a SuspenseBoundary<'a>>,
+    pub suspense_content: Option<&'a VNode<'a>>,
+    /// The boundary that shows this vnode as its branch.
+    pub branch_of: Option<&'a SuspenseBoundary<'a>>,
+    pub should_keep_alive: bool,
+    pub kept_alive: bool,
+}
+
+/// One directive on one vnode.
+#[derive(Clone)]
+pub struct DirectiveBinding<'a> {
+    /// The directive.
+    pub dir: Value<'a>,
+    /// Its value.
+    pub value: Value<'a>,
+    /// Its value before this update.
+    pub old_value: Cell<Value<'a>>,
+    /// Its argument.
+    pub arg: Value<'a>,
+    /// Its modifiers, as an object or `undefined`.
+    pub modifiers: Value<'a>,
+}
+
+/// A patch flag as Vue's number. It may be any number, since another compiler may have made it.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct PatchFlag(pub i32);
+
+pub(crate) use blocktree_compiler::ir::PatchFlags as Flags;
+
+impl PatchFlag {
+    pub const CACHED: Self = Self(-1);
+    pub const BAIL: Self = Self(-2);
+
+    pub fn of(flags: Flags) -> Self {
+        Self(flags.bits().into())
+    }
+
+    /// Whether it is a set of flags that includes any of `flags`.
+    #[inline]
+    pub fn has(self, flags: Flags) -> bool {
+        self.0 > 0 && self.has_bits(flags)
+    }
+
+    /// Vue's bare `flag & flags`, which the negative values mostly pass.
+    #[inline]
+    pub fn has_bits(self, flags: Flags) -> bool {
+        self.0 & Self::of(flags).0 != 0
+    }
+
+    pub fn with(self, flags: Flags) -> Self {
+        Self(self.0 | Self::of(flags).0)
+    }
+}
+
+impl<'a> VNodeType<'a> {
+    /// The type as a template sees it.
+    #[inline]
+    pub fn value(self) -> Value<'a> {
+        match self {
+            Self::Element(tag) => Value::String(tag),
+            Self::Text => Value::Symbol(Helper::CreateTextVNode),
+            Self::Comment => Value::Symbol(Helper::CreateCommentVNode),
+            Self::Static => Value::Symbol(Helper::CreateStaticVNode),
+            Self::Fragment => Value::Symbol(Helper::Fragment),
+            Self::Teleport => Value::Symbol(Helper::Teleport),
+            Self::Suspense => Value::Symbol(Helper::Suspense),
+            Self::Component(definition) => Value::Component(definition),
+            Self::Functional(function) => Value::Function(function),
+            Self::Invalid(value) => *value,
+        }
+    }
+
+    #[inline]
+    pub fn is_component(self) -> bool {
+        matches!(self, Self::Component(_) | Self::Functional(_))
+    }
+
+    #[inline]
+    pub fn is_element(self) -> bool {
+        matches!(self, Self::Element(_))
+    }
+
+    pub fn is_comment(self) -> bool {
+        matches!(self, Self::Comment)
+    }
+
+    #[inline]
+    pub fn is_fragment(self) -> bool {
+        matches!(self, Self::Fragment)
+    }
+}
+
+impl<'a> Children<'a> {
+    pub fn value(self) -> Value<'a> {
+        match self {
+            Self::None => Value::Null,
+            Self::Blank => Value::String(""),
+            Self::Text(text) => Value::String(text),
+            Self::Array(array) => Value::Array(array),
+            Self::Slots(slots) => Value::Object(slots),
+        }
+    }
+
+    pub fn text(self) -> &'a str {
+        if let Self::Text(text) = self { text } else { "" }
+    }
+}
+
+impl<'a> VNode<'a> {
+    /// Vue's `isSameVNodeType`: whether one can be patched into the other.
+    #[inline]
+    pub(crate) fn is_same_type(&self, other: &Self) -> bool {
+        let same_type = match (self.kind, other.kind) {
+            (VNodeType::Element(a), VNodeType::Element(b)) => crate::js::same_text(a, b),
+            (a, b) => a.value().strict_equals(b.value()),
+        };
+        same_type && self.key.strict_equals(other.key)
+    }
+
+    pub(crate) fn has_key(&self) -> bool {
+        !self.key.is_nullish()
+    }
+
+    pub(crate) fn prop(&self, name: &str) -> Value<'a> {
+        self.props.get().map_or(Value::Undefined, |props| props.get(name))
+    }
+
+    /// The children if they are an array, or else none.
+    #[inline]
+    pub(crate) fn child_cells(&self) -> &'a [Cell<Value<'a>>] {
+        if let Children::Array(array) = self.children.get() { array.cells() } else { &[] }
+    }
+
+    /// One of the [`Extras`].
+    #[inline]
+    pub(crate) fn extra<T: Default>(&self, read: impl FnOnce(&'a Extras<'a>) -> T) -> T {
+        self.extras.get().map(read).unwrap_or_default()
+    }
+
+    pub(crate) fn change_extras(&self, arena: &'a Bump, change: impl FnOnce(&mut Extras<'a>)) {
+        let extras = arena.alloc(self.extras.get().copied().unwrap_or_default());
+        change(extras);
+        self.extras.set(Some(extras));
+    }
+
+    /// A property, for a template that looks into a vnode.
+    pub(crate) fn property(&self, name: &str) -> Eval<Value<'a>> {
+        Ok(match name {
+            "type" => self.kind.value(),
+            "key" => self.key,
+            "props" => self.props.get().map_or(Value::Null, Value::Object),
+            "children" => self.children.get().value(),
+            _ => {
+                return Err(Failure::unsupported(format_args!("the property `{name}` of a vnode")));
+            }
+        })
+    }
+}
