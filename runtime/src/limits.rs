@@ -10,6 +10,12 @@ pub const ARRAY_LENGTH: usize = 1_000_000;
 pub const STRING_LENGTH: usize = 32 << 20;
 /// Nested function calls, and nested values in a conversion.
 pub const CALL_DEPTH: usize = 5_000;
+/// Bytes in one regular expression.
+pub const REGEXP_LENGTH: usize = 4096;
+/// Nested elements in the HTML of a `v-html` or of stringified static content.
+pub const HTML_DEPTH: usize = 2048;
+/// DOM nodes created on one page.
+pub const DOM_NODES: usize = 10_000_000;
 /// Nested components.
 pub const COMPONENT_DEPTH: usize = 500;
 /// Bytes that one update adds to the arena.

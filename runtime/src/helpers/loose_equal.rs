@@ -1,7 +1,7 @@
 //! Vue's `looseEqual`, with which `v-model` and `style` props compare values.
 
-use crate::Eval;
 use crate::js::{Value, Vm};
+use crate::{Eval, Failure};
 
 impl<'a> Vm<'a> {
     /// Whether two values have the same structure, with leaves that are the same as text.
@@ -13,6 +13,11 @@ impl<'a> Vm<'a> {
             }
             (Value::Object(a), Value::Object(b)) if a.len() == b.len() => {
                 a.iter().map(|(key, value)| (value, b.own(key))).collect()
+            }
+            (Value::Collection(_), Value::Collection(_)) | (Value::RegExp(_), Value::RegExp(_)) => {
+                return Err(Failure::unsupported(
+                    "`v-model` comparing two sets, maps or regular expressions",
+                ));
             }
             _ if a.is_object() || b.is_object() => return Ok(false),
             _ => return Ok(self.to_string(a)? == self.to_string(b)?),

@@ -123,6 +123,7 @@ impl<'a> Vm<'a> {
             Value::String(text) => Ok(text),
             Value::Undefined | Value::Null => Ok(""),
             Value::Object(object) if object.get("toString").is_function() => self.to_string(value),
+            Value::RegExp(regexp) => regexp.text(self),
             _ if value.is_object() => display_json(self, value),
             _ => self.to_string(value),
         }

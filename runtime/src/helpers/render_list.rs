@@ -41,6 +41,7 @@ impl<'a> Vm<'a> {
             Value::String(text) => {
                 rows(&mut Vec::from_iter(code_units(text)?).into_iter().map(|item| (item, None)))?
             }
+            Value::RegExp(_) => &[],
             _ if source.is_object() => {
                 let mut items = Vec::new();
                 self.iterate(source, |item| {

@@ -42,6 +42,9 @@ impl<'a> Vm<'a> {
                 Ok(content)
             }
             FunctionKind::Constant(content) => Ok(Value::Array(content)),
+            FunctionKind::Bound(parts) => {
+                self.call(parts[0], parts[1], &[&parts[2..], arguments].concat())
+            }
             FunctionKind::Guarded(guard) => self.call_guarded(guard, arguments),
             FunctionKind::Emit(instance) => {
                 self.emit(instance, arguments).map(|()| Value::Undefined)

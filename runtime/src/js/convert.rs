@@ -77,6 +77,8 @@ impl<'a> Vm<'a> {
                 Err(Failure::type_error("Cannot convert object to primitive value"))
             }
             Value::Opaque(path) => Ok(Value::String(path)),
+            Value::RegExp(regexp) => regexp.text(self).map(Value::String),
+            Value::Collection(collection) => collection.text().map(Value::String),
             Value::Function(function) if let FunctionKind::Invented(invented) = function.kind => {
                 Ok(Value::String(invented.name))
             }

@@ -25,6 +25,8 @@ pub(crate) enum FunctionKind<'a> {
     Constant(&'a Array<'a>),
     /// What `withModifiers` and `withKeys` make.
     Guarded(&'a Guard<'a>),
+    /// What `bind` makes: the function, its `this`, then its first arguments.
+    Bound(&'a [Value<'a>]),
     /// A component's `$emit`.
     Emit(&'a Instance<'a>),
     Invented(&'a Invented<'a>),

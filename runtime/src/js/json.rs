@@ -1,7 +1,5 @@
 //! Turns a scenario's JSON into values.
 
-use std::cell::Cell;
-
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
@@ -43,7 +41,7 @@ impl<'a> Interner<'a> {
                 Value::Array(arena.alloc(Array {
                     items: List::from_slice(arena, parts),
                     is_state: true,
-                    key: Cell::new(None),
+                    ..Array::default()
                 }))
             }
         })

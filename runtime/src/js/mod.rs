@@ -20,6 +20,9 @@ mod statement;
 mod value;
 mod vm;
 
+pub use self::builtins::{Collection, RegExp};
+pub(crate) use self::builtins::{CollectionKind, display_json, parse_float};
+pub(crate) use self::convert::to_int32;
 pub use self::describe::describe;
 pub(crate) use self::function::{Frame, FunctionKind, Guard, SlotFunction};
 pub use self::function::{Function, Native};
@@ -31,4 +34,4 @@ pub use self::object::{Array, Object};
 pub use self::value::Value;
 pub(crate) use self::value::same_text;
 pub use self::vm::Vm;
-pub(crate) use self::{builtins::display_json, eval::context, property::code_units};
+pub(crate) use self::{eval::context, property::code_units};

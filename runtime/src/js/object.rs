@@ -7,8 +7,9 @@ use rustc_hash::FxBuildHasher;
 
 use super::value::same_text;
 use super::{Function, List, Value};
+use crate::{Eval, Failure};
 
-/// A JavaScript array. It has no holes.
+/// A JavaScript array.
 #[derive(Default)]
 pub struct Array<'a> {
     /// Its items.
@@ -17,6 +18,21 @@ pub struct Array<'a> {
     pub(crate) is_state: bool,
     /// The `key` property that a conditional slot puts on its content.
     pub(crate) key: Cell<Option<&'a Value<'a>>>,
+    /// The `index`, `input` and `groups` of a regular expression's match.
+    pub(crate) properties: Cell<Option<&'a Object<'a>>>,
+    /// Whether some of its `undefined`s may stand for holes, as in `Array(3)`.
+    pub(crate) has_holes: Cell<bool>,
+}
+
+impl<'a> Array<'a> {
+    /// Refuses an array with holes, on behalf of an operation that treats them apart.
+    pub(crate) fn dense(&self) -> Eval<&Self> {
+        if self.has_holes.get() {
+            Err(Failure::unsupported("the holes of an array"))
+        } else {
+            Ok(self)
+        }
+    }
 }
 
 impl<'a> std::ops::Deref for Array<'a> {

@@ -111,5 +111,5 @@ pub(super) fn short_circuits(operator: LogicalOperator, left: Value<'_>) -> bool
 
 /// `**`, which differs from IEEE's `pow` for a base of 1 or -1.
 pub(super) fn power(base: f64, exponent: f64) -> f64 {
-    if base.abs() == 1.0 && !exponent.is_finite() { f64::NAN } else { base.powf(exponent) }
+    if base.abs() == 1.0 && !exponent.is_finite() { f64::NAN } else { libm::pow(base, exponent) }
 }

@@ -83,7 +83,10 @@ impl<'a> Vm<'a> {
             }
             Value::Array(array) if let Some(index) = array_index(name) => {
                 self.before_change(object)?;
-                self.lengthen(array, index + 1)?;
+                self.lengthen(array, index)?;
+                if index == array.len() {
+                    array.push(self.arena, value);
+                }
                 array.cells()[index].set(value);
             }
             Value::Array(array) if name == "length" => {
@@ -106,12 +109,13 @@ impl<'a> Vm<'a> {
         Ok(())
     }
 
-    /// Fills an array with `undefined` up to `length`.
+    /// Fills an array with holes up to `length`.
     pub(crate) fn lengthen(&self, array: &super::Array<'a>, length: usize) -> Eval<()> {
-        if length > array.len() + 1 {
+        if length > array.len() {
             self.check_array_length(length)?;
+            array.has_holes.set(true);
+            (array.len()..length).for_each(|_| array.push(self.arena, Value::Undefined));
         }
-        (array.len()..length).for_each(|_| array.push(self.arena, Value::Undefined));
         Ok(())
     }
 
@@ -132,7 +136,7 @@ impl<'a> Vm<'a> {
         let is_own = match object {
             Value::Object(object) => object.has(name),
             Value::Array(array) => {
-                name == "length" || array_index(name).is_some_and(|index| index < array.len())
+                name == "length" || array_index(name).unwrap_or(usize::MAX) < array.dense()?.len()
             }
             Value::Opaque(_) => true,
             _ if object.is_primitive() => {
@@ -158,7 +162,7 @@ impl<'a> Vm<'a> {
                 .try_for_each(|(index, item)| visit(self.number_to_string(index as f64), item))
         };
         match object {
-            Value::Array(array) => indexed(&mut array.iter()),
+            Value::Array(array) => indexed(&mut array.dense()?.iter()),
             Value::String(text) => indexed(&mut code_units(text)?),
             Value::Object(object) => object.iter().try_for_each(|(key, value)| visit(key, value)),
             Value::Function(function) if let FunctionKind::Invented(invented) = function.kind => {
@@ -184,6 +188,7 @@ impl<'a> Vm<'a> {
         match iterable {
             Value::Array(array) => array.iter().try_for_each(visit),
             Value::String(text) => characters(text).try_for_each(visit),
+            Value::Collection(collection) => collection.iterate(self, visit),
             // Its items are unknown, so it stands for them all.
             Value::Opaque(path) => visit(Value::Opaque(self.concat(&["...", path])?)),
             _ => Err(Failure::type_error(format_args!("{iterable:?} is not iterable"))),

@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::ptr;
 
-use super::{Array, Function, Native, Object};
+use super::{Array, Collection, CollectionKind, Function, Native, Object, RegExp};
 use crate::component::{Definition, Instance};
 use crate::program::Helper;
 use crate::vnode::VNode;
@@ -30,6 +30,10 @@ pub enum Value<'a> {
     Function(&'a Function<'a>),
     /// A function or a namespace that JavaScript provides.
     Native(&'static Native),
+    /// A regular expression.
+    RegExp(&'a RegExp<'a>),
+    /// A set, a map or an iterator.
+    Collection(&'a Collection<'a>),
     /// A vnode.
     VNode(&'a VNode<'a>),
     /// A component, as `resolveComponent` gives it.
@@ -136,6 +140,15 @@ impl<'a> Value<'a> {
         if let Self::Array(array) = self { Some(array) } else { None }
     }
 
+    /// The `Set`, if it is one.
+    pub fn as_set(self) -> Option<&'a Collection<'a>> {
+        if let Self::Collection(set @ Collection { kind: CollectionKind::Set, .. }) = self {
+            Some(set)
+        } else {
+            None
+        }
+    }
+
     /// The string, if it is one.
     #[inline]
     pub fn as_str(self) -> Option<&'a str> {
@@ -154,6 +167,8 @@ impl<'a> Value<'a> {
             Self::Object(object) => ptr::from_ref(object).cast(),
             Self::Function(function) => ptr::from_ref(function).cast(),
             Self::Native(native) => ptr::from_ref(native).cast(),
+            Self::RegExp(regexp) => ptr::from_ref(regexp).cast(),
+            Self::Collection(collection) => ptr::from_ref(collection).cast(),
             Self::VNode(vnode) => ptr::from_ref(vnode).cast(),
             Self::Component(definition) => ptr::from_ref(definition).cast(),
             Self::Instance(instance) => ptr::from_ref(instance).cast(),

@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use bumpalo::Bump;
 
+use super::builtins::CompiledRegExps;
 use super::probe::Probe;
 use super::{Array, Function, FunctionKind, List, Object, ObjectKind, Value};
 use crate::app::App;
@@ -26,6 +27,7 @@ pub struct Vm<'a> {
     pub(crate) incidents: RefCell<Vec<Incident>>,
     /// The number of the state that is being rendered.
     pub(crate) step: Cell<u32>,
+    pub(super) regexps: CompiledRegExps<'a>,
     budget: Budget,
 }
 
@@ -51,6 +53,7 @@ impl<'a> Vm<'a> {
             counters: Counters::default(),
             incidents: RefCell::default(),
             step: Cell::new(0),
+            regexps: RefCell::default(),
             budget: Budget::default(),
         }
     }

@@ -37,7 +37,9 @@ impl<'a> Lowerer<'a> {
                     self.declare_variables(declaration)
                 }
                 js::Statement::FunctionDeclaration(function) => {
-                    drop(function.id.as_ref().map(|id| self.declare(&id.name)))
+                    if let Some(id) = &function.id {
+                        self.declare(&id.name);
+                    }
                 }
                 _ => {}
             }

@@ -1,0 +1,325 @@
+//! An in-memory DOM, with what Vue's `runtime-dom` does to one.
+//!
+//! Where jsdom 26 and browsers differ it follows jsdom, which the conformance tools can run, with two exceptions:
+//! CSS declarations stay as they are written, and MathML elements have a style.
+
+mod attributes;
+mod controls;
+mod css;
+mod input_value;
+mod observe;
+mod parse;
+mod patch_prop;
+mod properties;
+mod property_table;
+mod selector;
+mod serialize;
+mod style;
+mod tree;
+mod v_model;
+mod v_show;
+
+use std::cell::Cell;
+
+use bumpalo::Bump;
+use rustc_hash::FxHashSet;
+
+use self::controls::{Control, ControlState};
+pub use self::observe::Observed;
+use crate::js::{Object, Value, Vm};
+use crate::program::Helper;
+use crate::vnode::DirectiveBinding;
+use crate::{DirectiveHook, Eval, Host, Namespace, NodeId};
+
+/// A document: a body that holds the app's container and the Teleport targets.
+pub struct Dom<'a> {
+    arena: &'a Bump,
+    nodes: Vec<Node<'a>>,
+    /// The app's container and the targets are this many nodes after the body.
+    container_count: usize,
+    /// Every `id` that an element other than a container has had.
+    ids: FxHashSet<&'a str>,
+    /// Until there is a select or a radio button, no insertion needs to look at its surroundings.
+    has_groups: bool,
+}
+
+/// What a node is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NodeKind<'a> {
+    /// An element.
+    Element {
+        /// Its name, in lower case if it is HTML.
+        tag: &'a str,
+        /// Its namespace.
+        namespace: Namespace,
+    },
+    /// Text.
+    Text(&'a str),
+    /// A comment.
+    Comment(&'a str),
+}
+
+struct Node<'a> {
+    kind: NodeKind<'a>,
+    control: Control,
+    parent: Option<NodeId>,
+    first_child: Option<NodeId>,
+    last_child: Option<NodeId>,
+    previous: Option<NodeId>,
+    next: Option<NodeId>,
+    /// Every value is a string.
+    attributes: Option<&'a Object<'a>>,
+    extras: Option<&'a Extras<'a>>,
+}
+
+/// The parts of an element that most elements lack.
+#[derive(Default)]
+struct Extras<'a> {
+    /// Handlers by the key of their prop, such as `onClickOnce`.
+    listeners: Object<'a>,
+    /// Properties that no attribute reflects, Vue's `_value` among them.
+    fields: Object<'a>,
+    control: ControlState<'a>,
+    shown: Cell<Option<v_show::Shown<'a>>>,
+    /// The holder of a `<template>`'s content.
+    content: Cell<Option<NodeId>>,
+}
+
+impl<'a> Dom<'a> {
+    /// A document with `#app`, `#a`, `#b`, and one more `div` for each `#id` or `.class` in `extra_targets`.
+    pub fn new(arena: &'a Bump, extra_targets: &[&'a str]) -> Self {
+        let nodes = Vec::with_capacity(64);
+        let mut dom =
+            Self { arena, nodes, container_count: 0, ids: FxHashSet::default(), has_groups: false };
+        let body = dom.add_element("body", Namespace::Html);
+        for &target in ["#app", "#a", "#b"].iter().chain(extra_targets) {
+            if !dom.ids.insert(target) {
+                continue;
+            }
+            let container = dom.add_element("div", Namespace::Html);
+            match target.strip_prefix('#') {
+                Some(id) => dom.set_attribute(container, "id", id),
+                None => dom.set_attribute(container, "class", target.trim_start_matches('.')),
+            }
+            dom.attach(container, body, None);
+            dom.container_count += 1;
+        }
+        dom.ids.clear();
+        dom
+    }
+
+    /// The root of the document.
+    pub fn body(&self) -> NodeId {
+        NodeId::new(0)
+    }
+
+    /// The element that the app is mounted in.
+    pub fn app(&self) -> NodeId {
+        NodeId::new(1)
+    }
+
+    /// What `node` is.
+    #[inline]
+    pub fn kind(&self, node: NodeId) -> NodeKind<'a> {
+        self.node(node).kind
+    }
+
+    /// Reads `firstChild`.
+    #[inline]
+    pub fn first_child(&self, node: NodeId) -> Option<NodeId> {
+        self.node(node).first_child
+    }
+
+    /// The app's container, then the Teleport targets.
+    fn containers(&self) -> impl Iterator<Item = NodeId> + use<> {
+        (1..=self.container_count).map(NodeId::new)
+    }
+
+    #[inline]
+    fn node(&self, node: NodeId) -> &Node<'a> {
+        &self.nodes[node.index()]
+    }
+
+    #[inline]
+    fn node_mut(&mut self, node: NodeId) -> &mut Node<'a> {
+        &mut self.nodes[node.index()]
+    }
+
+    /// The name of an element. Other nodes have an empty one.
+    fn tag(&self, node: NodeId) -> &'a str {
+        if let NodeKind::Element { tag, .. } = self.kind(node) { tag } else { "" }
+    }
+
+    fn is_html(&self, node: NodeId, name: &str) -> bool {
+        self.kind(node) == NodeKind::Element { tag: name, namespace: Namespace::Html }
+    }
+
+    fn extras(&mut self, element: NodeId) -> &'a Extras<'a> {
+        let arena = self.arena;
+        self.node_mut(element).extras.get_or_insert_with(|| arena.alloc(Extras::default()))
+    }
+
+    #[inline]
+    fn add(&mut self, kind: NodeKind<'a>, control: Control) -> NodeId {
+        self.nodes.push(Node {
+            kind,
+            control,
+            parent: None,
+            first_child: None,
+            last_child: None,
+            previous: None,
+            next: None,
+            attributes: None,
+            extras: None,
+        });
+        NodeId::new(self.nodes.len() - 1)
+    }
+
+    #[inline]
+    fn add_element(&mut self, tag: &'a str, namespace: Namespace) -> NodeId {
+        let control = Control::of(tag, namespace);
+        self.has_groups |= control == Control::Select;
+        self.add(NodeKind::Element { tag, namespace }, control)
+    }
+}
+
+impl<'a> Host<'a> for Dom<'a> {
+    #[inline]
+    fn create_element(
+        &mut self,
+        vm: &Vm<'a>,
+        tag: &'a str,
+        namespace: Namespace,
+        props: Option<&'a Object<'a>>,
+    ) -> Eval<NodeId> {
+        let element = self.add_element(self.valid_name(tag, namespace)?, namespace);
+        let Some(props) = props else { return Ok(element) };
+        // Options are mounted before props are set, and a single select would choose one of them.
+        if tag == "select" && !props.get("multiple").is_nullish() {
+            self.set_attribute(element, "multiple", vm.to_string(props.get("multiple"))?);
+        }
+        Ok(element)
+    }
+
+    #[inline]
+    fn create_text(&mut self, text: &'a str) -> NodeId {
+        self.add(NodeKind::Text(text), Control::None)
+    }
+
+    #[inline]
+    fn create_comment(&mut self, text: &'a str) -> NodeId {
+        self.add(NodeKind::Comment(text), Control::None)
+    }
+
+    #[inline]
+    fn insert(&mut self, child: NodeId, parent: NodeId, anchor: Option<NodeId>) -> Eval<()> {
+        self.check_insertion(Some(child), parent, anchor)?;
+        let anchor = if anchor == Some(child) { self.next_sibling(child) } else { anchor };
+        self.detach(child);
+        self.attach(child, parent, anchor);
+        Ok(())
+    }
+
+    #[inline]
+    fn remove(&mut self, child: NodeId) {
+        self.detach(child);
+    }
+
+    #[inline]
+    fn set_text(&mut self, node: NodeId, text: &'a str) {
+        if let NodeKind::Text(data) | NodeKind::Comment(data) = &mut self.node_mut(node).kind {
+            *data = text;
+        }
+    }
+
+    #[inline]
+    fn set_element_text(&mut self, element: NodeId, text: &'a str) {
+        if !matches!(self.kind(element), NodeKind::Element { .. }) {
+            return self.set_text(element, text);
+        }
+        self.remove_children(element);
+        if !text.is_empty() {
+            let child = self.create_text(text);
+            self.link(child, element, None);
+        }
+    }
+
+    #[inline]
+    fn parent_node(&self, node: NodeId) -> Option<NodeId> {
+        self.node(node).parent
+    }
+
+    #[inline]
+    fn next_sibling(&self, node: NodeId) -> Option<NodeId> {
+        self.node(node).next
+    }
+
+    fn namespace(&self, element: NodeId) -> Namespace {
+        if let NodeKind::Element { namespace, .. } = self.kind(element) {
+            namespace
+        } else {
+            Namespace::Html
+        }
+    }
+
+    fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    fn query_selector(&self, selector: &str) -> Eval<Option<NodeId>> {
+        self.find(selector)
+    }
+
+    fn insert_static_content(
+        &mut self,
+        html: &'a str,
+        parent: NodeId,
+        anchor: Option<NodeId>,
+        namespace: Namespace,
+        earlier: (Option<NodeId>, Option<NodeId>),
+    ) -> Eval<(Option<NodeId>, Option<NodeId>)> {
+        let last = |dom: &Self| {
+            anchor.map_or(dom.node(parent).last_child, |anchor| dom.node(anchor).previous)
+        };
+        self.check_insertion(None, parent, anchor)?;
+        let before = last(self);
+        match earlier {
+            (Some(start), end) if end == Some(start) || self.next_sibling(start).is_some() => {
+                self.insert_copies(start, end, parent, anchor)?;
+            }
+            _ => self.insert_parsed(html, namespace, parent, anchor)?,
+        }
+        Ok((
+            before.map_or(self.first_child(parent), |before| self.next_sibling(before)),
+            last(self),
+        ))
+    }
+
+    #[inline]
+    fn patch_prop(
+        &mut self,
+        vm: &Vm<'a>,
+        element: NodeId,
+        key: &'a str,
+        previous: Value<'a>,
+        next: Value<'a>,
+        namespace: Namespace,
+    ) -> Eval<()> {
+        self.patch(vm, element, key, previous, next, namespace == Namespace::Svg)
+    }
+
+    fn run_directive(
+        &mut self,
+        vm: &Vm<'a>,
+        element: NodeId,
+        hook: DirectiveHook,
+        binding: &DirectiveBinding<'a>,
+        props: Option<&'a Object<'a>>,
+    ) -> Eval<()> {
+        match binding.dir {
+            Value::Symbol(Helper::VShow) => self.v_show(vm, element, hook, binding, props),
+            Value::Symbol(model) => self.v_model(vm, element, model, hook, binding, props),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! `Math`. The `libm` crate and V8 both descend from fdlibm, so their last digits agree, on any machine.
+
+use std::f64::consts;
+
+use super::{Call, Members};
+use crate::Eval;
+use crate::js::operators::power;
+use crate::js::{Native, to_int32};
+
+pub(super) static MATH: Native = Native { name: "Math", call: None };
+
+macro_rules! unary {
+    ($name:literal, $function:expr) => {
+        native!($name, |call| call.number(0).map($function))
+    };
+}
+
+pub(super) static STATICS: Members = Members {
+    owner: "Math",
+    methods: &[
+        native!("max", |call| extreme(call, f64::NEG_INFINITY, |a, b| a.total_cmp(&b).is_gt())),
+        native!("min", |call| extreme(call, f64::INFINITY, |a, b| a.total_cmp(&b).is_lt())),
+        unary!("round", round),
+        unary!("floor", f64::floor),
+        unary!("ceil", f64::ceil),
+        unary!("trunc", f64::trunc),
+        unary!("abs", f64::abs),
+        unary!("sign", |x| if x == 0.0 { x } else { x.signum() }),
+        unary!("sqrt", f64::sqrt),
+        unary!("fround", |x| f64::from(x as f32)),
+        unary!("clz32", |x| f64::from(to_int32(x).leading_zeros())),
+        unary!("sin", libm::sin),
+        unary!("cos", libm::cos),
+        unary!("tan", libm::tan),
+        unary!("asin", libm::asin),
+        unary!("acos", libm::acos),
+        unary!("atan", libm::atan),
+        unary!("exp", libm::exp),
+        unary!("log", libm::log),
+        unary!("log2", libm::log2),
+        unary!("log10", libm::log10),
+        native!("atan2", |call| Ok(libm::atan2(call.number(0)?, call.number(1)?))),
+        native!("pow", |call| Ok(power(call.number(0)?, call.number(1)?))),
+        native!("imul", |call| Ok(f64::from(
+            to_int32(call.number(0)?).wrapping_mul(to_int32(call.number(1)?))
+        ))),
+    ],
+    constants: &[
+        ("PI", consts::PI),
+        ("E", consts::E),
+        ("LN2", consts::LN_2),
+        ("LN10", consts::LN_10),
+        ("LOG2E", consts::LOG2_E),
+        ("LOG10E", consts::LOG10_E),
+        ("SQRT2", consts::SQRT_2),
+        ("SQRT1_2", consts::FRAC_1_SQRT_2),
+    ],
+    unsupported: "acosh asinh atanh cbrt cosh expm1 f16round hypot log1p random sinh tanh",
+};
+
+/// A half goes towards positive infinity.
+fn round(x: f64) -> f64 {
+    if x - x.floor() >= 0.5 { x.ceil() } else { x.floor() }
+}
+
+fn extreme(call: Call<'_, '_>, start: f64, beats: fn(f64, f64) -> bool) -> Eval<f64> {
+    (0..call.arguments.len()).try_fold(start, |best, index| {
+        let next = call.number(index)?;
+        Ok(if next.is_nan() || (!best.is_nan() && beats(next, best)) { next } else { best })
+    })
+}
