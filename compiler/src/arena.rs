@@ -65,6 +65,27 @@ impl Arena {
         text.into_bump_str()
     }
 
+    /// The string of `characters`, which should take about `length` bytes.
+    pub(crate) fn collect(&self, length: usize, characters: impl Iterator<Item = char>) -> &str {
+        let mut text = self.string(length);
+        text.extend(characters);
+        text.into_bump_str()
+    }
+
+    /// [`camelize`](crate::shared::camelize), without the heap.
+    pub(crate) fn camelize<'a>(&'a self, name: &'a str) -> &'a str {
+        if name.contains('-') {
+            self.collect(name.len(), crate::shared::camelized(name))
+        } else {
+            name
+        }
+    }
+
+    /// Moves the items out of `list`, and leaves it empty.
+    pub(crate) fn take<'a, T>(&'a self, list: &mut List<'a, T>) -> List<'a, T> {
+        std::mem::replace(list, List::new_in(&self.nodes))
+    }
+
     /// An empty string with room for `capacity` bytes.
     #[inline]
     pub(crate) fn string(&self, capacity: usize) -> bumpalo::collections::String<'_> {

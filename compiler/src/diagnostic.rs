@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use crate::Span;
 use crate::limits::{Exceeded, MAX_DIAGNOSTICS};
+use crate::{Compat, Options, Span};
 
 /// Something that is wrong with a template.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -99,6 +99,24 @@ impl Diagnostics {
         if !self.0.iter().any(Diagnostic::is_error) {
             self.push(Diagnostic::new(Code::VueCannotCompile, span).with_detail(detail));
         }
+    }
+
+    /// Tells whether a Vue 2 behaviour is kept, and warns of it in development.
+    pub fn uses_compat(&mut self, options: &Options, behavior: Compat, span: Span) -> bool {
+        const WARNINGS: [Code; 8] = [
+            Code::CompatIsOnElement,
+            Code::CompatVBindSync,
+            Code::CompatVBindObjectOrder,
+            Code::CompatVOnNative,
+            Code::CompatVIfVForPrecedence,
+            Code::CompatNativeTemplate,
+            Code::CompatInlineTemplate,
+            Code::CompatFilters,
+        ];
+        if options.keeps(behavior) && options.development {
+            self.report(WARNINGS[behavior.bits().trailing_zeros() as usize], span);
+        }
+        options.keeps(behavior)
     }
 
     pub fn is_past_limit(&self) -> bool {

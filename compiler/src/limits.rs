@@ -20,11 +20,19 @@ pub const MAX_OPEN_ANGLES: usize = 128;
 /// The most brackets inside one another that each follow an open `<`. The parser tries each one
 /// both ways, so every level doubles its work.
 pub const MAX_GENERIC_DEPTH: usize = 8;
+/// The most assignments inside one another to `let` bindings of an inlined `<script setup>`. The
+/// code holds the right side of each twice.
+pub const MAX_LET_ASSIGNMENT_DEPTH: usize = 8;
 /// The most errors and warnings for one template.
 pub const MAX_DIAGNOSTICS: usize = 1000;
-/// The most nodes that server code may copy. It holds a slot's content once more for each
-/// component around it.
-pub const MAX_SERVER_COPIES: usize = 1 << 19;
+/// Server code holds a slot's content once more for each component around it. In all, it may repeat
+/// this many bytes of the template, and [`SERVER_COPY_FACTOR`] times the template's size.
+pub const SERVER_COPY_ALLOWANCE: usize = 8 << 20;
+/// See [`SERVER_COPY_ALLOWANCE`].
+pub const SERVER_COPY_FACTOR: usize = 4;
+/// The longest `v-if` chain in which each branch is indented further than the last, as Vue does it.
+/// That takes quadratic space, so a longer chain is printed flat. It is not refused.
+pub const MAX_INDENTED_BRANCHES: usize = 2048;
 
 /// A limit that some input went past.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -130,6 +130,10 @@ impl Options {
         self.scope_id.as_deref().filter(|id| !id.is_empty() && !is_dropped)
     }
 
+    pub(crate) fn active_css_vars(&self) -> Option<&str> {
+        self.ssr_css_vars.as_deref().filter(|variables| !variables.is_empty())
+    }
+
     pub(crate) fn binding(&self, name: &str) -> Option<&BindingType> {
         self.binding_metadata.as_ref()?.bindings.get(name)
     }

@@ -13,6 +13,7 @@ pub use element::{
 pub use structure::{For, Group, If, IfBranch, Rendered, TextRun};
 
 use crate::expression::Expression;
+use crate::ir::Expr;
 use crate::{Diagnostic, List, Span};
 
 /// A parsed template.
@@ -94,6 +95,28 @@ impl<'a> Node<'a> {
     pub fn as_element_mut(&mut self) -> Option<&mut Element<'a>> {
         match self {
             Self::Element(element) => Some(element),
+            _ => None,
+        }
+    }
+
+    /// The IR that transforms have made for it so far.
+    pub fn codegen_mut(&mut self) -> Option<&mut Expr<'a>> {
+        match self {
+            Self::Element(element) => element.codegen.as_mut(),
+            Self::If(chain) => chain.codegen.as_mut(),
+            Self::For(list) => list.codegen.as_mut(),
+            Self::TextRun(run) => run.codegen.as_mut(),
+            Self::Rendered(rendered) => Some(&mut rendered.codegen),
+            _ => None,
+        }
+    }
+
+    /// The content of an element, a loop or a group.
+    pub fn children_mut(&mut self) -> Option<&mut List<'a, Self>> {
+        match self {
+            Self::Element(element) => Some(&mut element.children),
+            Self::For(list) => Some(&mut list.children),
+            Self::Group(group) => Some(&mut group.children),
             _ => None,
         }
     }

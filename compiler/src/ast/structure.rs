@@ -32,6 +32,8 @@ pub struct IfBranch<'a> {
     pub span: Span,
     /// The element is a `<template>`.
     pub is_template: bool,
+    /// The element's own `key`.
+    pub(crate) user_key: Option<super::Prop<'a>>,
     /// The fragment around the children, unless the only child stands for the branch.
     pub(crate) fragment: Option<Expr<'a>>,
     /// A `<Transition>` has struck the comments and whitespace from this branch. They are still
@@ -80,6 +82,8 @@ pub struct Group<'a> {
     pub children: List<'a, Node<'a>>,
     /// The template, or the branch's element.
     pub span: Span,
+    /// It is the root.
+    pub is_root: bool,
 }
 
 /// Finished IR in the place of a node.

@@ -66,6 +66,10 @@ impl<'a> Collector<'a> {
             role.set(Role::LOCAL, self.scope().contains(name));
             role.set(Role::REFERENCE, name != "arguments");
         }
+        // The calls that filters are rewritten to are none of the author's.
+        if name.starts_with("_filter_") {
+            return;
+        }
         let range = in_text(span).range();
         self.found.push(Identifier::new(name, range.start, range.end, role));
     }

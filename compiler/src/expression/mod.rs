@@ -167,6 +167,28 @@ impl<'a> Expression<'a> {
         declared.map(|identifier| identifier.name)
     }
 
+    /// The same code with `suffix` after it, which is not read.
+    pub(crate) fn followed_by(&self, suffix: &str) -> &'a Self {
+        let text = self.arena.concat(&[self.text, suffix]);
+        let longer = self.arena.alloc(Self { text, syntax: Cell::new(None), ..self.clone() });
+        if longer.state == State::Word {
+            longer.read_as_word();
+        }
+        longer
+    }
+
+    /// Whether Vue holds it as a list of text and identifiers, and not as one string. Its
+    /// optimisations and its layout depend on that.
+    pub(crate) fn is_compound(&self) -> bool {
+        self.is_resolved && self.state == State::Parsed && !self.identifiers.is_empty()
+    }
+
+    /// Whether it is printed as one bare identifier.
+    pub(crate) fn is_bare_name(&self) -> bool {
+        crate::shared::is_simple_identifier(self.text)
+            && self.identifiers.iter().all(Identifier::is_bare)
+    }
+
     /// The place in the template of the bytes `start..end` of the text. Where the text is not the
     /// template's own, as after decoding an entity, it is the place of the whole expression.
     pub fn span_of(&self, start: u32, end: u32) -> Span {
@@ -175,6 +197,13 @@ impl<'a> Expression<'a> {
         } else {
             self.span
         }
+    }
+}
+
+impl Identifier<'_> {
+    /// Whether it is printed as its name alone.
+    pub(crate) const fn is_bare(&self) -> bool {
+        matches!(self.access, Access::Unchanged | Access::InlineConst)
     }
 }
 

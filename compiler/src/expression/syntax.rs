@@ -64,6 +64,12 @@ impl<'a> Expression<'a> {
         self.span_of(in_text(tree_span.start), in_text(tree_span.end))
     }
 
+    /// The code of a node of the tree.
+    pub fn text_at(&self, tree_span: oxc_span::Span) -> Option<&'a str> {
+        let start = tree_span.start.checked_sub(TREE_OFFSET)?;
+        self.text.get(start as usize..(tree_span.end - TREE_OFFSET) as usize)
+    }
+
     fn is_path(&self) -> bool {
         let mut names = self.text.split('.');
         let is_variable = |name| match self.path_access() {

@@ -54,6 +54,16 @@ impl PatchFlag {
         }
     }
 
+    /// The names of its bits, or that of its state.
+    pub fn names(self) -> impl Iterator<Item = &'static str> {
+        let state = match self {
+            Self::Bits(_) => None,
+            Self::Cached => Some("CACHED"),
+            Self::Bail => Some("BAIL"),
+        };
+        self.bits().iter_names().map(|(name, _)| name).chain(state)
+    }
+
     /// The number that the JavaScript holds.
     pub const fn number(self) -> i32 {
         match self {

@@ -8,6 +8,7 @@ mod flags;
 mod helper;
 mod props;
 pub mod server;
+mod shape;
 mod slots;
 mod vnode;
 mod walk;
@@ -143,6 +144,38 @@ pub enum AssetKind {
     Directive,
     /// `resolveFilter`, in Vue 2 compatibility mode.
     Filter,
+}
+
+impl AssetKind {
+    /// The helper that looks it up.
+    pub const fn resolver(self) -> Helper {
+        match self {
+            Self::Component => Helper::ResolveComponent,
+            Self::Directive => Helper::ResolveDirective,
+            Self::Filter => Helper::ResolveFilter,
+        }
+    }
+}
+
+impl Asset<'_> {
+    /// Appends the name of the variable that holds it, such as `_component_my_list`.
+    pub fn push_variable(&self, out: &mut String) {
+        out.push_str(match self.kind {
+            AssetKind::Component => "_component_",
+            AssetKind::Directive => "_directive_",
+            AssetKind::Filter => "_filter_",
+        });
+        if self.name.bytes().all(crate::shared::is_word_byte) {
+            return out.push_str(self.name);
+        }
+        for unit in self.name.encode_utf16() {
+            match u8::try_from(unit) {
+                Ok(b'-') => out.push('_'),
+                Ok(byte) if crate::shared::is_word_byte(byte) => out.push(byte.into()),
+                _ => out.push_str(itoa::Buffer::new().format(unit)),
+            }
+        }
+    }
 }
 
 /// `$setup["Name"].member`, `_unref(Name).member`, and their like.

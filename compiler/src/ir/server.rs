@@ -1,6 +1,6 @@
 //! The statements and strings of an `ssrRender` function. Client programs hold none of these.
 
-use super::Expr;
+use super::{Expr, Key, RuntimeDirective};
 use crate::List;
 use crate::expression::Expression;
 
@@ -11,8 +11,14 @@ pub enum Code<'a> {
     Verbatim(&'a str),
     /// Pieces that are printed one after the other.
     Joined(List<'a, Expr<'a>>),
-    /// `callee(arguments)`, for a function that is no helper.
+    /// `callee(arguments)`, for a function that is no helper. With no callee it is a sequence.
     Call(&'static str, List<'a, Expr<'a>>),
+    /// The expression that gives a computed key.
+    Key(Key<'a>),
+    /// The parameters of a loop.
+    Aliases([Option<&'a Expression<'a>>; 3]),
+    /// `_ssrGetDirectiveProps(_ctx, directive, value, argument, modifiers)`
+    DirectiveProps(RuntimeDirective<'a>),
     /// A template literal, in which each [`Part::Value`] is a `${}`.
     Template(List<'a, Part<'a>>),
     /// `test ? consequent : alternate`

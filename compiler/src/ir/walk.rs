@@ -91,7 +91,10 @@ impl<'a> Expr<'a> {
 impl<'a> Code<'a> {
     fn for_each_child(&mut self, visit: &mut dyn FnMut(&mut Expr<'a>)) {
         match self {
-            Self::Verbatim(_) => {}
+            Self::Verbatim(_) | Self::Key(_) | Self::Aliases(_) => {}
+            Self::DirectiveProps(it) => {
+                [&mut it.directive].into_iter().chain(&mut it.argument).for_each(visit)
+            }
             Self::Joined(items) | Self::Call(_, items) | Self::Block(items) => {
                 items.iter_mut().for_each(visit);
             }

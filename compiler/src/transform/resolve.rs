@@ -1,0 +1,174 @@
+//! Decides where each identifier's value comes from, and how constant each expression is.
+
+use super::{Context, NodeTransform, Place, Step};
+use crate::ast::{Argument, Directive, DirectiveKind, ForExpression, Node, Prop};
+use crate::expression::{Access, Expression, Goal, Identifier, Role, State, Write};
+use crate::ir::{ConstantType, Helper};
+use crate::limits::{Exceeded, MAX_LET_ASSIGNMENT_DEPTH};
+use crate::shared::is_globally_allowed;
+use crate::{BindingType, Diagnostic};
+
+/// Resolves interpolations and directives, but for `v-for` and listeners, which have scopes of
+/// their own.
+pub(super) struct ResolveExpressions;
+
+impl NodeTransform for ResolveExpressions {
+    fn enter<'a>(
+        &self,
+        node: &mut Node<'a>,
+        _: &mut Place<'_, 'a>,
+        context: &mut Context<'a>,
+    ) -> Step {
+        match node {
+            Node::Interpolation(it) => it.expression = context.resolve(it.expression),
+            Node::Element(element) if context.options.prefixes() => {
+                for prop in &mut element.props {
+                    if let Prop::Directive(directive) = prop {
+                        resolve_directive(directive, context);
+                    }
+                }
+            }
+            _ => {}
+        }
+        Step::Continue
+    }
+}
+
+fn resolve_directive<'a>(directive: &mut &'a Directive<'a>, context: &mut Context<'a>) {
+    let expression = match (directive.kind, directive.argument) {
+        (DirectiveKind::For, _) | (DirectiveKind::On, Some(Argument::Static(_))) => return,
+        (DirectiveKind::On, Some(_)) => directive.expression,
+        _ => directive.expression.map(|expression| context.resolve(expression)),
+    };
+    let argument = match directive.argument {
+        Some(Argument::Dynamic(name)) => Some(Argument::Dynamic(context.resolve(name))),
+        fixed => fixed,
+    };
+    *directive = context.arena.alloc(Directive { argument, expression, ..**directive });
+}
+
+impl<'a> Context<'a> {
+    /// A copy of `expression` whose identifiers are resolved in the present scope.
+    pub fn resolve(&mut self, expression: &'a Expression<'a>) -> &'a Expression<'a> {
+        if expression.is_resolved || !self.options.prefixes() {
+            return expression;
+        }
+        let resolved = self.arena.alloc(expression.clone());
+        resolved.is_resolved = true;
+        if let Err(error) = resolved.read() {
+            self.report(error);
+        }
+        let identifiers = self.arena.slice(resolved.identifiers);
+        resolved.constant_type = match (resolved.state, &mut *identifiers) {
+            (State::Word, [word]) => self.resolve_word(word, resolved.goal),
+            (State::Parsed, identifiers) => {
+                let resolve = |identifier| self.resolve_identifier(identifier);
+                identifiers.iter_mut().map(resolve).min().unwrap_or(ConstantType::CanStringify)
+            }
+            _ => ConstantType::NotConstant,
+        };
+        if self.options.inline
+            && let Err(limit) = self.import_ref_helpers(identifiers)
+        {
+            self.report(Diagnostic::exceeded(limit, resolved.span));
+        }
+        resolved.identifiers = identifiers;
+        resolved
+    }
+
+    pub(super) fn resolve_for(&mut self, parts: &ForExpression<'a>) -> ForExpression<'a> {
+        let source = self.resolve(parts.source);
+        let [value, key, index] = parts.aliases;
+        let [key, index, value] = [key, index, value].map(|it| it.map(|alias| self.resolve(alias)));
+        ForExpression { source, aliases: [value, key, index] }
+    }
+
+    fn resolve_word(&self, word: &mut Identifier<'a>, goal: Goal) -> ConstantType {
+        let binding = self.options.binding(word.name);
+        if self.scope.contains(word.name) {
+            ConstantType::NotConstant
+        } else if matches!(word.name, "true" | "false" | "null" | "this") {
+            ConstantType::CanStringify
+        } else if goal == Goal::Params || (binding.is_none() && is_globally_allowed(word.name)) {
+            ConstantType::CanCache
+        } else {
+            word.access = self.access(word);
+            let is_const = binding.is_some_and(BindingType::is_const);
+            if is_const { ConstantType::CanSkipPatch } else { ConstantType::NotConstant }
+        }
+    }
+
+    fn resolve_identifier(&self, identifier: &mut Identifier<'a>) -> ConstantType {
+        let Identifier { name, role, .. } = *identifier;
+        if role.contains(Role::REFERENCE) && !is_globally_allowed(name) && name != "require" {
+            if !role.contains(Role::LOCAL) && !self.scope.contains(name) {
+                identifier.access = self.access(identifier);
+            }
+            ConstantType::NotConstant
+        } else if role.contains(Role::CALL_OR_MEMBER) {
+            ConstantType::NotConstant
+        } else {
+            ConstantType::CanStringify
+        }
+    }
+
+    /// How to reach a name that nothing in the template declares.
+    fn access(&self, identifier: &Identifier<'a>) -> Access {
+        use BindingType as Type;
+        let Some(binding) = self.options.binding(identifier.name) else { return Access::Context };
+        let is_written = identifier.write.is_some();
+        let is_destructured = identifier.role.contains(Role::DESTRUCTURED);
+        match (self.options.inline, binding) {
+            (false, Type::Data) => Access::Data,
+            (false, Type::Options) => Access::Options,
+            (false, Type::Props | Type::PropsAliased(_)) => Access::Props,
+            (false, _) => Access::Setup,
+            (true, Type::Data | Type::Options) => Access::Context,
+            (true, Type::Props | Type::PropsAliased(_)) => Access::InlineProps,
+            (true, Type::SetupRef) => Access::InlineRef,
+            (true, Type::SetupMaybeRef) if is_written || is_destructured => Access::InlineRef,
+            (true, Type::SetupLet) if is_written => Access::InlineLet,
+            (true, Type::SetupLet) if is_destructured => Access::InlineConst,
+            (true, Type::SetupLet | Type::SetupMaybeRef) => Access::InlineUnref,
+            (true, Type::SetupConst | Type::SetupReactiveConst | Type::LiteralConst) => {
+                Access::InlineConst
+            }
+        }
+    }
+
+    /// Imports `unref` and `isRef`. An assignment needs `isRef` only after its right side.
+    fn import_ref_helpers(&mut self, identifiers: &[Identifier<'a>]) -> Result<(), Exceeded> {
+        let mut assignment_ends = self.arena.list([]);
+        for identifier in identifiers {
+            while assignment_ends.last().is_some_and(|&end| end <= identifier.start) {
+                assignment_ends.pop();
+                self.helper(Helper::IsRef);
+            }
+            match (identifier.access, identifier.write) {
+                (Access::InlineUnref, _) => self.helper(Helper::Unref),
+                (Access::InlineLet, Some(Write::Assign { right, .. })) => {
+                    assignment_ends.push(right.end)
+                }
+                (Access::InlineLet, _) => self.helper(Helper::IsRef),
+                _ => {}
+            }
+            Exceeded::check(
+                assignment_ends.len(),
+                MAX_LET_ASSIGNMENT_DEPTH,
+                "nested assignments to a `let`",
+            )?;
+        }
+        if !assignment_ends.is_empty() {
+            self.helper(Helper::IsRef);
+        }
+        Ok(())
+    }
+
+    /// Whether `expression` uses a variable of an enclosing `v-for` or `v-slot`. Like Vue, this goes
+    /// by name alone, so a property that is named as such a variable counts too.
+    pub fn refers_to_scope(&self, expression: &Expression<'a>) -> bool {
+        !self.scope.is_empty()
+            && (expression.is_resolved || expression.state == State::Word)
+            && expression.identifiers.iter().any(|it| it.is_bare() && self.scope.contains(it.name))
+    }
+}

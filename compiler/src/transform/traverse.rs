@@ -1,0 +1,150 @@
+//! Offers each node to every transform.
+
+use super::{Context, NodeTransform, Step};
+use crate::ast::{Element, Group, Node};
+use crate::ir::Helper;
+use crate::limits::with_stack;
+use crate::{List, Span};
+
+/// Where a node stands while it is entered.
+#[derive(Debug)]
+pub struct Place<'p, 'a> {
+    /// What holds it.
+    pub parent: Parent<'p, 'a>,
+    /// Its earlier siblings, which have been transformed. They may be changed or removed.
+    pub before: &'p mut List<'a, Node<'a>>,
+    /// Its later siblings, as parsed.
+    pub after: &'p [Node<'a>],
+}
+
+/// What holds a node.
+#[derive(Clone, Copy, Debug)]
+pub enum Parent<'p, 'a> {
+    /// Nothing: the node is the root itself.
+    None,
+    /// The root.
+    Root,
+    /// An element, whose `children` are empty while they are visited.
+    Element(&'p Element<'a>),
+    /// A `v-if` branch, with the element that holds the chain, if one does.
+    Branch(Option<&'p Element<'a>>),
+    /// A `v-for`.
+    For,
+}
+
+impl<'p, 'a> Parent<'p, 'a> {
+    /// The element, if it is one.
+    pub const fn as_element(self) -> Option<&'p Element<'a>> {
+        match self {
+            Self::Element(element) => Some(element),
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Context<'a> {
+    /// From now on, nodes are offered to `built_in` and then to the plugins.
+    pub(super) fn use_pipeline(&mut self, built_in: &'a [&'a dyn NodeTransform]) {
+        let plugins = self.options.node_transforms.iter().map(|plugin| &**plugin);
+        self.pipeline = match plugins.len() {
+            0 => built_in,
+            _ => self.arena.list(built_in.iter().copied().chain(plugins)).into_bump_slice(),
+        };
+    }
+
+    pub(super) fn traverse_root(&mut self, children: &mut List<'a, Node<'a>>) {
+        let mut place =
+            Place { parent: Parent::None, before: &mut self.arena.list([]), after: &[] };
+        self.traverse_group(children, Span::new(0, self.source.len()), &mut place);
+    }
+
+    /// Visits the root or a `v-if` branch. A branch has the place of its chain.
+    pub(super) fn traverse_group(
+        &mut self,
+        children: &mut List<'a, Node<'a>>,
+        span: Span,
+        place: &mut Place<'_, 'a>,
+    ) {
+        let is_root = matches!(place.parent, Parent::None);
+        let group = Group { children: self.arena.take(children), span, is_root };
+        let mut node = Node::Group(self.arena.alloc(group));
+        if self.traverse(&mut node, place) {
+            *children = match node {
+                Node::Group(group) => self.arena.take(&mut group.children),
+                replacement => self.arena.list([replacement]),
+            };
+        }
+    }
+
+    fn traverse_children(
+        &mut self,
+        pending: List<'a, Node<'a>>,
+        parent: Parent<'_, 'a>,
+    ) -> List<'a, Node<'a>> {
+        if pending.is_empty() {
+            return pending;
+        }
+        let mut before = self.arena.list_with_capacity(pending.len());
+        let mut pending = pending.into_iter();
+        with_stack(|| {
+            while let Some(mut node) = pending.next() {
+                let mut place = Place { parent, before: &mut before, after: pending.as_slice() };
+                if self.traverse(&mut node, &mut place) {
+                    before.push(node);
+                }
+            }
+        });
+        before
+    }
+
+    /// Visits one node, and tells whether it stays.
+    fn traverse(&mut self, node: &mut Node<'a>, place: &mut Place<'_, 'a>) -> bool {
+        let (outer_exits, outer_names) = (self.exits.len(), self.scope.len());
+        for &transform in self.pipeline {
+            match transform.enter(node, place, self) {
+                Step::Continue => {}
+                Step::Exit => self.exits.push(transform),
+                Step::Remove => {
+                    self.exits.truncate(outer_exits);
+                    self.scope.truncate(outer_names);
+                    return false;
+                }
+            }
+        }
+        self.descend(node, place);
+        while self.exits.len() > outer_exits
+            && let Some(transform) = self.exits.pop()
+        {
+            transform.exit(node, self);
+        }
+        true
+    }
+
+    fn descend(&mut self, node: &mut Node<'a>, place: &mut Place<'_, 'a>) {
+        let arena = self.arena;
+        match node {
+            Node::Comment(_) if !self.writes_html => self.helper(Helper::CreateCommentVNode),
+            Node::Interpolation(_) if !self.writes_html => self.helper(Helper::ToDisplayString),
+            Node::Element(element) => {
+                let children = arena.take(&mut element.children);
+                element.children = self.traverse_children(children, Parent::Element(element));
+            }
+            Node::For(list) => {
+                list.children = self.traverse_children(arena.take(&mut list.children), Parent::For);
+            }
+            Node::Group(group) => {
+                let parent = match place.parent {
+                    Parent::None => Parent::Root,
+                    outer => Parent::Branch(outer.as_element()),
+                };
+                group.children = self.traverse_children(arena.take(&mut group.children), parent);
+            }
+            Node::If(chain) => {
+                for branch in &mut chain.branches {
+                    self.traverse_group(&mut branch.children, branch.span, place);
+                }
+            }
+            _ => {}
+        }
+    }
+}
