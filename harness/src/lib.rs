@@ -1,3 +1,25 @@
-//! Checks Vue templates.
+//! Finds Vue templates that update wrongly.
+//!
+//! A [`Checker`] plays a [`Scenario`] in three [`Lane`]s and compares them after each state. For a bare template it
+//! invents the scenarios.
+//!
+//! ```
+//! use blocktree::{Checker, Verdict};
+//!
+//! let template = r#"<p v-if="paid" :key="1">settled</p><p v-else>outstanding</p>"#;
+//! let report = Checker::default().check_template(template, false);
+//! assert_eq!(report.verdict(), Verdict::Mismatch);
+//! ```
 
+mod check;
+mod invent;
+mod lanes;
 pub mod message;
+mod problem;
+pub mod scenario;
+
+pub use blocktree_runtime::Location;
+pub use check::{Blame, Cause, Checker, Finding, Report, Verdict};
+pub use lanes::{Lane, Tamper};
+pub use problem::{Problem, ProblemKind};
+pub use scenario::Scenario;

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
+use blocktree_compiler::Diagnostic;
 
 /// A line and a column, both from 1. Columns count UTF-16 units, as Vue's do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -93,6 +94,28 @@ impl Message {
         let help = self.help.iter().map(|help| Level::HELP.message(printable(help)));
         Renderer::styled().render(&[group.elements(notes).elements(help)]) + "\n\n"
     }
+}
+
+impl From<&Diagnostic> for Message {
+    fn from(diagnostic: &Diagnostic) -> Self {
+        Self {
+            severity: if diagnostic.is_error() { Severity::Error } else { Severity::Warning },
+            code: Some(diagnostic.code.name().to_owned()),
+            help: diagnostic.hint.map(str::to_owned),
+            ..Self::error(&*diagnostic.message).label(diagnostic.span.range(), "")
+        }
+    }
+}
+
+/// The first of `messages` as [`Message::render`] gives them, and a count of the rest.
+pub fn render_all(messages: &[Message], path: &str, source: &str) -> String {
+    const MOST_SHOWN: usize = 20;
+    let (shown, rest) = messages.split_at(messages.len().min(MOST_SHOWN));
+    let mut text: String = shown.iter().map(|message| message.render(path, source)).collect();
+    if !rest.is_empty() {
+        text += &format!("{} has {} more, which --json lists\n\n", printable(path), rest.len());
+    }
+    text
 }
 
 /// `text` with the control characters that could steer a terminal written as escapes.

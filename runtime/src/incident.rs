@@ -24,14 +24,16 @@ pub enum IncidentKind {
         old: Location,
         /// The description of the key that they share, if they have one.
         key: Option<String>,
-        /// How many of the two keys the author wrote.
-        own_keys: u8,
+        /// Whether the author wrote the key of the old vnode, and that of the new one.
+        own_keys: [bool; 2],
     },
     /// A `v-once` or `v-memo` has one cache entry, but is rendered for several items of a loop or calls of a slot.
     SharedCache {
         /// Whether it is `v-memo`.
         memo: bool,
     },
+    /// Two rows of one `v-for` have the same key.
+    RepeatedKey,
     /// An element that is no block was replaced, while its dynamic children stay listed in the enclosing block.
     ReplacedInsideBlock,
     /// A stable fragment was moved, but its static children had not been given their DOM nodes.

@@ -36,22 +36,22 @@ pub struct Page<'a> {
 impl<'a> Page<'a> {
     /// An empty page.
     pub fn new(arena: &'a Bump, app: &'a App<'a>, options: PageOptions) -> Self {
-        let vm = Vm::new(arena, app, Keeper::new(options.keeping));
+        let vm = Vm::new(arena, app, Keeper::new(options.keeping), options.observe);
         Self {
             renderer: Renderer::new(vm, Dom::new(arena, app.targets), options.observe),
             is_mounted: false,
         }
     }
 
-    /// Assigns the keys of each of `states` in turn, and then mounts or updates the app once.
+    /// Assigns the keys of `state`, and then mounts or updates the app.
     ///
     /// # Panics
     ///
     /// If a key is not among those that the [`App`] was given.
-    pub fn show(&mut self, states: &[&'a Object<'a>]) -> Eval<()> {
+    pub fn show(&mut self, state: &Object<'a>) -> Eval<()> {
         let vm = &self.renderer.vm;
         vm.reset_budget();
-        for (key, value) in states.iter().flat_map(|state| state.iter()) {
+        for (key, value) in state.iter() {
             let slot = vm.app.state_slot(key).expect("the app knows each key of its states");
             vm.reactivity.write(vm.reactivity.state(slot), value);
         }
@@ -89,6 +89,12 @@ impl<'a> Page<'a> {
     #[inline]
     pub fn mark(&self, node: NodeId) -> &Mark<'a> {
         self.renderer.observer.mark(node)
+    }
+
+    /// If `node` starts the range that a Teleport has in its target, the node that ends it.
+    #[inline]
+    pub fn teleported_until(&self, node: NodeId) -> Option<NodeId> {
+        self.renderer.teleport_ends.get(&node).copied()
     }
 
     /// What a listener does when it is called, as text. Whatever it changes is changed back.

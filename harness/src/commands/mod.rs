@@ -1,8 +1,12 @@
 //! The command line. Each command has a file of its own.
 
 mod batch;
+mod check;
+mod checker_args;
 mod compile;
 mod input;
+mod run;
+mod subject;
 
 use std::process::ExitCode;
 
@@ -21,8 +25,12 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Find updates that leave a page wrong
+    Check(check::Args),
     /// Compile templates to JavaScript, or show an earlier stage
     Compile(compile::Args),
+    /// Play states in one lane, and print the HTML after each
+    Run(run::Args),
 }
 
 /// How a command ended. Over several files, the greatest wins.
@@ -30,12 +38,15 @@ enum Command {
 enum Status {
     #[default]
     Clean = 0,
+    Finding = 1,
     Failed = 2,
 }
 
 pub fn main() -> ExitCode {
     let status = match Cli::parse().command {
+        Command::Check(args) => check::run(&args),
         Command::Compile(args) => compile::run(&args),
+        Command::Run(args) => run::run(&args),
     };
     ExitCode::from(status as u8)
 }

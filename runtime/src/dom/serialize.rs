@@ -28,6 +28,13 @@ impl Dom<'_> {
         html
     }
 
+    /// An element's start tag.
+    pub fn start_tag(&self, element: NodeId) -> String {
+        let mut html = String::new();
+        self.write_start_tag(&mut html, element);
+        html
+    }
+
     fn write_unless_empty(
         &self,
         html: &mut String,

@@ -2,8 +2,9 @@
 
 use std::cell::Cell;
 
-use crate::Eval;
 use crate::js::{List, Value, Vm, code_units};
+use crate::vnode::VNode;
+use crate::{Eval, IncidentKind};
 
 impl<'a> Vm<'a> {
     /// `renderList`. With `v-memo`, `cache[index]` holds the rows of the last render.
@@ -52,10 +53,23 @@ impl<'a> Vm<'a> {
             }
             _ => &[],
         };
+        if self.observes
+            && let Some(row) = repeated_key(rows)
+        {
+            self.report(IncidentKind::RepeatedKey, row.site.location, None);
+        }
         let rows = Value::Array(self.array_of(List::from_cells(rows)));
         if cache.is_truthy() {
             self.set(cache, self.to_string(index)?, rows)?;
         }
         Ok(rows)
     }
+}
+
+/// A row whose key an earlier row has too.
+fn repeated_key<'a>(rows: &[Cell<Value<'a>>]) -> Option<&'a VNode<'a>> {
+    let mut keys = rustc_hash::FxHashSet::default();
+    rows.iter()
+        .filter_map(|row| row.get().as_vnode())
+        .find(|row| row.has_key() && !keys.insert(row.key))
 }

@@ -84,7 +84,11 @@ impl<'a> Vm<'a> {
         let vnodes = items.iter().map(|item| {
             self.normalize_vnode(item.get()).map(|vnode| Cell::new(Value::VNode(vnode)))
         });
-        Ok(self.array_of(List::from_cells(self.arena.alloc_slice_try_fill_iter(vnodes)?)))
+        let normalized =
+            self.array_of(List::from_cells(self.arena.alloc_slice_try_fill_iter(vnodes)?));
+        // Only code without hints gets here with a conditional slot, and its branches must stay apart too.
+        normalized.key.set(content.as_array().and_then(|content| content.key.get()));
+        Ok(normalized)
     }
 
     /// Slots that forward another's are stable exactly if the owner's own slots are.

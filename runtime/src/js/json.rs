@@ -20,13 +20,14 @@ impl<'a> Interner<'a> {
         Self { arena, seen: FxHashMap::default() }
     }
 
-    /// The value that `json` stands for, with `$function` and `$else` understood.
+    /// The value that `json` stands for, with `$function`, `$else` and `$undefined` understood.
     pub fn intern(&mut self, json: &'a Json) -> Value<'a> {
         let parts: Vec<Value> = match json {
             Json::Null => return Value::Null,
             Json::Bool(boolean) => return Value::Boolean(*boolean),
             Json::Number(number) => return Value::Number(number.as_f64().unwrap_or(f64::NAN)),
             Json::String(text) => return Value::String(text),
+            Json::Object(map) if map.contains_key("$undefined") => return Value::Undefined,
             Json::Array(items) => items.iter().map(|item| self.intern(item)).collect(),
             Json::Object(map) => map
                 .iter()

@@ -24,6 +24,8 @@ pub struct Vm<'a> {
     /// Present while a listener is being tried.
     pub(crate) probe: RefCell<Option<Probe<'a>>>,
     pub(crate) counters: Counters<Cell<u64>>,
+    /// Whether to look for the incidents that cost time to notice.
+    pub(crate) observes: bool,
     pub(crate) incidents: RefCell<Vec<Incident>>,
     /// The number of the state that is being rendered.
     pub(crate) step: Cell<u32>,
@@ -41,13 +43,19 @@ struct Budget {
 }
 
 impl<'a> Vm<'a> {
-    pub(crate) fn new(arena: &'a Bump, app: &'a App<'a>, keeper: Keeper<'a>) -> Self {
+    pub(crate) fn new(
+        arena: &'a Bump,
+        app: &'a App<'a>,
+        keeper: Keeper<'a>,
+        observes: bool,
+    ) -> Self {
         Self {
             arena,
             app,
             blocks: BlockStack::default(),
             reactivity: Reactivity::new(arena, app.state_key_count()),
             keeper,
+            observes,
             rendering: Cell::new(None),
             probe: RefCell::new(None),
             counters: Counters::default(),

@@ -46,7 +46,7 @@ pub(crate) struct Renderer<'a, H> {
     render_functions: Vec<Option<Value<'a>>>,
     post_jobs: Vec<PostJob<'a>>,
     /// The end of each Teleport's range in its target, by its start.
-    teleport_ends: FxHashMap<NodeId, NodeId>,
+    pub teleport_ends: FxHashMap<NodeId, NodeId>,
     /// The Teleports whose mount waits for the end of the update, with the region that each lies in.
     deferred_teleports: FxHashMap<*const VNode<'a>, Option<&'a Region<'a>>>,
     /// Whether the nearest Suspense is mounting a branch out of sight.
@@ -200,7 +200,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         let kind = IncidentKind::Collision {
             old: old.site.location,
             key: new.has_key().then(|| describe(new.key)),
-            own_keys: u8::from(old.site.has_own_key) + u8::from(new.site.has_own_key),
+            own_keys: [old.site.has_own_key, new.site.has_own_key],
         };
         self.vm.report(kind, new.site.location, first_host_node(old));
     }

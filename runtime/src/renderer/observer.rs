@@ -16,6 +16,8 @@ use crate::{Eval, Keeping, Location};
 pub struct Mark<'a> {
     /// The place of the vnode that it was created for.
     pub location: Location,
+    /// The component whose template made that vnode.
+    owner: Option<&'a Instance<'a>>,
     /// The innermost `v-once` or `v-memo` that it lies in.
     pub region: Option<&'a Region<'a>>,
     /// Whether it is at the top of a vnode that has a key from the author.
@@ -30,12 +32,21 @@ pub struct Mark<'a> {
 impl<'a> Mark<'a> {
     pub(crate) const NONE: Self = Self {
         location: Location::NOWHERE,
+        owner: None,
         region: None,
         is_keyed: false,
         teleported: None,
         reference: None,
         directives: &[],
     };
+
+    /// Its own place, then that of the component that made it, and so on outwards.
+    pub fn locations(&self) -> impl Iterator<Item = Location> + use<'a> {
+        let tags = std::iter::successors(self.owner.map(|owner| owner.vnode.get()), |tag| {
+            Some(tag.ctx?.vnode.get())
+        });
+        std::iter::once(self.location).chain(tags.map(|tag| tag.site.location))
+    }
 
     /// The custom directives on it, by name, as they were when last called.
     pub fn directives(
@@ -103,7 +114,12 @@ impl<'a> Observer<'a> {
             self.marks.resize(nodes.start, Mark::NONE);
             self.marks.resize(
                 nodes.end,
-                Mark { location: vnode.site.location, region: self.region, ..Mark::NONE },
+                Mark {
+                    location: vnode.site.location,
+                    owner: vnode.ctx,
+                    region: self.region,
+                    ..Mark::NONE
+                },
             );
         }
     }

@@ -1,0 +1,436 @@
+//! Compares two live pages, in all that a user or a script can observe.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use blocktree_compiler::limits::with_stack;
+use blocktree_runtime::dom::{NodeKind, Observed};
+use blocktree_runtime::js::{Value, describe};
+use blocktree_runtime::{Eval, Failure, FailureKind, Location, NodeId, Page};
+
+use super::siblings::{Sibling, Visible, next_visible, push_children};
+
+/// The first way in which a page is not as expected.
+#[derive(Clone, Debug)]
+pub(super) struct Difference {
+    pub aspect: Aspect,
+    pub actual: String,
+    pub expected: String,
+    /// The node at fault in each page, or else the parent that lacks it.
+    pub nodes: (Option<NodeId>, Option<NodeId>),
+    pub location: Option<Location>,
+}
+
+/// What a [`Difference`] is in.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Aspect {
+    Throws { lost_node: bool },
+    Nodes,
+    Attribute,
+    Property,
+    Listener(String),
+    Directive,
+    Ref,
+    Components,
+    Leak,
+    Identity,
+}
+
+impl Difference {
+    pub fn thrown(failure: &Failure) -> Self {
+        let aspect = Aspect::Throws { lost_node: failure.kind == FailureKind::LostNode };
+        Self {
+            location: failure.location,
+            ..Self::new(aspect, failure.message.clone(), String::new())
+        }
+    }
+
+    fn new(aspect: Aspect, actual: String, expected: String) -> Self {
+        Self { aspect, actual, expected, nodes: (None, None), location: None }
+    }
+
+    fn between(self, actual: NodeId, expected: NodeId) -> Self {
+        Self { nodes: (Some(actual), Some(expected)), ..self }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Side {
+    Actual,
+    Expected,
+}
+
+/// Which element of one page stood for which of the other, at the earlier steps.
+#[derive(Default)]
+pub(super) struct Pairing {
+    of_actual: Vec<Option<NodeId>>,
+    of_expected: Vec<Option<NodeId>>,
+}
+
+impl Pairing {
+    /// Pairs two elements, and returns the partners that they had.
+    fn pair(&mut self, actual: NodeId, expected: NodeId) -> (Option<NodeId>, Option<NodeId>) {
+        let replace = |partners: &mut Vec<Option<NodeId>>, node: NodeId, partner| {
+            partners.resize(partners.len().max(node.index() + 1), None);
+            partners[node.index()].replace(partner)
+        };
+        (
+            replace(&mut self.of_actual, actual, expected),
+            replace(&mut self.of_expected, expected, actual),
+        )
+    }
+}
+
+pub(super) struct Comparison<'c, 'a> {
+    actual: &'c Page<'a>,
+    expected: &'c Page<'a>,
+    /// The full lane, which knows where `v-once` and `v-memo` allow old content. Without it, they allow it everywhere.
+    full_lane: Option<Side>,
+    pairing: Option<&'c mut Pairing>,
+    /// The children of the elements that are being compared, as a stack.
+    siblings: Vec<Sibling<'a>>,
+    observations: Vec<(Observed<'a>, Cow<'a, str>)>,
+}
+
+/// Ends the walk: with a difference, or because a listener cannot be simulated.
+enum Stop {
+    Differs(Box<Difference>),
+    Failed(Box<Failure>),
+}
+
+impl From<Difference> for Stop {
+    fn from(difference: Difference) -> Self {
+        Self::Differs(difference.into())
+    }
+}
+
+impl<'c, 'a> Comparison<'c, 'a> {
+    pub fn new(actual: &'c Page<'a>, expected: &'c Page<'a>, full_lane: Option<Side>) -> Self {
+        Self {
+            actual,
+            expected,
+            full_lane,
+            pairing: None,
+            siblings: Vec::with_capacity(64),
+            observations: Vec::new(),
+        }
+    }
+
+    /// Also checks that keyed rows keep their nodes alike in both pages.
+    pub fn following(self, pairing: &'c mut Pairing) -> Self {
+        Self { pairing: Some(pairing), ..self }
+    }
+
+    pub fn run(mut self) -> Eval<Option<Difference>> {
+        match self.children(self.actual.dom().body(), self.expected.dom().body(), true) {
+            Ok(()) => Ok(self.leak().or_else(|| self.components())),
+            Err(Stop::Differs(difference)) => Ok(Some(*difference)),
+            Err(Stop::Failed(failure)) => Err(failure),
+        }
+    }
+
+    /// `were_paired` says that these parents stood for each other before, too.
+    fn children(
+        &mut self,
+        actual: NodeId,
+        expected: NodeId,
+        were_paired: bool,
+    ) -> Result<(), Stop> {
+        let start = self.siblings.len();
+        push_children(self.actual, actual, &mut self.siblings);
+        let middle = self.siblings.len();
+        push_children(self.expected, expected, &mut self.siblings);
+        let (ours, theirs) = (start..middle, middle..self.siblings.len());
+        let parents = Parents { actual, expected, were_paired };
+        let allows_old = |side, range: &Range<usize>| {
+            self.siblings[range.clone()].iter().any(|it| self.may_be_stale(side, it))
+        };
+        if allows_old(Side::Actual, &ours) || allows_old(Side::Expected, &theirs) {
+            self.children_with_old_content(ours, theirs, parents)?;
+        } else {
+            self.sequences(ours, theirs, parents)?;
+        }
+        self.siblings.truncate(start);
+        Ok(())
+    }
+
+    fn may_be_stale(&self, side: Side, sibling: &Sibling<'a>) -> bool {
+        let page = if side == Side::Actual { self.actual } else { self.expected };
+        sibling.region.is_some_and(|region| {
+            self.full_lane.is_none_or(|full| full == side && region.may_be_stale(page.step()))
+        })
+    }
+
+    /// Compares what lies outside any `v-once` or `v-memo`, and then each of those that has to be current.
+    fn children_with_old_content(
+        &mut self,
+        ours: Range<usize>,
+        theirs: Range<usize>,
+        parents: Parents,
+    ) -> Result<(), Stop> {
+        let [(our_plain, our_regions), (their_plain, their_regions)] =
+            [ours, theirs].map(|range| self.sort_by_region(range));
+        self.sequences(our_plain, their_plain, parents)?;
+        if our_regions.len() != their_regions.len() {
+            return Ok(());
+        }
+        for (ours, theirs) in our_regions.into_iter().zip(their_regions) {
+            if !self.may_be_stale(Side::Actual, &self.siblings[ours.start])
+                && !self.may_be_stale(Side::Expected, &self.siblings[theirs.start])
+            {
+                self.sequences(ours, theirs, parents)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves the siblings that lie in no region to the front. Returns their range, and that of each region.
+    fn sort_by_region(&mut self, range: Range<usize>) -> (Range<usize>, Vec<Range<usize>>) {
+        let siblings = &mut self.siblings[range.clone()];
+        siblings.sort_by_key(|sibling| sibling.region.is_some());
+        let plain = siblings.partition_point(|sibling| sibling.region.is_none());
+        let mut end = range.start + plain;
+        let regions = siblings[plain..]
+            .chunk_by(|a, b| a.region.map(std::ptr::from_ref) == b.region.map(std::ptr::from_ref));
+        let regions = regions
+            .map(|region| {
+                end += region.len();
+                end - region.len()..end
+            })
+            .collect();
+        (range.start..range.start + plain, regions)
+    }
+
+    fn sequences(
+        &mut self,
+        mut ours: Range<usize>,
+        mut theirs: Range<usize>,
+        parents: Parents,
+    ) -> Result<(), Stop> {
+        loop {
+            let pair = (
+                next_visible(&self.siblings, &mut ours),
+                next_visible(&self.siblings, &mut theirs),
+            );
+            let (Some(actual), Some(expected)) = &pair else {
+                return if pair.0.is_none() && pair.1.is_none() {
+                    Ok(())
+                } else {
+                    Err(self.other_nodes(pair, parents).into())
+                };
+            };
+            let is_same_kind = match (actual.first.kind, expected.first.kind) {
+                (
+                    NodeKind::Element { tag, namespace },
+                    NodeKind::Element { tag: other_tag, namespace: other },
+                ) => tag == other_tag && namespace == other,
+                _ => actual.text == expected.text,
+            };
+            if !is_same_kind
+                || target_name(self.actual, actual) != target_name(self.expected, expected)
+            {
+                return Err(self.other_nodes(pair, parents).into());
+            }
+            if actual.text.is_none() {
+                with_stack(|| {
+                    self.elements(actual.first.node, expected.first.node, parents.were_paired)
+                })?;
+            }
+        }
+    }
+
+    fn other_nodes(
+        &self,
+        (actual, expected): (Option<Visible<'a>>, Option<Visible<'a>>),
+        parents: Parents,
+    ) -> Difference {
+        let node =
+            |side: &Option<Visible>, parent| side.as_ref().map_or(parent, |it| it.first.node);
+        Difference::new(
+            Aspect::Nodes,
+            show(self.actual, actual.as_ref()),
+            show(self.expected, expected.as_ref()),
+        )
+        .between(node(&actual, parents.actual), node(&expected, parents.expected))
+    }
+
+    fn elements(
+        &mut self,
+        actual: NodeId,
+        expected: NodeId,
+        were_parents_paired: bool,
+    ) -> Result<(), Stop> {
+        let partners =
+            self.pairing.as_mut().map_or((None, None), |pairing| pairing.pair(actual, expected));
+        let differs = |difference: Difference| Stop::from(difference.between(actual, expected));
+        self.attributes_and_properties(actual, expected)
+            .map_or(Ok(()), |difference| Err(differs(difference)))?;
+        let were_paired = partners == (Some(expected), Some(actual));
+        self.children(actual, expected, were_paired)?;
+
+        let (our_listeners, their_listeners) =
+            (listeners(self.actual, actual)?, listeners(self.expected, expected)?);
+        if let Some((event, ours, theirs)) = first_difference(&our_listeners, &their_listeners) {
+            let text = |does: Option<&String>| {
+                does.map_or(
+                    "is missing",
+                    |does| if does.is_empty() { "does nothing" } else { does },
+                )
+                .into()
+            };
+            return Err(differs(Difference::new(
+                Aspect::Listener(event.into()),
+                text(ours),
+                text(theirs),
+            )));
+        }
+        for (aspect, read) in [
+            (Aspect::Directive, directives as fn(&Page, NodeId) -> String),
+            (Aspect::Ref, reference),
+        ] {
+            let (ours, theirs) = (read(self.actual, actual), read(self.expected, expected));
+            if ours != theirs {
+                return Err(differs(Difference::new(aspect, or_nothing(ours), or_nothing(theirs))));
+            }
+        }
+        if were_parents_paired
+            && !were_paired
+            && partners != (None, None)
+            && self.expected.mark(expected).is_keyed
+        {
+            let fate = |partner: Option<NodeId>, is_right| match partner {
+                None => "a new node",
+                Some(_) if is_right => "the node that it had",
+                Some(_) => "the node of another row",
+            };
+            return Err(differs(Difference::new(
+                Aspect::Identity,
+                fate(partners.0, false).into(),
+                fate(partners.1, true).into(),
+            )));
+        }
+        Ok(())
+    }
+
+    fn attributes_and_properties(
+        &mut self,
+        actual: NodeId,
+        expected: NodeId,
+    ) -> Option<Difference> {
+        self.observations.clear();
+        self.actual.dom().observe(actual, &mut self.observations);
+        let middle = self.observations.len();
+        self.expected.dom().observe(expected, &mut self.observations);
+        let (ours, theirs) = self.observations.split_at(middle);
+        let (what, ours, theirs) = first_difference(ours, theirs)?;
+        let (aspect, name) = match what {
+            Observed::Attribute(name) => (Aspect::Attribute, name.to_string()),
+            Observed::Property(name) => (Aspect::Property, format!(".{name}")),
+        };
+        let text = |value: Option<&Cow<str>>| {
+            value.map_or_else(|| format!("no {name}"), |value| format!("{name}=\"{value}\""))
+        };
+        Some(Difference::new(aspect, text(ours), text(theirs)))
+    }
+
+    fn leak(&self) -> Option<Difference> {
+        let leak = self.actual.first_leak()?;
+        let difference = Difference::new(Aspect::Leak, leak.what, String::new());
+        Some(Difference {
+            nodes: (Some(leak.node), None),
+            location: Some(leak.location),
+            ..difference
+        })
+    }
+
+    fn components(&self) -> Option<Difference> {
+        let [ours, theirs] = [self.actual, self.expected].map(|page| {
+            let mut shown: Vec<_> = page
+                .shown_components()
+                .map(|(name, held, at)| ((name, held.map(describe)), at))
+                .collect();
+            shown.sort_by(|a, b| a.0.cmp(&b.0));
+            shown
+        });
+        let index = (0..ours.len().max(theirs.len()))
+            .find(|&i| ours.get(i).map(|it| &it.0) != theirs.get(i).map(|it| &it.0))?;
+        let [actual, expected] = [&ours, &theirs].map(|shown| match shown.get(index) {
+            Some(((name, Some(held)), _)) => format!("`{name}` in the ref {held}"),
+            Some(((name, None), _)) => format!("`{name}`"),
+            None => "no more components".into(),
+        });
+        let location = theirs.get(index).or(ours.get(index)).map(|&(_, location)| location);
+        Some(Difference { location, ..Difference::new(Aspect::Components, actual, expected) })
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Parents {
+    actual: NodeId,
+    expected: NodeId,
+    were_paired: bool,
+}
+
+/// The first key whose values differ, in two lists that are sorted by key.
+fn first_difference<'l, K: Ord + Copy, V: PartialEq>(
+    ours: &'l [(K, V)],
+    theirs: &'l [(K, V)],
+) -> Option<(K, Option<&'l V>, Option<&'l V>)> {
+    let index =
+        (0..ours.len().max(theirs.len())).find(|&index| ours.get(index) != theirs.get(index))?;
+    let key = ours.get(index).into_iter().chain(theirs.get(index)).map(|&(key, _)| key).min()?;
+    let value =
+        |list: &'l [(K, V)]| list.get(index).filter(|entry| entry.0 == key).map(|entry| &entry.1);
+    Some((key, value(ours), value(theirs)))
+}
+
+/// What each listener of an element does.
+fn listeners<'a>(page: &Page<'a>, element: NodeId) -> Result<Vec<(&'a str, String)>, Stop> {
+    let tried = page
+        .dom()
+        .listeners(element)
+        .map(|(event, handler)| Ok((event, page.try_listener(handler)?)));
+    let mut tried = tried.collect::<Eval<Vec<_>>>().map_err(Stop::Failed)?;
+    tried.sort_unstable();
+    Ok(tried)
+}
+
+fn directives(page: &Page<'_>, element: NodeId) -> String {
+    let written = page.mark(element).directives().map(|(name, binding)| {
+        let argument =
+            if binding.arg.is_nullish() { String::new() } else { format!(":[{:?}]", binding.arg) };
+        let modifiers = binding
+            .modifiers
+            .as_object()
+            .into_iter()
+            .flat_map(|all| all.iter())
+            .map(|(name, _)| format!(".{name}"));
+        format!("v-{name}{argument}{}={:?}", String::from_iter(modifiers), binding.value)
+    });
+    Vec::from_iter(written).join(" ")
+}
+
+fn reference(page: &Page<'_>, element: NodeId) -> String {
+    page.mark(element)
+        .reference
+        .map(|&held: &Value| format!("the ref {held:?}"))
+        .unwrap_or_default()
+}
+
+fn or_nothing(text: String) -> String {
+    if text.is_empty() { "nothing".into() } else { text }
+}
+
+/// The start tag of the Teleport target that holds a node.
+fn target_name(page: &Page<'_>, shown: &Visible<'_>) -> Option<String> {
+    shown.first.target.map(|target| page.dom().start_tag(target))
+}
+
+fn show(page: &Page<'_>, shown: Option<&Visible<'_>>) -> String {
+    let Some(shown) = shown else { return "nothing more".into() };
+    let what = shown
+        .text
+        .as_ref()
+        .map_or_else(|| page.dom().outer_html(shown.first.node), |text| format!("{text:?}"));
+    target_name(page, shown).map_or(what.clone(), |target| format!("{what} in {target}"))
+}

@@ -1,0 +1,247 @@
+//! A difference between the lanes, in words.
+
+use std::ops::Range;
+
+use blocktree_runtime::{Host, IncidentKind, Location, NodeId, Page};
+use serde_json::Value as Json;
+
+use super::Cause;
+use super::cause::diagnose;
+use super::compare::{Aspect, Difference};
+use super::judge::States;
+use crate::Scenario;
+use crate::message::Message;
+
+/// The most characters of HTML or of a value that a finding quotes.
+const MAX_QUOTE: usize = 160;
+/// The most changes of state that a finding lists.
+const MAX_CHANGES: usize = 4;
+
+/// Which lanes are wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Blame {
+    /// The block lane alone: the optimisation is at fault.
+    Hints,
+    /// The block lane and the full lane: diffing itself goes wrong.
+    Diffing,
+    /// The full lane alone. The page is right until Vue has to diff this part in full.
+    FullDiffOnly,
+}
+
+/// A state change after which the page is wrong.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    /// Why it is wrong.
+    pub cause: Cause,
+    /// Which lanes are wrong.
+    pub blame: Blame,
+    /// The place to change, with a caption, and then other places that are involved.
+    pub places: Vec<(Location, String)>,
+    /// What the page does, as a sentence.
+    pub actual: String,
+    /// What it should do, as a sentence.
+    pub expected: String,
+    /// The scenario that shows it. Its last state is the one that goes wrong.
+    pub scenario: Scenario,
+}
+
+/// All that a [`Finding`] takes from the live pages.
+pub(super) struct Evidence {
+    pub cause: Cause,
+    blame: Blame,
+    places: Vec<(Location, String)>,
+    difference: Difference,
+}
+
+impl Evidence {
+    pub fn gather(
+        blame: Blame,
+        difference: Difference,
+        actual: &Page<'_>,
+        expected: &Page<'_>,
+        states: States,
+    ) -> Self {
+        let (cause, incident) = diagnose(blame, &difference, actual);
+        let symptom = (difference.location.and_then(|location| states.users(location)))
+            .or_else(|| origin(expected, difference.nodes.1, states))
+            .or_else(|| origin(actual, difference.nodes.0, states));
+        let mut places = Vec::new();
+        if let Some(incident) = incident {
+            let mut add = |location, caption: String| {
+                places.extend(states.users(location).map(|location| (location, caption)))
+            };
+            if let IncidentKind::Collision { old, key, own_keys } = incident.kind {
+                let key =
+                    key.map_or(String::new(), |key| format!(", with the key {}", quote(&key)));
+                let mut both = [
+                    (incident.location, "then takes over the DOM nodes"),
+                    (old, "is rendered first"),
+                ];
+                // The author's key is the one to change.
+                if own_keys == [true, false] {
+                    both.reverse();
+                }
+                both.into_iter()
+                    .for_each(|(location, role)| add(location, format!("this {role}{key}")));
+            } else {
+                add(incident.location, String::new());
+            }
+        }
+        let is_inside = |inner: Location, outer: Location| {
+            inner.template == outer.template && outer.start <= inner.start && inner.end <= outer.end
+        };
+        let symptom =
+            symptom.filter(|&symptom| !places.iter().any(|&(place, _)| is_inside(symptom, place)));
+        places.extend(symptom.map(|symptom| (symptom, "this goes wrong".into())));
+        Self { cause, blame, places, difference }
+    }
+}
+
+/// The closest place in the user's templates that made `node` or something around it.
+fn origin(page: &Page<'_>, node: Option<NodeId>, states: States) -> Option<Location> {
+    let ancestors = std::iter::successors(node, |&node| page.dom().parent_node(node));
+    ancestors
+        .flat_map(|node| page.mark(node).locations())
+        .find_map(|location| states.users(location))
+}
+
+impl Finding {
+    pub(super) fn new(evidence: Evidence, scenario: Scenario) -> Self {
+        let Evidence { cause, blame, places, difference } = evidence;
+        let (is, should) = quote_pair(&difference.actual, &difference.expected);
+        let (actual, expected) = match difference.aspect {
+            Aspect::Throws { .. } => (format!("Vue throws {is}"), "it should not throw".into()),
+            Aspect::Nodes | Aspect::Attribute => {
+                (format!("the page shows {is}"), format!("it should show {should}"))
+            }
+            Aspect::Property => {
+                (format!("the element has {is}"), format!("it should have {should}"))
+            }
+            Aspect::Listener(event) => {
+                (format!("the listener `{event}` {is}"), format!("the right one {should}"))
+            }
+            Aspect::Directive => {
+                (format!("the directives last saw {is}"), format!("they should have seen {should}"))
+            }
+            Aspect::Ref => {
+                (format!("the element is held by {is}"), format!("it should be held by {should}"))
+            }
+            Aspect::Components => {
+                (format!("the page has mounted {is}"), format!("it should have mounted {should}"))
+            }
+            Aspect::Leak => (format!("{is} stays behind"), "it should be unmounted".into()),
+            Aspect::Identity => (format!("the row has {is}"), format!("it should have {should}")),
+        };
+        Self { cause, blame, places, actual, expected, scenario }
+    }
+
+    /// The number of the state that goes wrong. The mount is step 0.
+    pub fn step(&self) -> usize {
+        self.scenario.states.len() - 1
+    }
+
+    /// The place to change.
+    pub fn location(&self) -> Option<Location> {
+        self.places.first().map(|&(location, _)| location)
+    }
+
+    /// Whether both have the same cause in the same places.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let is_among = |finding: &Self, location| {
+            finding.places.iter().any(|&(place, _)| Some(place) == location)
+        };
+        self.cause == other.cause
+            && (self.location() == other.location()
+                || (is_among(self, other.location()) && is_among(other, self.location())))
+    }
+
+    /// The state change that sets it off, as a clause.
+    pub fn trigger(&self) -> String {
+        let (last, earlier) = self.scenario.states.split_last().expect("a finding has a state");
+        if earlier.is_empty() {
+            return "at the mount".into();
+        }
+        let mut changes = Vec::new();
+        for (key, after) in last {
+            list_changes(
+                key,
+                earlier.iter().rev().find_map(|state| state.get(key)),
+                Some(after),
+                &mut changes,
+            );
+        }
+        if changes.len() > MAX_CHANGES {
+            let more = changes.split_off(MAX_CHANGES - 1).len();
+            changes.push(format!("{more} more values change"));
+        }
+        format!("at step {}, when {}", self.step(), changes.join(" and "))
+    }
+
+    /// The finding as a message. `locate` gives the bytes of the file that a location stands for.
+    pub fn message(&self, locate: impl Fn(Location) -> Option<Range<usize>>) -> Message {
+        let mut notes = vec![self.trigger(), self.actual.clone(), self.expected.clone()];
+        notes.extend(match self.blame {
+            Blame::Hints => None,
+            Blame::Diffing => Some("the full lane is wrong too, so diffing is at fault and not only the optimisation".into()),
+            Blame::FullDiffOnly => Some("only the full lane is wrong, so this shows once Vue diffs this part in full, as in a dynamic slot".into()),
+        });
+        Message {
+            code: Some(self.cause.name().into()),
+            labels: self
+                .places
+                .iter()
+                .filter_map(|(location, caption)| Some((locate(*location)?, caption.clone())))
+                .collect(),
+            notes,
+            help: Some(self.cause.help().into()),
+            ..Message::error(self.cause.title())
+        }
+    }
+}
+
+/// Describes each smallest part of a value that changed.
+fn list_changes(
+    path: &str,
+    before: Option<&Json>,
+    after: Option<&Json>,
+    changes: &mut Vec<String>,
+) {
+    match (before, after) {
+        _ if before == after => {}
+        (Some(Json::Object(before)), Some(Json::Object(after)))
+            if !after.contains_key("$function") =>
+        {
+            for key in before.keys().chain(after.keys().filter(|key| !before.contains_key(*key))) {
+                list_changes(&format!("{path}.{key}"), before.get(key), after.get(key), changes);
+            }
+        }
+        (Some(Json::Array(before)), Some(Json::Array(after)))
+            if before.len() == after.len()
+                && let [index] = Vec::from_iter(
+                    (0..after.len()).filter(|&index| before[index] != after[index]),
+                )[..] =>
+        {
+            list_changes(&format!("{path}[{index}]"), before.get(index), after.get(index), changes);
+        }
+        _ => {
+            let [before, after] =
+                [before, after].map(|value| value.map_or("undefined".into(), Json::to_string));
+            let (before, after) = quote_pair(&before, &after);
+            changes.push(format!("`{path}` changes from {before} to {after}"));
+        }
+    }
+}
+
+fn quote(text: &str) -> String {
+    text.char_indices().nth(MAX_QUOTE).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]))
+}
+
+/// Shortens two texts so that the start of their difference stays in sight.
+fn quote_pair(a: &str, b: &str) -> (String, String) {
+    let common = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
+    if common <= MAX_QUOTE / 2 {
+        return (quote(a), quote(b));
+    }
+    let start = a.floor_char_boundary(common - MAX_QUOTE / 4);
+    (format!("…{}", quote(&a[start..])), format!("…{}", quote(&b[start..])))
+}

@@ -1,0 +1,180 @@
+//! Takes the three lanes through one scenario, step by step.
+
+use blocktree_runtime::js::Object;
+use blocktree_runtime::{Bump, Eval, Failure, Location, Page};
+
+use super::compare::{Comparison, Difference, Pairing, Side};
+use super::finding::Evidence;
+use super::shorten::keep_steps;
+use super::{Blame, Cause, Finding, Report};
+use crate::lanes::{Programs, whole_states};
+use crate::{Lane, Problem, ProblemKind, Scenario};
+
+/// Where a scenario's states come from.
+#[derive(Clone, Copy)]
+pub(super) enum States {
+    Given,
+    /// They were invented for the template with this number. Those that do not suit it are skipped.
+    Invented {
+        subject: u32,
+    },
+}
+
+impl States {
+    /// `location` as a report gives it, if it lies in a template that the user wrote.
+    pub fn users(self, location: Location) -> Option<Location> {
+        match self {
+            Self::Given => (location != Location::NOWHERE).then_some(location),
+            Self::Invented { subject } => {
+                (location.template == subject).then_some(Location { template: 0, ..location })
+            }
+        }
+    }
+
+    pub fn problem(self, problem: impl Into<Problem>) -> Problem {
+        let problem = problem.into();
+        Problem { location: problem.location.and_then(|location| self.users(location)), ..problem }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Outcome {
+    pub report: Report,
+    pub rejected_steps: Vec<usize>,
+    pub first_rejection: Option<Problem>,
+}
+
+pub(super) fn judge(
+    programs: &mut Programs<'_>,
+    arena: &mut Bump,
+    scenario: &Scenario,
+    states: States,
+) -> Outcome {
+    arena.reset();
+    let arena = &*arena;
+    let mut outcome = Outcome::default();
+    let apps = programs
+        .link(arena, scenario, Lane::Full)
+        .and_then(|plain| Ok((plain, programs.link(arena, scenario, Lane::Block)?)));
+    let (plain, optimized) = match apps {
+        Ok(apps) => apps,
+        Err(problems) => {
+            outcome.report.problems =
+                problems.into_iter().map(|problem| states.problem(problem)).collect();
+            return outcome;
+        }
+    };
+    let new_lanes = || Lanes {
+        block: Lane::Block.page(arena, optimized, true),
+        full: Lane::Full.page(arena, plain, true),
+        pairing: Pairing::default(),
+        states,
+    };
+    let mut lanes = new_lanes();
+    for (step, state) in whole_states(arena, scenario).enumerate() {
+        let mut fresh = Lane::Fresh.page(arena, plain, true);
+        let result = match (fresh.show(state), states) {
+            (Err(failure), States::Invented { .. }) if failure.is_exception() => {
+                outcome.reject(step, states.problem(failure));
+                continue;
+            }
+            (mounted, _) => mounted.and_then(|()| lanes.step(state, &fresh)),
+        };
+        match result {
+            Ok(None) => outcome.report.steps += 1,
+            // The real data may well have distinct keys.
+            Ok(Some(Evidence { cause: Cause::RepeatedKey, .. }))
+                if matches!(states, States::Invented { .. }) =>
+            {
+                outcome.report.rejected += 1;
+                outcome.rejected_steps.extend(0..=step);
+                lanes = new_lanes();
+            }
+            Ok(Some(evidence)) => {
+                outcome.report.steps += 1;
+                let played = match states {
+                    States::Given => {
+                        Scenario { states: scenario.states[..=step].to_vec(), ..scenario.clone() }
+                    }
+                    States::Invented { .. } => keep_steps(scenario, |it| {
+                        it <= step && !outcome.rejected_steps.contains(&it)
+                    }),
+                };
+                outcome.report.findings.push(Finding::new(evidence, played));
+                break;
+            }
+            Err(failure) => {
+                let mut problem = states.problem(failure);
+                if problem.kind == ProblemKind::Throws {
+                    problem.message = format!(
+                        "the template throws at step {step}, even when it is mounted anew: {}",
+                        problem.message
+                    );
+                }
+                outcome.report.problems.push(problem);
+                break;
+            }
+        }
+    }
+    outcome
+}
+
+impl Outcome {
+    fn reject(&mut self, step: usize, reason: Problem) {
+        self.report.rejected += 1;
+        self.rejected_steps.push(step);
+        self.first_rejection.get_or_insert(reason);
+    }
+}
+
+/// The two lanes that are updated.
+struct Lanes<'a> {
+    block: Page<'a>,
+    full: Page<'a>,
+    pairing: Pairing,
+    states: States,
+}
+
+impl<'a> Lanes<'a> {
+    /// Updates both lanes, and compares them with each other and with the `fresh` mount of the same state.
+    fn step(&mut self, state: &'a Object<'a>, fresh: &Page<'a>) -> Eval<Option<Evidence>> {
+        let block_throws = exception(self.block.show(state))?;
+        let full_throws = exception(self.full.show(state))?;
+        let (block, full, states) = (&self.block, &self.full, self.states);
+        let is_mount = block.step() == 0;
+
+        let full_fault = match full_throws {
+            Some(failure) => Some(Difference::thrown(&failure)),
+            // At the mount these two are the same code on the same state.
+            None if is_mount => None,
+            None => Comparison::new(full, fresh, Some(Side::Actual)).run()?,
+        };
+        let block_fault = match block_throws {
+            Some(failure) => Some(Difference::thrown(&failure)),
+            None if full_fault.is_some() => Comparison::new(block, fresh, None).run()?,
+            None => Comparison::new(block, full, Some(Side::Expected))
+                .following(&mut self.pairing)
+                .run()?,
+        };
+        Ok(match (block_fault, full_fault) {
+            (Some(difference), None) => {
+                Some(Evidence::gather(Blame::Hints, difference, block, full, states))
+            }
+            (Some(difference), Some(_)) => {
+                Some(Evidence::gather(Blame::Diffing, difference, block, fresh, states))
+            }
+            (None, Some(difference)) => {
+                Some(Evidence::gather(Blame::FullDiffOnly, difference, full, fresh, states))
+            }
+            (None, None) => None,
+        })
+    }
+}
+
+/// Sets apart a failure that real Vue has too.
+fn exception(result: Eval<()>) -> Eval<Option<Box<Failure>>> {
+    match result {
+        Err(failure) if failure.is_exception() => Ok(Some(failure)),
+        other => other.map(|()| None),
+    }
+}

@@ -1,0 +1,80 @@
+//! An element's children as a comparison sees them.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use blocktree_runtime::dom::NodeKind;
+use blocktree_runtime::{Host, NodeId, Page, Region};
+
+/// A child, or a node that a Teleport among the children has sent elsewhere.
+#[derive(Clone, Copy)]
+pub(super) struct Sibling<'a> {
+    pub node: NodeId,
+    pub kind: NodeKind<'a>,
+    /// The Teleport target that holds it.
+    pub target: Option<NodeId>,
+    /// The `v-once` or `v-memo` that it lies in, unless its parent lies in that too.
+    pub region: Option<&'a Region<'a>>,
+}
+
+/// Appends the children of `parent`.
+///
+/// Teleported nodes are listed where their Teleport stands, not in the target: the order of several Teleports in one
+/// target is that of their mounts, which no template decides.
+pub(super) fn push_children<'a>(page: &Page<'a>, parent: NodeId, siblings: &mut Vec<Sibling<'a>>) {
+    let dom = page.dom();
+    let outer = page.mark(parent).region.map(std::ptr::from_ref);
+    // The ranges to go on with: the next node, the end, and the target.
+    let mut suspended = Vec::new();
+    let mut range = (dom.first_child(parent), None, None);
+    loop {
+        let (next, end, target) = range;
+        let Some(node) = next.filter(|_| next != end) else {
+            let Some(outer_range) = suspended.pop() else { return };
+            range = outer_range;
+            continue;
+        };
+        range.0 = dom.next_sibling(page.teleported_until(node).unwrap_or(node));
+        let mark = page.mark(node);
+        let region = mark.region.filter(|&region| Some(std::ptr::from_ref(region)) != outer);
+        siblings.push(Sibling { node, kind: dom.kind(node), target, region });
+        if let Some((start, end)) = mark.teleported.filter(|_| suspended.len() < dom.node_count()) {
+            suspended.push(std::mem::replace(
+                &mut range,
+                (dom.next_sibling(start), Some(end), dom.parent_node(start)),
+            ));
+        }
+    }
+}
+
+/// Something that a user can see: an element, or a run of text.
+pub(super) struct Visible<'a> {
+    pub first: Sibling<'a>,
+    /// `None` for an element.
+    pub text: Option<Cow<'a, str>>,
+}
+
+/// Takes the next visible thing off `range`. Comments and anchors are dropped, and the texts that then touch are joined.
+pub(super) fn next_visible<'a>(
+    siblings: &[Sibling<'a>],
+    range: &mut Range<usize>,
+) -> Option<Visible<'a>> {
+    let mut visible: Option<Visible> = None;
+    for &sibling in &siblings[range.clone()] {
+        match (sibling.kind, &mut visible) {
+            (NodeKind::Comment(_) | NodeKind::Text(""), _) => {}
+            (NodeKind::Text(text), None) => {
+                visible = Some(Visible { first: sibling, text: Some(text.into()) })
+            }
+            (_, None) => visible = Some(Visible { first: sibling, text: None }),
+            (NodeKind::Text(more), Some(Visible { first, text: Some(text) }))
+                if first.target == sibling.target =>
+            {
+                text.to_mut().push_str(more);
+            }
+            _ => break,
+        }
+        range.start += 1;
+    }
+    visible
+}

@@ -1,0 +1,185 @@
+//! `blocktree check`.
+
+use std::hash::BuildHasher;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use blocktree::message::Message;
+use blocktree::{Checker, Finding, Report, Scenario, Verdict};
+use serde::Serialize;
+
+use super::batch::{self, BatchArgs, Output};
+use super::checker_args::CheckerArgs;
+use super::subject::{Content, Place, ProblemJson, Subject};
+use super::{Status, input};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Save each finding in this folder, as a scenario
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    checker: CheckerArgs,
+    #[command(flatten)]
+    batch: BatchArgs,
+}
+
+#[derive(Serialize)]
+struct CheckJson<'c> {
+    path: &'c str,
+    verdict: Verdict,
+    findings: Vec<FindingJson<'c>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    problems: Vec<ProblemJson<'c>>,
+    states_compared: usize,
+    states_rejected: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    skipped: Option<&'static str>,
+}
+
+#[derive(Serialize)]
+struct FindingJson<'c> {
+    cause: &'static str,
+    message: String,
+    #[serde(flatten)]
+    place: Place,
+    step: usize,
+    trigger: String,
+    actual: &'c str,
+    expected: &'c str,
+    help: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    saved: Option<String>,
+}
+
+/// How many files had each verdict, in the order of [`OUTCOMES`].
+#[derive(Default)]
+struct Tally([AtomicUsize; OUTCOMES.len()]);
+
+const OUTCOMES: [&str; 5] =
+    ["ok", "with a mismatch", "unsupported", "with an error", "with no template"];
+const NO_TEMPLATE: usize = 4;
+
+pub fn run(args: &Args) -> Status {
+    let tally = Tally::default();
+    let status = batch::run(
+        &args.batch,
+        &input::discover(&args.batch.paths),
+        |checker: &mut Option<Checker>, input| {
+            let subject = Subject::read(input, args.checker.ts);
+            let checker = checker.get_or_insert_with(|| args.checker.checker());
+            let report = match &subject.content {
+                Ok(Content::Scenario(scenario)) => checker.check(scenario),
+                Ok(Content::Template { range, is_ts }) => {
+                    checker.check_template(&subject.text[range.clone()], *is_ts)
+                }
+                Ok(Content::Nothing) | Err(_) => Report::default(),
+            };
+            output(args, &subject, &report, &tally)
+        },
+    );
+    if !args.batch.json {
+        anstream::eprintln!("{}", tally.summary());
+    }
+    status
+}
+
+fn output(args: &Args, subject: &Subject, report: &Report, tally: &Tally) -> Output {
+    let verdict = if subject.content.is_ok() { report.verdict() } else { Verdict::Error };
+    let is_skipped = matches!(subject.content, Ok(Content::Nothing));
+    tally.0[if is_skipped { NO_TEMPLATE } else { verdict as usize }]
+        .fetch_add(1, Ordering::Relaxed);
+
+    let mut problems = subject.content.as_ref().err().cloned().unwrap_or_default();
+    problems.extend(report.problems.iter().map(|problem| subject.message(problem)));
+    let mut status = match verdict {
+        Verdict::Ok => Status::Clean,
+        Verdict::Mismatch => Status::Finding,
+        Verdict::Unsupported | Verdict::Error => Status::Failed,
+    };
+    let (mut messages, mut findings) = (Vec::new(), Vec::new());
+    for finding in &report.findings {
+        let mut message = finding.message(|location| subject.locate(location));
+        let saved = args
+            .out
+            .as_deref()
+            .map(|folder| save(folder, subject, finding))
+            .transpose()
+            .unwrap_or_else(|error| {
+                status = Status::Failed;
+                problems.push(*error);
+                None
+            });
+        findings.push(FindingJson {
+            cause: finding.cause.name(),
+            message: format!("{}: {}", message.title, message.notes.join("; ")),
+            place: subject.position(&message),
+            step: finding.step(),
+            trigger: finding.trigger(),
+            actual: &finding.actual,
+            expected: &finding.expected,
+            help: finding.cause.help(),
+            saved: saved.clone(),
+        });
+        message.notes.extend(saved.map(|path| format!("saved as {path}")));
+        messages.push(message);
+    }
+    if !args.batch.json {
+        return Output {
+            status,
+            report: subject.render(&messages),
+            messages: subject.render(&problems),
+            ..Output::default()
+        };
+    }
+    let json = CheckJson {
+        path: &subject.path,
+        verdict,
+        findings,
+        problems: subject.problems_json(&problems),
+        states_compared: report.steps,
+        states_rejected: report.rejected,
+        skipped: is_skipped.then_some("no template"),
+    };
+    Output::json(status, &json)
+}
+
+/// Writes a finding's scenario. Its name holds a hash of its content, so it replaces nothing but itself.
+fn save(folder: &Path, subject: &Subject, finding: &Finding) -> Result<String, Box<Message>> {
+    let note = format!(
+        "{}: {}. {}; {}.",
+        subject.path,
+        finding.cause.title(),
+        finding.actual,
+        finding.expected
+    );
+    let json =
+        Scenario { version: Some(1), note: Some(note), ..finding.scenario.clone() }.to_json();
+    let stem = Path::new(&subject.path).file_stem().unwrap_or_default().to_string_lossy();
+    let hash = rustc_hash::FxBuildHasher.hash_one(&json) as u32;
+    let path = folder.join(format!(
+        "{}-{}-{hash:08x}.json",
+        if stem == "-" { "stdin" } else { &stem },
+        finding.cause.name()
+    ));
+    let written = std::fs::create_dir_all(folder).and_then(|()| std::fs::write(&path, json));
+    written.map_err(|error| Message::error(format!("cannot write {}: {error}", path.display())))?;
+    Ok(path.to_string_lossy().into_owned())
+}
+
+impl Tally {
+    fn summary(&self) -> String {
+        let counts = self.0.each_ref().map(|count| count.load(Ordering::Relaxed));
+        let parts = counts
+            .iter()
+            .zip(OUTCOMES)
+            .filter(|&(&count, _)| count > 0)
+            .map(|(count, outcome)| format!("{count} {outcome}"));
+        let total: usize = counts.iter().sum();
+        format!(
+            "checked {total} file{}: {}",
+            if total == 1 { "" } else { "s" },
+            Vec::from_iter(parts).join(", ")
+        )
+    }
+}

@@ -1,0 +1,220 @@
+//! Calls: of unknown functions, and of JavaScript's own, which say what their receivers and arguments are.
+
+use blocktree_runtime::program::{Expr, ExprKind};
+
+use super::{Flow, Followed, Source, Walker, either, list_of, places_of, single_place};
+use crate::invent::condition::{Condition, Test};
+use crate::invent::place::{STATE, Sample, Uses, add_sample};
+
+/// What the receiver of a well-known method must be.
+fn receiver_of(method: &str) -> Option<Uses> {
+    Some(match method {
+        "map" | "flatMap" | "filter" | "find" | "findLast" | "findIndex" | "findLastIndex"
+        | "some" | "every" | "forEach" | "reduce" | "reduceRight" | "join" | "flat" | "sort"
+        | "reverse" | "toSorted" | "toReversed" | "splice" | "pop" | "shift" | "unshift" => {
+            Uses::LIST
+        }
+        "trim" | "trimStart" | "trimEnd" | "toUpperCase" | "toLowerCase" | "charAt"
+        | "charCodeAt" | "split" | "replace" | "replaceAll" | "substring" | "substr"
+        | "padStart" | "padEnd" | "startsWith" | "endsWith" | "repeat" | "match" => Uses::TEXT,
+        "slice" | "concat" | "includes" | "indexOf" | "lastIndexOf" | "at" => Uses::SEQUENCE,
+        "toFixed" | "toPrecision" => Uses::NUMBER,
+        "toString" => Uses::JOINED | Uses::SHOWN,
+        "hasOwnProperty" => Uses::OBJECT,
+        "bind" | "call" | "apply" => Uses::FUNCTION,
+        _ => return None,
+    })
+}
+
+impl<'p> Walker<'p> {
+    pub(super) fn call(
+        &mut self,
+        callee: &'p Expr<'p>,
+        arguments: &'p [Expr<'p>],
+        optional: bool,
+    ) -> Followed<'p> {
+        let function = match callee.kind {
+            ExprKind::Global(name) if !is_stand_in(name) => {
+                return self.global_call(name, "", arguments);
+            }
+            ExprKind::Member {
+                object: &Expr { kind: ExprKind::Global(namespace), .. },
+                name,
+                ..
+            } if !is_stand_in(namespace) => {
+                return self.global_call(namespace, name, arguments);
+            }
+            ExprKind::Member { object, name, optional } if let Some(uses) = receiver_of(name) => {
+                let receiver =
+                    self.used(object, if optional { uses | Uses::OPTIONAL } else { uses });
+                return self.method_call(receiver, name, arguments);
+            }
+            _ => self.used(callee, if optional { Uses::OPTIONAL } else { Uses::empty() }),
+        };
+        self.arguments(arguments, Uses::SHOWN);
+        let callable: Vec<_> = places_of(&function)
+            .filter(|&place| place != STATE && !self.usage.places.is_slot(place))
+            .collect();
+        let results = callable.into_iter().filter_map(|place| {
+            let result = self.usage.places.result(place);
+            self.read(result)
+        });
+        Flow::from_iter(results).into()
+    }
+
+    /// Follows all the arguments, and gives the first.
+    fn arguments(&mut self, arguments: &'p [Expr<'p>], uses: Uses) -> Flow<'p> {
+        Vec::from_iter(arguments.iter().map(|argument| self.used(argument, uses)))
+            .into_iter()
+            .next()
+            .unwrap_or_default()
+    }
+
+    fn global_call(
+        &mut self,
+        namespace: &str,
+        name: &str,
+        arguments: &'p [Expr<'p>],
+    ) -> Followed<'p> {
+        let flow = match (namespace, name) {
+            ("Array", "isArray") => {
+                let place = single_place(&self.arguments(arguments, Uses::empty()));
+                return place
+                    .and_then(|place| self.has_type(place, "array"))
+                    .unwrap_or(Condition::Unknown)
+                    .into();
+            }
+            ("Boolean", "") if let [argument] = arguments => return self.tested(argument).1.into(),
+            ("Array", "from") | ("Set", "") if let [list, rest @ ..] = arguments => {
+                let list = self.used(list, Uses::LIST);
+                if rest.is_empty() { list } else { return self.method_call(list, "map", rest) }
+            }
+            ("Object", "keys" | "values" | "entries") => {
+                let dictionary = self.arguments(arguments, Uses::DICTIONARY);
+                let items = self.items(&dictionary);
+                list_of(match name {
+                    "keys" => Flow::new(),
+                    "values" => items,
+                    _ => list_of(items),
+                })
+            }
+            ("Object", "assign") => {
+                arguments.iter().for_each(|argument| self.spread(argument));
+                Flow::new()
+            }
+            _ => {
+                let takes_numbers = matches!(
+                    namespace,
+                    "Math" | "Number" | "Array" | "isNaN" | "isFinite" | "parseInt" | "parseFloat"
+                );
+                self.arguments(arguments, if takes_numbers { Uses::NUMBER } else { Uses::SHOWN });
+                Flow::new()
+            }
+        };
+        flow.into()
+    }
+
+    fn method_call(
+        &mut self,
+        receiver: Flow<'p>,
+        method: &'p str,
+        arguments: &'p [Expr<'p>],
+    ) -> Followed<'p> {
+        for place in places_of(&receiver) {
+            let methods = &mut self.usage.places[place].methods;
+            methods.extend(Some(method).filter(|method| !methods.contains(method)));
+        }
+        let flow = match method {
+            "includes" | "startsWith" | "endsWith" => {
+                return self.search(&receiver, arguments).into();
+            }
+            "indexOf" | "lastIndexOf" => vec![Source::Position(self.search(&receiver, arguments))],
+            "map" => list_of(self.callback(&receiver, arguments, false).flow),
+            "flatMap" => self.callback(&receiver, arguments, false).flow,
+            "forEach" => self.callback(&receiver, arguments, false).flow,
+            "reduce" | "reduceRight" => self.callback(&receiver, arguments, true).flow,
+            "sort" | "toSorted" => {
+                self.callback(&receiver, arguments, true);
+                receiver
+            }
+            "filter" | "find" | "findLast" | "findIndex" | "findLastIndex" | "some" | "every" => {
+                let passes = self.callback(&receiver, arguments, false);
+                let (_, passes) = self.truth_of(passes);
+                match method {
+                    "filter" => receiver,
+                    "find" | "findLast" => {
+                        return Followed { flow: self.items(&receiver), truth: Some(passes) };
+                    }
+                    "some" | "every" => return passes.into(),
+                    _ => vec![Source::Position(passes)],
+                }
+            }
+            "concat" => either(receiver, self.arguments(arguments, Uses::SHOWN)),
+            "slice" | "flat" | "reverse" | "toReversed" => {
+                self.arguments(arguments, Uses::NUMBER);
+                receiver
+            }
+            "at" | "pop" | "shift" => {
+                self.arguments(arguments, Uses::NUMBER);
+                self.items(&receiver)
+            }
+            "trim" | "trimStart" | "trimEnd" | "toLowerCase" => receiver,
+            _ => {
+                let takes_numbers = matches!(
+                    method,
+                    "toFixed" | "toPrecision" | "repeat" | "substring" | "substr" | "charAt"
+                );
+                self.arguments(arguments, if takes_numbers { Uses::NUMBER } else { Uses::SHOWN });
+                Flow::new()
+            }
+        };
+        flow.into()
+    }
+
+    /// Follows the function that an array method calls for each item. `in_pairs` says that it takes two items.
+    fn callback(
+        &mut self,
+        list: &Flow<'p>,
+        arguments: &'p [Expr<'p>],
+        in_pairs: bool,
+    ) -> Followed<'p> {
+        let item = self.items(list);
+        let Some((callback, rest)) = arguments.split_first() else { return Followed::default() };
+        let start = self.arguments(rest, Uses::SHOWN);
+        let parameters = match (in_pairs, rest) {
+            (false, _) => [item, vec![Source::RowIndex]],
+            (true, []) => [item.clone(), item],
+            (true, _) => [start, item],
+        };
+        match callback.kind {
+            ExprKind::Function(code) => self.function(code, &parameters),
+            _ => self.call(callback, &[], false),
+        }
+    }
+
+    /// Says when `receiver` holds the first argument.
+    fn search(&mut self, receiver: &Flow<'p>, arguments: &'p [Expr<'p>]) -> Condition {
+        let sought = self.arguments(arguments, Uses::SHOWN);
+        let Some(place) = single_place(receiver) else {
+            let items = self.items(receiver);
+            return self.equality(&sought, &items);
+        };
+        let sample = match sought.first() {
+            Some(Source::Sample(sample)) => sample.clone(),
+            Some(Source::RowIndex) => Sample::Literal(0.into()),
+            Some(&Source::Place(other))
+                if other != STATE && !self.usage.places[other].is_in_result =>
+            {
+                Sample::Of(other)
+            }
+            _ => return Condition::Unknown,
+        };
+        add_sample(&mut self.usage.places[place].sought, sample.clone());
+        Condition::Test(place, Test::Contains(sample))
+    }
+}
+
+/// The clock and the locale are invented like any unknown function.
+fn is_stand_in(global: &str) -> bool {
+    matches!(global, "Date" | "Intl")
+}

@@ -1,0 +1,332 @@
+//! Vnodes and Vue's helpers: what a value must be to serve as a class, a listener, a list or a component.
+
+use std::cmp::Ordering;
+
+use blocktree_compiler::shared::{is_boolean_attr, is_html_tag, is_on, is_svg_tag};
+use blocktree_runtime::program::{Expr, ExprKind, Helper, Pattern, Statement, VNodeCall};
+use serde_json::Value as Json;
+
+use super::{Callee, Flow, SlotName, Source, Walker, either, literal, places_of, single_place};
+use crate::invent::condition::{Condition, Test};
+use crate::invent::place::{GIVEN_SLOTS, SLOT_TEXT, STATE, Sample, Uses};
+use crate::invent::stand_ins::{component_name, slot_props_key};
+
+/// The slot that the parent gives for an outlet whose name is computed.
+const ANY_SLOT: &str = "extra";
+
+/// What the props that are being followed belong to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Owner<'p> {
+    Element(&'p str),
+    Teleport,
+    TransitionGroup,
+    Other,
+}
+
+impl<'p> Walker<'p> {
+    pub(super) fn vnode(&mut self, call: &'p VNodeCall<'p>) {
+        let owner = match call.tag.kind {
+            ExprKind::String(tag) => Owner::Element(tag),
+            ExprKind::Symbol(Helper::Teleport) => Owner::Teleport,
+            ExprKind::Symbol(Helper::TransitionGroup) => Owner::TransitionGroup,
+            _ => Owner::Other,
+        };
+        let tag = if owner == Owner::Other { self.used(&call.tag, Uses::TAG) } else { Flow::new() };
+        let callees: Vec<_> = tag.iter().filter_map(|source| self.callee(source)).collect();
+        for callee in &callees {
+            self.usage.components.entry(callee.clone()).or_default();
+        }
+        call.props.as_ref().inspect(|props| self.props(props, owner));
+        match &call.children {
+            Some(children) if call.is_element => drop(self.flow(children)),
+            Some(children) => drop(self.slots(children, &callees)),
+            None => {}
+        }
+    }
+
+    fn callee(&self, tag: &Source<'p>) -> Option<Callee> {
+        match tag {
+            Source::Component(name) => Some(Callee::Named(component_name(name))),
+            Source::Sample(Sample::Literal(Json::String(name)))
+                if !name.is_empty() && !is_html_tag(name) && !is_svg_tag(name) =>
+            {
+                Some(Callee::Named(component_name(name)))
+            }
+            &Source::Place(place) if place != STATE && !self.usage.places.is_slot(place) => {
+                Some(Callee::At(place))
+            }
+            _ => None,
+        }
+    }
+
+    fn props(&mut self, props: &'p Expr<'p>, owner: Owner<'p>) {
+        match props.kind {
+            ExprKind::Record(fields) => {
+                fields.iter().for_each(|(name, value)| self.prop(name, value, owner))
+            }
+            ExprKind::Object(entries) => {
+                for (key, value) in entries {
+                    match key.as_ref().map(|key| (key, key.kind)) {
+                        Some((_, ExprKind::String(name))) => self.prop(name, value, owner),
+                        Some((key, ExprKind::Helper { helper: Helper::ToHandlerKey, .. })) => {
+                            self.flow(key);
+                            self.used(value, Uses::FUNCTION);
+                        }
+                        _ => self.entry(key.as_ref(), value),
+                    }
+                }
+            }
+            ExprKind::Helper {
+                helper: Helper::MergeProps | Helper::NormalizeProps | Helper::GuardReactiveProps,
+                arguments,
+                ..
+            } => {
+                arguments.iter().for_each(|argument| self.props(argument, owner));
+            }
+            _ => self.spread(props),
+        }
+    }
+
+    /// Follows an object whose properties are all copied. It is given one, so that something in it can change.
+    pub(super) fn spread(&mut self, object: &'p Expr<'p>) {
+        self.spread_with(object, "data-spread", Uses::SHOWN);
+    }
+
+    fn spread_with(&mut self, object: &'p Expr<'p>, name: &'p str, uses: Uses) {
+        let mut object = self.used(object, Uses::OBJECT | Uses::SHOWN);
+        object.retain(|source| matches!(*source, Source::Place(place) if place != STATE && self.usage.places[place].name != GIVEN_SLOTS));
+        let member = self.member(&object, name);
+        self.note(&member, uses);
+    }
+
+    fn prop(&mut self, name: &'p str, value: &'p Expr<'p>, owner: Owner<'p>) {
+        let uses = match (name, owner) {
+            ("class", _) => return self.class(value),
+            ("key", _) => Uses::KEY | Uses::SHOWN,
+            ("style", _) => Uses::STYLE,
+            ("to", Owner::Teleport) => Uses::TELEPORT_TARGET,
+            ("disabled" | "defer", Owner::Teleport) => Uses::TESTED,
+            ("type", Owner::Element("input")) => Uses::INPUT_TYPE,
+            ("tag", Owner::TransitionGroup) => Uses::TEXT,
+            (
+                "rows" | "cols" | "size" | "tabIndex" | "colSpan" | "rowSpan" | "span" | "start",
+                Owner::Element(_),
+            )
+            | ("value" | "min" | "max", Owner::Element("progress" | "meter" | "li")) => {
+                Uses::NUMBER
+            }
+            (_, Owner::Element(_))
+                if is_boolean_attr(name) || matches!(name, "hidden" | "indeterminate") =>
+            {
+                Uses::TESTED
+            }
+            _ if is_on(name) => Uses::FUNCTION,
+            _ => Uses::SHOWN,
+        };
+        for source in self.used(value, uses) {
+            if let (Uses::TELEPORT_TARGET, Source::Sample(Sample::Literal(Json::String(target)))) =
+                (uses, source)
+            {
+                self.usage.teleport_targets.insert(target);
+            }
+        }
+    }
+
+    /// In a class object only the truth of the values counts.
+    fn class(&mut self, value: &'p Expr<'p>) {
+        match value.kind {
+            ExprKind::Helper { helper: Helper::NormalizeClass, arguments: parts, .. }
+            | ExprKind::Array(parts) => {
+                parts.iter().for_each(|part| self.class(part));
+            }
+            ExprKind::Record(fields) => {
+                fields.iter().for_each(|(_, is_on)| drop(self.tested(is_on)))
+            }
+            _ => drop(self.used(value, Uses::SHOWN)),
+        }
+    }
+
+    pub(super) fn helper(&mut self, helper: Helper, arguments: &'p [Expr<'p>]) -> Flow<'p> {
+        match (helper, arguments) {
+            (Helper::ResolveComponent, [Expr { kind: ExprKind::String(name), .. }]) => {
+                return vec![Source::Component(name)];
+            }
+            (Helper::ResolveDynamicComponent | Helper::NormalizeStyle, [value]) => {
+                return self.flow(value);
+            }
+            (Helper::WithModifiers | Helper::WithKeys, [handler, _]) => {
+                drop(self.used(handler, Uses::FUNCTION))
+            }
+            (Helper::ToHandlers, [listeners, ..]) => match listeners.kind {
+                ExprKind::Record(fields) => {
+                    fields.iter().for_each(|(_, handler)| drop(self.used(handler, Uses::FUNCTION)))
+                }
+                _ => self.spread_with(listeners, "click", Uses::FUNCTION),
+            },
+            (Helper::RenderList, [source, render, ..]) => {
+                self.render_list(source, render, Self::flow)
+            }
+            (Helper::RenderSlot, [_, name, props, fallback, rest @ ..]) => {
+                rest.iter().for_each(|key| drop(self.used(key, Uses::KEY | Uses::SHOWN)));
+                self.outlet(name, props, fallback);
+            }
+            (Helper::WithDirectives, [vnode, Expr { kind: ExprKind::Array(directives), .. }]) => {
+                self.flow(vnode);
+                directives.iter().for_each(|directive| self.directive(directive));
+            }
+            _ => arguments.iter().for_each(|argument| drop(self.used(argument, Uses::SHOWN))),
+        }
+        Flow::new()
+    }
+
+    fn directive(&mut self, directive: &'p Expr<'p>) {
+        match directive.kind {
+            ExprKind::Array(
+                [
+                    Expr { kind: ExprKind::Symbol(Helper::VShow | Helper::VModelCheckbox), .. },
+                    value,
+                    ..,
+                ],
+            ) => {
+                self.tested(value);
+            }
+            _ => drop(self.used(directive, Uses::SHOWN)),
+        }
+    }
+
+    /// Follows a `v-for`, with `row` on the result of its function.
+    fn render_list(
+        &mut self,
+        source: &'p Expr<'p>,
+        render: &'p Expr<'p>,
+        row: impl FnOnce(&mut Self, &'p Expr<'p>) -> Flow<'p>,
+    ) {
+        let ExprKind::Function(code) = render.kind else { return };
+        let names_key_and_index =
+            matches!(code.parameters.get(2), Some(pattern) if !matches!(pattern, Pattern::Ignore));
+        let list =
+            self.used(source, if names_key_and_index { Uses::DICTIONARY } else { Uses::LOOPED });
+        let is_over_slots =
+            places_of(&list).any(|place| self.usage.places[place].name == GIVEN_SLOTS);
+        let has_rows = single_place(&list)
+            .filter(|_| !is_over_slots)
+            .map(|place| Condition::Test(place, Test::Length(Ordering::Greater, 0.0)));
+        self.within(has_rows.unwrap_or(Condition::Unknown), |this| {
+            let item = if is_over_slots { this.any_slot(&Flow::new()) } else { this.items(&list) };
+            this.in_frame(code, &[item, vec![Source::RowIndex], vec![Source::RowIndex]], |this| {
+                if let [Statement::Return(result)] = code.body {
+                    row(this, result);
+                }
+            });
+        });
+    }
+
+    fn outlet(&mut self, name: &'p Expr<'p>, props: &'p Expr<'p>, fallback: &'p Expr<'p>) {
+        let slot = if let ExprKind::String(name) = name.kind {
+            let slots = self.context("$slots");
+            self.member(&slots, name)
+        } else {
+            let name = self.used(name, Uses::SHOWN);
+            self.any_slot(&name)
+        };
+        self.props(props, Owner::Other);
+        self.used_key(SLOT_TEXT);
+        let (_, is_given) = self.truth_of(slot.into());
+        if let ExprKind::Function(code) = fallback.kind {
+            self.within(is_given.not(), |this| this.function(code, &[]));
+        }
+    }
+
+    fn used_key(&mut self, key: &'p str) {
+        let flow = self.context(key);
+        self.note(&flow, Uses::SHOWN);
+    }
+
+    /// The slots that a computed `name` may stand for.
+    pub(super) fn any_slot(&mut self, name: &Flow<'p>) -> Flow<'p> {
+        let slots = self.context("$slots");
+        self.used_key(SLOT_TEXT);
+        self.equality(name, &literal(ANY_SLOT));
+        let mut found = self.member(&slots, ANY_SLOT);
+        for source in name {
+            if let Source::Sample(Sample::Literal(Json::String(name))) = source {
+                found = either(found, self.member(&slots, self.arena.alloc_str(name)));
+            }
+        }
+        found
+    }
+
+    /// Follows the children of a component.
+    fn slots(&mut self, slots: &'p Expr<'p>, callees: &[Callee]) -> Flow<'p> {
+        match slots.kind {
+            ExprKind::Record([("name", name), ("fn", function), ..]) if !is_slot_function(name) => {
+                self.slot(Some(name), None, function, callees)
+            }
+            ExprKind::Record(fields) => fields
+                .iter()
+                .for_each(|(name, function)| self.slot(None, Some(name), function, callees)),
+            ExprKind::Object(entries) => entries
+                .iter()
+                .for_each(|(name, function)| self.slot(name.as_ref(), None, function, callees)),
+            ExprKind::Helper {
+                helper: Helper::CreateSlots,
+                arguments: [fixed, Expr { kind: ExprKind::Array(dynamic), .. }],
+                ..
+            } => {
+                std::iter::once(fixed)
+                    .chain(*dynamic)
+                    .for_each(|part| drop(self.slots(part, callees)));
+            }
+            ExprKind::Helper {
+                helper: Helper::RenderList, arguments: [source, render], ..
+            } => {
+                self.render_list(source, render, |this, slot| this.slots(slot, callees));
+            }
+            ExprKind::Conditional { .. } => {
+                drop(self.branches(slots, |this, slot| this.slots(slot, callees)))
+            }
+            _ => drop(self.flow(slots)),
+        }
+        Flow::new()
+    }
+
+    fn slot(
+        &mut self,
+        computed: Option<&'p Expr<'p>>,
+        mut name: SlotName<'p>,
+        function: &'p Expr<'p>,
+        callees: &[Callee],
+    ) {
+        match computed.map(|computed| (computed, computed.kind)) {
+            Some((_, ExprKind::String(text))) => name = Some(text),
+            Some((computed, _)) => drop(self.used(computed, Uses::SHOWN)),
+            None => {}
+        }
+        let ExprKind::Helper { arguments: [Expr { kind: ExprKind::Function(code), .. }], .. } =
+            function.kind
+        else {
+            return;
+        };
+        let mut props = Flow::new();
+        for callee in callees {
+            let next_key = self.usage.places[STATE].members.len();
+            let place =
+                self.usage.components.entry(callee.clone()).or_default().entry(name).or_default();
+            if !code.parameters.is_empty() {
+                let place = *place.get_or_insert_with(|| {
+                    self.usage.places.key(self.arena.alloc_str(&slot_props_key(next_key)))
+                });
+                props.extend(self.read(Some(place)));
+                if let Callee::At(tag) = callee {
+                    self.usage.places[*tag].uses |= Uses::SCOPED_TAG;
+                }
+            }
+        }
+        self.note(&props, Uses::OBJECT);
+        self.function(code, &[props]);
+    }
+}
+
+fn is_slot_function(expr: &Expr<'_>) -> bool {
+    matches!(expr.kind, ExprKind::Helper { helper: Helper::WithCtx, .. })
+}

@@ -1,0 +1,65 @@
+//! Invents scenarios for a bare template.
+//!
+//! 1. [`infer`] walks the template's program, and notes how each [`place`] in the state is used, and under which
+//!    [`condition`]s.
+//! 2. [`variants`] gives each place a few plausible values.
+//! 3. [`plan`] brings each branch on screen, and there changes one place at a time.
+//! 4. [`values`] writes each step as JSON, and [`stand_ins`] supplies the components around the template.
+
+mod condition;
+mod infer;
+mod place;
+mod plan;
+mod stand_ins;
+mod values;
+mod variants;
+
+use self::infer::Usage;
+use self::plan::Episode;
+use self::stand_ins::Surroundings;
+pub(crate) use self::stand_ins::subject_number;
+use self::values::World;
+use self::variants::Variants;
+use crate::lanes::{Programs, Unit};
+use crate::{Lane, Problem, Scenario};
+
+/// What is known about one template.
+pub(crate) struct Invention<'p> {
+    usage: Usage<'p>,
+    variants: Variants,
+    surroundings: Surroundings,
+    size: usize,
+}
+
+impl<'p> Invention<'p> {
+    pub fn new(
+        programs: &mut Programs<'p>,
+        template: &str,
+        is_ts: bool,
+    ) -> Result<Self, Vec<Problem>> {
+        let program =
+            programs.compile(Unit { number: 0, template, render: None, is_ts }, Lane::Full)?;
+        let usage = infer::infer(programs.arena, program);
+        let variants = Variants::new(&usage.places);
+        let surroundings = Surroundings::new(&usage, template, is_ts);
+        Ok(Self { usage, variants, surroundings, size: template.len() })
+    }
+
+    /// The scenarios to play. Only the last few depend on `seed`.
+    pub fn scenarios(&self, seed: u64) -> impl Iterator<Item = Scenario> {
+        plan::episodes(&self.usage, &self.variants, self.size, seed)
+            .into_iter()
+            .map(|episode| self.scenario(&episode))
+    }
+
+    fn scenario(&self, episode: &Episode) -> Scenario {
+        let mut world = World::new(&self.usage.places, &self.variants);
+        let mut states: Vec<_> =
+            episode.steps.iter().map(|changes| world.advance(changes)).collect();
+        let fixed_slots = (!episode.slots_vary).then(|| world.given_slots());
+        if fixed_slots.is_some() {
+            states.iter_mut().for_each(|state| drop(state.shift_remove(place::GIVEN_SLOTS)));
+        }
+        Scenario { states, ..self.surroundings.scenario(fixed_slots.as_deref()) }
+    }
+}

@@ -1,0 +1,177 @@
+//! Decides which variants to show, and in which order.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::condition::{Domains, narrow};
+use super::infer::Usage;
+use super::place::{PlaceId, Places};
+use super::variants::{Choices, Variants};
+
+/// A longer run of steps is split, so that its memory can be reused and a finding does not hide later ones.
+const EPISODE_STEPS: usize = 40;
+/// Steps times bytes of template. Past this, several changes share a step, so that time grows only with the size.
+const BUDGET: usize = 40_000_000;
+const MIN_STEPS: usize = 200;
+const RANDOM_EPISODES: usize = 2;
+const RANDOM_STEPS: usize = 12;
+
+/// Places, each with the number of its new variant.
+type Changes = Vec<(PlaceId, u8)>;
+
+/// The steps of one scenario. Before the first, each place has its usual variant.
+pub(super) struct Episode {
+    pub steps: Vec<Changes>,
+    /// Whether the parent's slots come and go. Otherwise they are stable, and their content is patched by its hints.
+    pub slots_vary: bool,
+}
+
+pub(super) fn episodes(
+    usage: &Usage<'_>,
+    variants: &Variants,
+    template_size: usize,
+    seed: u64,
+) -> Vec<Episode> {
+    let places = &usage.places;
+    let has_slots = places.ids().any(|place| places.is_slot(place));
+    let most_steps = (BUDGET / template_size.max(1)).max(MIN_STEPS);
+    let mut episodes = Vec::new();
+    for slots_vary in [false, true].into_iter().take(1 + usize::from(has_slots)) {
+        let steps = tour(usage, variants, slots_vary);
+        let merged = steps.chunks(steps.len().div_ceil(most_steps)).map(<[Changes]>::concat);
+        episodes.extend(split(merged, places, slots_vary));
+    }
+    let varying: Vec<_> = places.ids().filter(|&place| variants.of(place).len() > 1).collect();
+    let mut random = fastrand::Rng::with_seed(seed);
+    for round in (0..RANDOM_EPISODES).filter(|_| !varying.is_empty()) {
+        let slots_vary = has_slots && round % 2 == 1;
+        let steps = (0..RANDOM_STEPS).map(|step| {
+            let free =
+                varying.iter().filter(|&&place| slots_vary || step == 0 || !places.is_slot(place));
+            random_changes(free.copied(), variants, &mut random)
+        });
+        episodes.push(Episode { steps: steps.collect(), slots_vary });
+    }
+    episodes
+}
+
+/// Changes about a third of the places at once, as one action in an app may.
+fn random_changes(
+    places: impl Iterator<Item = PlaceId>,
+    variants: &Variants,
+    random: &mut fastrand::Rng,
+) -> Changes {
+    let change =
+        |place| (random.u8(..3) == 0).then(|| (place, random.u8(..variants.of(place).len() as u8)));
+    places.filter_map(change).collect()
+}
+
+/// Visits each guard, and there takes each place that is read through its variants, alone.
+fn tour(usage: &Usage<'_>, variants: &Variants, slots_vary: bool) -> Vec<Changes> {
+    let mut steps = vec![Changes::new()];
+    let mut current = Changes::new();
+    let mut tried = FxHashMap::<Changes, FxHashSet<(PlaceId, u8)>>::default();
+    // The guards around the current one, each with its domains.
+    let mut open: Vec<(usize, Domains)> = Vec::new();
+    for (index, guard) in usage.guards.iter().enumerate() {
+        while open.pop_if(|(open, _)| Some(*open) != guard.parent).is_some() {}
+        let outer = open.last().map(|(_, domains)| domains);
+        let domains =
+            narrow(outer.unwrap_or(&Domains::new()), &guard.condition, &usage.places, variants);
+        let choices = |place| domains.get(&place).copied().unwrap_or_else(|| variants.all(place));
+        let setting: Changes = domains
+            .iter()
+            .map(|(&place, &choices)| (place, first(choices)))
+            .filter(|it| it.1 != 0)
+            .collect();
+
+        let is_new = !tried.contains_key(&setting);
+        let tried = tried.entry(setting.clone()).or_default();
+        let mut visits = Vec::new();
+        let is_varied = |place: &PlaceId| usage.places.is_slot(*place) == slots_vary;
+        for &place in guard.reads.iter().filter(|place| is_varied(place)) {
+            let home = first(choices(place));
+            let others = (0..Choices::BITS as u8)
+                .filter(|&variant| variant != home && choices(place) >> variant & 1 == 1);
+            visit(
+                place,
+                others.filter(|&variant| tried.insert((place, variant))),
+                home,
+                &mut visits,
+            );
+        }
+        // Leaving by each condition in turn pairs this branch with the others of its chain.
+        for &(place, home) in
+            setting.iter().rev().take(MAX_EXITS).filter(|(place, _)| is_varied(place))
+        {
+            visit(
+                place,
+                [0].into_iter().filter(|&usual| tried.insert((place, usual))),
+                home,
+                &mut visits,
+            );
+        }
+        if !visits.is_empty() || (is_new && !slots_vary) {
+            if current != setting {
+                let leaving = current
+                    .iter()
+                    .filter(|change| setting.binary_search(change).is_err())
+                    .map(|&(place, _)| (place, 0));
+                let entering =
+                    setting.iter().filter(|change| current.binary_search(change).is_err()).copied();
+                steps.push(leaving.chain(entering).collect());
+                current = setting;
+            }
+            steps.extend(visits);
+        }
+        open.push((index, domains));
+    }
+    steps
+}
+
+/// The most conditions by which one guard is left.
+const MAX_EXITS: usize = 8;
+
+fn visit(place: PlaceId, variants: impl Iterator<Item = u8>, home: u8, steps: &mut Vec<Changes>) {
+    let before = steps.len();
+    steps.extend(variants.map(|variant| vec![(place, variant)]));
+    if steps.len() > before {
+        steps.push(vec![(place, home)]);
+    }
+}
+
+fn first(choices: Choices) -> u8 {
+    choices.trailing_zeros() as u8
+}
+
+/// Cuts a tour into episodes. Stable slots cannot change, so other slots need another episode.
+fn split(
+    tour: impl Iterator<Item = Changes>,
+    places: &Places<'_>,
+    slots_vary: bool,
+) -> Vec<Episode> {
+    let mut episodes: Vec<Episode> = Vec::new();
+    let mut unusual = std::collections::BTreeMap::new();
+    for changes in tour {
+        let needs_other_parent =
+            !slots_vary && changes.iter().any(|&(place, _)| places.is_slot(place));
+        if !needs_other_parent
+            && episodes.last().is_some_and(|episode| episode.steps.len() >= EPISODE_STEPS)
+        {
+            episodes.push(Episode { steps: vec![Vec::from_iter(unusual.clone())], slots_vary });
+        }
+        for &(place, variant) in &changes {
+            if variant == 0 {
+                unusual.remove(&place)
+            } else {
+                unusual.insert(place, variant)
+            };
+        }
+        match episodes.last_mut() {
+            Some(episode) if !needs_other_parent => episode.steps.push(changes),
+            _ => {
+                episodes.push(Episode { steps: vec![Vec::from_iter(unusual.clone())], slots_vary })
+            }
+        }
+    }
+    episodes
+}

@@ -1,0 +1,147 @@
+//! The components around a template: a stand-in for each that it uses, and a parent that fills its slots.
+
+use std::collections::BTreeMap;
+
+use blocktree_compiler::shared::{camelize, capitalize, escape_html};
+
+use super::infer::{Callee, SlotName, Usage};
+use super::place::{GIVEN_ATTRS, GIVEN_SLOTS, PlaceId, Places, SLOT_TEXT, STATE};
+use crate::Scenario;
+use crate::scenario::{Component, is_target};
+
+/// The name of the template under check, where it has a parent.
+const SUBJECT: &str = "CheckedFile";
+
+/// The number that a [`Location`](crate::Location) gives the template under check.
+pub(crate) fn subject_number(scenario: &Scenario) -> u32 {
+    scenario.components.keys().position(|name| name == SUBJECT).map_or(0, |index| index as u32 + 1)
+}
+
+/// The one name for all spellings of a component's tag.
+pub(super) fn component_name(tag: &str) -> String {
+    capitalize(&camelize(tag))
+}
+
+/// The two components that the place of a dynamic component switches between.
+pub(super) fn dynamic_component_names(place: PlaceId) -> [String; 2] {
+    ['A', 'B'].map(|letter| format!("Dynamic{}{letter}", place.0))
+}
+
+/// The key of the state that holds one slot's props.
+pub(super) fn slot_props_key(number: usize) -> String {
+    format!("$slotProps{number}")
+}
+
+/// All of a scenario but its states and its parent's slots.
+pub(super) struct Surroundings {
+    shell: Scenario,
+    /// The attributes that the parent puts on the template, if it needs a parent.
+    parent_attributes: Option<String>,
+    slot_names: Vec<String>,
+}
+
+impl Surroundings {
+    pub fn new(usage: &Usage<'_>, template: &str, is_ts: bool) -> Self {
+        let places = &usage.places;
+        let mut shell = Scenario {
+            ts: is_ts,
+            targets: usage
+                .teleport_targets
+                .iter()
+                .filter(|it| is_target(it) && !matches!(it.as_str(), "#a" | "#b"))
+                .cloned()
+                .collect(),
+            ..Scenario::default()
+        };
+        for (callee, slots) in &usage.components {
+            let names = match callee {
+                Callee::Named(name) => vec![name.clone()],
+                Callee::At(place) => dynamic_component_names(*place).into(),
+            };
+            shell.components.extend(
+                names.into_iter().map(|name| (name.clone(), stand_in(&name, slots, places))),
+            );
+        }
+        let slots = places.find(STATE, GIVEN_SLOTS);
+        let slot_names = slots
+            .iter()
+            .flat_map(|&slots| &places[slots].members)
+            .map(|&slot| places[slot].name.into())
+            .collect();
+        let reads_attrs = places.find(STATE, GIVEN_ATTRS).is_some();
+        if slots.is_none() && !reads_attrs && usage.props.is_empty() && !usage.needs_parent {
+            shell.template = template.into();
+            return Self { shell, parent_attributes: None, slot_names };
+        }
+        let props: Vec<_> = usage
+            .props
+            .iter()
+            .filter(|name| name.chars().all(char::is_alphanumeric))
+            .map(ToString::to_string)
+            .collect();
+        let mut attributes =
+            String::from_iter(props.iter().map(|name| format!(" :{name}=\"this.{name}\"")));
+        attributes.extend(reads_attrs.then(|| format!(" v-bind=\"{GIVEN_ATTRS}\"")));
+        // A template that hands `$attrs` on does not also let them fall through.
+        let subject = Component {
+            template: template.into(),
+            props,
+            inherit_attrs: reads_attrs.then_some(false),
+            ..Component::default()
+        };
+        shell.components.insert(SUBJECT.into(), subject);
+        Self { shell, parent_attributes: Some(attributes), slot_names }
+    }
+
+    /// The scenario in which the parent always gives `fixed_slots`, or else those that the state names.
+    pub fn scenario(&self, fixed_slots: Option<&[&str]>) -> Scenario {
+        let mut scenario = self.shell.clone();
+        let Some(attributes) = &self.parent_attributes else { return scenario };
+        let slots = self
+            .slot_names
+            .iter()
+            .filter(|name| fixed_slots.is_none_or(|fixed| fixed.contains(&name.as_str())));
+        let slots = slots.filter(|name| !name.contains(|c: char| c.is_whitespace() || "\"'<>/=[]".contains(c))).map(|name| {
+            let condition = fixed_slots.map_or(format!(" v-if=\"{GIVEN_SLOTS}[{}]\"", quoted(name)), |_| String::new());
+            format!("<template{condition} #{name}=\"props\"><i title={}>{{{{ {SLOT_TEXT} }}}} {{{{ $show(props) }}}}</i></template>", attribute(name))
+        });
+        scenario.template =
+            format!("<{SUBJECT}{attributes}>{}</{SUBJECT}>", String::from_iter(slots));
+        scenario
+    }
+}
+
+/// A component that shows every prop, listens to every event and renders every slot.
+fn stand_in(
+    name: &str,
+    slots: &BTreeMap<SlotName<'_>, Option<PlaceId>>,
+    places: &Places<'_>,
+) -> Component {
+    let outlets = slots.iter().map(|(slot, props)| {
+        let props = props.map_or(String::new(), |props| format!(" v-bind=\"{}\"", places[props].name));
+        if let Some(slot) = slot {
+            return format!("<slot name={}{props}/>", attribute(slot));
+        }
+        let known = Vec::from_iter(slots.keys().flatten().chain(&["_"]).map(|name| quoted(name))).join(", ");
+        let others = format!("Object.keys($slots).filter(name => ![{known}].includes(name)).sort()");
+        format!("<stand-in-slot v-for=\"name in {others}\" :key=\"name\" :of=\"name\"><slot :name=\"name\"{props}/></stand-in-slot>")
+    });
+    Component {
+        template: format!(
+            "<stand-in of={} v-bind=\"$standIn($attrs)\">{}</stand-in>",
+            attribute(name),
+            String::from_iter(outlets)
+        ),
+        inherit_attrs: Some(false),
+        ..Component::default()
+    }
+}
+
+fn attribute(text: &str) -> String {
+    format!("\"{}\"", escape_html(text))
+}
+
+/// A JavaScript string for use inside an attribute.
+fn quoted(text: &str) -> String {
+    format!("'{}'", escape_html(&text.replace('\\', "\\\\").replace('\'', "\\'")))
+}

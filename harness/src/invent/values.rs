@@ -1,0 +1,240 @@
+//! Writes a choice of variants as a state.
+
+use serde_json::{Value as Json, json};
+
+use super::place::{GIVEN_SLOTS, PlaceId, Places, STATE, Sample, Uses};
+use super::variants::{Variant, Variants};
+use crate::scenario::State;
+
+/// Lists inside this many others have a single row, so that a state stays small.
+const MAX_ROW_DEPTH: usize = 3;
+
+/// A JSON number, written without a fraction where it has none.
+pub(super) fn number(value: f64) -> Json {
+    if value as i64 as f64 == value { (value as i64).into() } else { value.into() }
+}
+
+/// The variant that each place has now, and the state that was last written.
+pub(super) struct World<'w, 'p> {
+    places: &'w Places<'p>,
+    variants: &'w Variants,
+    chosen: Vec<u8>,
+    written: State,
+    /// The keys that hold a copy of another place, and so may change with any step.
+    dependent_keys: Vec<PlaceId>,
+}
+
+/// Which of the many values at one place is being written.
+#[derive(Clone, Default)]
+struct Row {
+    /// The rows and calls around it, such as `2-1`, which make its text distinct.
+    label: String,
+    number: u32,
+    /// Whether it stays as usual, whatever is chosen. Every second row does, so that rows differ.
+    is_usual: bool,
+    /// Whether it lies in a later row than the first. A key that changed there too would not be distinct.
+    is_later: bool,
+    is_in_copy: bool,
+}
+
+impl Row {
+    fn nested(&self, row: u32) -> Self {
+        Self {
+            label: format!("{}{row}-", self.label),
+            number: self.number.saturating_sub(1).saturating_mul(10).saturating_add(row),
+            is_usual: self.is_usual || row.is_multiple_of(2),
+            is_later: self.is_later || row > 1,
+            ..*self
+        }
+    }
+
+    fn called(&self, is_usual: bool) -> Self {
+        Self {
+            label: format!("{}({{args}})-", self.label),
+            is_usual: self.is_usual || is_usual,
+            ..*self
+        }
+    }
+}
+
+impl<'w, 'p> World<'w, 'p> {
+    pub fn new(places: &'w Places<'p>, variants: &'w Variants) -> Self {
+        let copies = |id: &PlaceId| {
+            places[*id]
+                .samples
+                .iter()
+                .chain(&places[*id].sought)
+                .any(|it| matches!(it, Sample::Of(_)))
+        };
+        let dependent_keys = places.ids().filter(copies).map(|id| places.key_of(id)).collect();
+        Self {
+            places,
+            variants,
+            chosen: vec![0; places.ids().len()],
+            written: State::new(),
+            dependent_keys,
+        }
+    }
+
+    /// Makes `changes`, and returns the keys of the state that then differ.
+    pub fn advance(&mut self, changes: &[(PlaceId, u8)]) -> State {
+        changes.iter().for_each(|&(place, variant)| self.chosen[place.0] = variant);
+        let mut keys = if self.written.is_empty() {
+            self.places[STATE].members.clone()
+        } else {
+            self.dependent_keys.clone()
+        };
+        keys.extend(changes.iter().map(|&(place, _)| self.places.key_of(place)));
+        keys.sort_unstable();
+        keys.dedup();
+        let mut state = State::new();
+        for key in keys {
+            let value = self.value(key, &Row::default()).unwrap_or_else(undefined);
+            let name = self.places[key].name;
+            if self.written.get(name) != Some(&value) {
+                self.written.insert(name.into(), value.clone());
+                state.insert(name.into(), value);
+            }
+        }
+        state
+    }
+
+    /// The names of the slots that the parent gives now.
+    pub fn given_slots(&self) -> Vec<&'p str> {
+        let slots = self
+            .places
+            .find(STATE, GIVEN_SLOTS)
+            .into_iter()
+            .flat_map(|slots| &self.places[slots].members);
+        slots.filter(|slot| self.chosen[slot.0] == 0).map(|&slot| self.places[slot].name).collect()
+    }
+
+    /// `None` is `undefined`.
+    fn value(&self, id: PlaceId, row: &Row) -> Option<Json> {
+        let place = &self.places[id];
+        let is_usual = row.is_usual || (row.is_later && place.uses.contains(Uses::KEY));
+        let most_rows = if place.row_depth < MAX_ROW_DEPTH { usize::MAX } else { 1 };
+        let items = |rows: &'static [u32]| {
+            rows.iter().take(most_rows).map(|&number| (number, self.item(id, &row.nested(number))))
+        };
+        Some(match &self.variants.of(id)[if is_usual { 0 } else { self.chosen[id.0].into() }] {
+            Variant::Text(letter) => self.text(id, row, *letter).into(),
+            Variant::RowNumber => row.number.max(1).into(),
+            Variant::Sample(sample) => return self.sample(sample, 1, id, row),
+            Variant::SecondOf(other) => return self.sample(&Sample::Of(*other), 2, id, row),
+            Variant::List(rows) => items(rows).map(|(_, item)| item).collect(),
+            Variant::ListOf(sample) => self.sample(sample, 1, id, row).into_iter().collect(),
+            Variant::Dictionary(rows) => {
+                let mut entries = self.members(id, row);
+                entries.extend(items(rows).map(|(number, item)| (format!("key{number}"), item)));
+                self.with_fallback(entries, id, row)
+            }
+            Variant::Object => self.object(id, row),
+            Variant::Function { is_second } => self.function(id, row, *is_second),
+        })
+    }
+
+    fn text(&self, id: PlaceId, row: &Row, letter: char) -> String {
+        let name = self.places[id].name.trim_start_matches(|c: char| !c.is_ascii_alphabetic());
+        let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+        format!("{}-{}{letter}", if name.is_empty() { "text" } else { &name }, row.label)
+    }
+
+    fn item(&self, container: PlaceId, row: &Row) -> Json {
+        match self.places[container].item {
+            Some(item) => self.value(item, row).unwrap_or_else(undefined),
+            None => self.text(container, row, 'a').into(),
+        }
+    }
+
+    fn sample(&self, sample: &Sample, last_row: u32, id: PlaceId, row: &Row) -> Option<Json> {
+        match *sample {
+            Sample::Literal(ref value) => Some(value.clone()),
+            Sample::Undefined => None,
+            // A copy inside a copy could go on for ever.
+            Sample::Of(_) if row.is_in_copy => Some(self.text(id, row, 'a').into()),
+            Sample::Of(other) => {
+                let depth = self.places[other].row_depth;
+                let start = Row { is_in_copy: true, ..Row::default() };
+                self.value(
+                    other,
+                    &(1..=depth).fold(start, |row, level| {
+                        row.nested(if level == depth { last_row } else { 1 })
+                    }),
+                )
+            }
+        }
+    }
+
+    fn members(&self, id: PlaceId, row: &Row) -> State {
+        let members = self.places[id].members.iter();
+        members
+            .filter_map(|&member| Some((self.places[member].name.into(), self.value(member, row)?)))
+            .collect()
+    }
+
+    fn object(&self, id: PlaceId, row: &Row) -> Json {
+        let place = &self.places[id];
+        let mut entries = self.members(id, row);
+        let is_row = place.parent.is_some_and(|parent| self.places[parent].item == Some(id));
+        if is_row || (place.members.is_empty() && place.name != GIVEN_SLOTS) {
+            entries.entry("id").or_insert_with(|| self.text(id, row, 'a').into());
+        }
+        for &method in
+            place.methods.iter().filter(|&&method| !matches!(method, "hasOwnProperty" | "toString"))
+        {
+            entries.entry(method).or_insert_with(|| json!({ "$function": method }));
+        }
+        if place.uses.contains(Uses::JOINED) {
+            entries.insert(
+                "toString".into(),
+                json!({ "$function": "toString", "returns": [self.text(id, row, 'a')] }),
+            );
+        }
+        if place.uses.contains(Uses::SEQUENCE) {
+            entries.insert("length".into(), 1.into());
+        }
+        self.with_fallback(entries, id, row)
+    }
+
+    /// Lets an object answer for any key, if the template computes one.
+    fn with_fallback(&self, mut entries: State, id: PlaceId, row: &Row) -> Json {
+        if self.places[id].item.is_some() && self.places[id].is_indexed {
+            let answer = self.item(id, &row.called(false));
+            entries.insert(
+                "$else".into(),
+                json!({ "$function": self.places[id].name, "returns": [answer] }),
+            );
+        }
+        entries.into()
+    }
+
+    fn function(&self, id: PlaceId, row: &Row, is_second: bool) -> Json {
+        let place = &self.places[id];
+        let mut entries = self.members(id, row);
+        // Those keys mean something else beside `$function`, and JavaScript's functions have a fixed `name`.
+        entries.retain(|key, _| !matches!(key.as_str(), "returns" | "name"));
+        let name = if row.label.is_empty() && !is_second {
+            place.name.into()
+        } else {
+            self.text(id, row, if is_second { 'b' } else { 'a' })
+        };
+        entries.insert("$function".into(), name.into());
+        if let Some(result) = place.result {
+            let results = [false, true].into_iter().take(1 + usize::from(is_second));
+            entries.insert(
+                "returns".into(),
+                results
+                    .map(|is_usual| {
+                        self.value(result, &row.called(is_usual)).unwrap_or_else(undefined)
+                    })
+                    .collect(),
+            );
+        }
+        entries.into()
+    }
+}
+
+fn undefined() -> Json {
+    json!({ "$undefined": true })
+}

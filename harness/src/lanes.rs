@@ -1,0 +1,179 @@
+//! Compiles a scenario for each lane, and sets the lanes up.
+
+use blocktree_compiler::{Arena, Optimizations, Options, ir};
+use blocktree_runtime::js::{Interner, Object};
+use blocktree_runtime::program::Program;
+use blocktree_runtime::{App, Bump, Component, Keeping, Page, PageOptions};
+use rustc_hash::FxHashMap;
+
+use crate::{Problem, ProblemKind, Scenario};
+
+/// One way to get from state to state.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Lane {
+    /// The optimised code, patched as Vue does
+    #[default]
+    Block,
+    /// Code with no hints, patched by diffing the whole tree
+    Full,
+    /// Code with no hints, mounted anew for each state
+    Fresh,
+}
+
+/// Changes the IR of a template before the block lane runs it.
+pub type Tamper = Box<dyn FnMut(&mut ir::Program<'_>) + Send>;
+
+/// Turns templates into programs.
+#[derive(Default)]
+pub(crate) struct Compiler {
+    pub options: Options,
+    pub tamper: Option<Tamper>,
+    arena: Arena,
+}
+
+/// The programs that have been compiled for one input. Its scenarios share most of their templates.
+pub(crate) struct Programs<'p> {
+    compiler: &'p mut Compiler,
+    pub arena: &'p Bump,
+    compiled: FxHashMap<(Unit<'p>, bool), Program<'p>>,
+}
+
+/// A template to compile.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Unit<'s> {
+    pub number: u32,
+    pub template: &'s str,
+    pub render: Option<&'s str>,
+    pub is_ts: bool,
+}
+
+impl<'p> Programs<'p> {
+    pub fn new(compiler: &'p mut Compiler, arena: &'p mut Bump) -> Self {
+        arena.reset();
+        Self { compiler, arena, compiled: FxHashMap::default() }
+    }
+
+    pub fn compile(&mut self, unit: Unit<'_>, lane: Lane) -> Result<Program<'p>, Vec<Problem>> {
+        let is_optimized = lane == Lane::Block;
+        let compiled: &FxHashMap<(Unit<'_>, bool), Program<'p>> = &self.compiled;
+        if let Some(&program) = compiled.get(&(unit, is_optimized)) {
+            return Ok(program);
+        }
+        let program = self.compiler.compile(self.arena, unit, is_optimized)?;
+        let keep = |text: &str| &*self.arena.alloc_str(text);
+        let unit = Unit {
+            number: unit.number,
+            template: keep(unit.template),
+            render: unit.render.map(keep),
+            is_ts: unit.is_ts,
+        };
+        self.compiled.insert((unit, is_optimized), program);
+        Ok(program)
+    }
+
+    /// The app that `lane` runs for `scenario`.
+    pub fn link<'a>(
+        &mut self,
+        arena: &'a Bump,
+        scenario: &'a Scenario,
+        lane: Lane,
+    ) -> Result<&'a App<'a>, Vec<Problem>>
+    where
+        'p: 'a,
+    {
+        let names =
+            |names: &'a [String]| &*arena.alloc_slice_fill_iter(names.iter().map(String::as_str));
+        let root = (
+            "",
+            &scenario.template,
+            &scenario.render,
+            &scenario.props,
+            &scenario.emits,
+            scenario.inherit_attrs,
+        );
+        let others = scenario.components.iter().map(|(name, it)| {
+            (name.as_str(), &it.template, &it.render, &it.props, &it.emits, it.inherit_attrs)
+        });
+        let (mut components, mut problems) = (Vec::new(), Vec::new());
+        for ((name, template, render, props, emits, inherit_attrs), number) in
+            [root].into_iter().chain(others).zip(0..)
+        {
+            match self.compile(
+                Unit { number, template, render: render.as_deref(), is_ts: scenario.ts },
+                lane,
+            ) {
+                Ok(program) => components.push(Component {
+                    name,
+                    program,
+                    props: names(props),
+                    emits: names(emits),
+                    inherit_attrs: inherit_attrs.unwrap_or(true),
+                }),
+                Err(more) => problems.extend(more),
+            }
+        }
+        if !problems.is_empty() {
+            return Err(problems);
+        }
+        let state_keys = scenario.states.iter().flat_map(|state| state.keys()).map(String::as_str);
+        Ok(App::new(arena, components[0], &components[1..], state_keys, names(&scenario.targets)))
+    }
+}
+
+impl Compiler {
+    fn compile<'p>(
+        &mut self,
+        into: &'p Bump,
+        unit: Unit<'_>,
+        is_optimized: bool,
+    ) -> Result<Program<'p>, Vec<Problem>> {
+        if unit.render.is_some() && is_optimized {
+            let message = "cannot simulate another compiler's `render`".into();
+            return Err(vec![Problem {
+                kind: ProblemKind::Unsupported,
+                message,
+                hint: None,
+                location: None,
+            }]);
+        }
+        self.arena.reset();
+        let optimizations =
+            if is_optimized { self.options.optimizations } else { Optimizations::empty() };
+        let options = Options { optimizations, is_ts: unit.is_ts, ..self.options.clone() };
+        let root = blocktree_compiler::parse(&self.arena, unit.template, &options);
+        let mut ir = blocktree_compiler::transform(&self.arena, root, &options);
+        let errors = std::mem::take(&mut ir.diagnostics)
+            .into_iter()
+            .filter(|diagnostic| diagnostic.is_error());
+        let problems: Vec<_> =
+            errors.map(|error| Problem::from_diagnostic(&error, unit.number)).collect();
+        if !problems.is_empty() {
+            return Err(problems);
+        }
+        if let Some(tamper) = self.tamper.as_mut().filter(|_| is_optimized) {
+            tamper(&mut ir);
+        }
+        Ok(blocktree_runtime::lower(into, &ir, unit.number))
+    }
+}
+
+impl Lane {
+    /// An empty page for this lane.
+    pub(crate) fn page<'a>(self, arena: &'a Bump, app: &'a App<'a>, observe: bool) -> Page<'a> {
+        let keeping = if self == Self::Block { Keeping::InCache } else { Keeping::PerCopy };
+        Page::new(arena, app, PageOptions { keeping, observe })
+    }
+}
+
+/// The whole state at each step. Every item is the same object, so it holds only until the next one is taken.
+pub(crate) fn whole_states<'a>(
+    arena: &'a Bump,
+    scenario: &'a Scenario,
+) -> impl Iterator<Item = &'a Object<'a>> {
+    let mut interner = Interner::new(arena);
+    let whole = &*arena.alloc(Object::default());
+    scenario.states.iter().map(move |state| {
+        state.iter().for_each(|(key, value)| whole.set(arena, key, interner.intern(value)));
+        whole
+    })
+}
