@@ -31,6 +31,12 @@ impl Output {
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
     }
+
+    /// Moves the preamble to the start of the code.
+    pub fn join_preamble(&mut self) {
+        self.mappings.iter_mut().for_each(|mapping| mapping.generated += self.preamble.len());
+        self.code.insert_str(0, &std::mem::take(&mut self.preamble));
+    }
 }
 
 /// Prints a program. The options should be those that it was made with.

@@ -4,6 +4,7 @@ mod batch;
 mod check;
 mod checker_args;
 mod compile;
+mod compiler_args;
 mod input;
 mod run;
 mod subject;

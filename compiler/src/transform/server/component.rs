@@ -165,13 +165,27 @@ fn slot_vnodes<'a>(
     link::array(&mut owner.children, context)
 }
 
+/// For a slot's vnodes, Vue copies the scope into a plain object, which seems to hold these too.
+const INHERITED_NAMES: [&str; 8] = [
+    "__proto__",
+    "constructor",
+    "hasOwnProperty",
+    "isPrototypeOf",
+    "propertyIsEnumerable",
+    "toLocaleString",
+    "toString",
+    "valueOf",
+];
+
 fn traverse_as_client<'a>(roots: &mut List<'a, Node<'a>>, context: &mut Context<'a>) {
     let pipeline = context.pipeline;
     let imports = replace(&mut context.imports, Imports::new(context.arena));
     let cache_size = take(&mut context.cache_size);
     context.writes_html = false;
     context.use_pipeline(CLIENT_PIPELINE);
+    INHERITED_NAMES.iter().for_each(|name| context.add_identifier(name));
     context.traverse_root(roots);
+    context.remove_identifiers(INHERITED_NAMES.len());
     (context.writes_html, context.pipeline, context.cache_size) = (true, pipeline, cache_size);
     let added = replace(&mut context.imports, imports);
     context.imports.merge(&added);

@@ -1,0 +1,265 @@
+//! `blocktree compile`.
+
+mod args;
+mod out_dir;
+mod outline;
+
+use std::io::IsTerminal;
+use std::path::Path;
+
+pub use args::Args;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use blocktree::message::{Message, Position, Severity, printable, render_all};
+use blocktree_compiler::{Arena, Diagnostic, Options, SourceFile, sfc};
+use serde_json::value::RawValue;
+
+use self::args::Emit;
+use self::out_dir::Targets;
+use self::outline::Outline;
+use super::Status;
+use super::batch::{self, Output};
+use super::input::{self, Input, Kind, Source};
+
+pub fn run(args: &Args) -> Status {
+    let inputs = input::discover(&args.batch.paths);
+    let extension = match args.emit {
+        Emit::Js | Emit::Ssr => "js",
+        Emit::Ir => "ir.txt",
+        Emit::Ast => "ast.txt",
+        Emit::Tokens => "tokens.txt",
+    };
+    let options = args.options();
+    let command = Command {
+        args,
+        typescript_options: Options { is_ts: true, ..options.clone() },
+        options,
+        targets: args.out_dir.as_ref().map(|out_dir| Targets::plan(&inputs, out_dir, extension)),
+        names_files: inputs.len() > 1,
+    };
+    batch::run(&args.batch, &inputs, |arena: &mut Arena, input| {
+        arena.reset();
+        command.report(input, command.compile_input(input, arena))
+    })
+}
+
+struct Command<'c> {
+    args: &'c Args,
+    options: Options,
+    typescript_options: Options,
+    targets: Option<Targets>,
+    /// There are several inputs, so each result needs a heading.
+    names_files: bool,
+}
+
+/// What one input gave.
+#[derive(Default)]
+struct Compiled {
+    /// The text that the messages point into.
+    text: String,
+    /// There is none for an input without a template.
+    code: Option<String>,
+    preamble: String,
+    map: Option<String>,
+    messages: Vec<Message>,
+}
+
+impl Compiled {
+    fn failed(message: Message) -> Self {
+        Self { messages: vec![message], ..Self::default() }
+    }
+
+    fn has_errors(&self) -> bool {
+        self.messages.iter().any(|message| message.severity == Severity::Error)
+    }
+}
+
+/// One line of `--json`.
+#[derive(serde::Serialize)]
+struct Line<'l> {
+    path: String,
+    code: Option<&'l str>,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    preamble: &'l str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    map: Option<&'l RawValue>,
+    diagnostics: Vec<DiagnosticJson<'l>>,
+}
+
+#[derive(serde::Serialize)]
+struct DiagnosticJson<'l> {
+    code: &'l str,
+    severity: &'static str,
+    message: &'l str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hint: Option<&'l str>,
+    #[serde(flatten)]
+    position: Position,
+}
+
+/// All that `compile` needs of a scenario.
+#[derive(serde::Deserialize)]
+struct ScenarioTemplate {
+    template: String,
+}
+
+impl Command<'_> {
+    fn compile_input(&self, input: &Input, arena: &Arena) -> Compiled {
+        let Source { kind, mut text } = match input.read() {
+            Ok(source) => source,
+            Err(message) => return Compiled::failed(*message),
+        };
+        if kind == Kind::Scenario {
+            match serde_json::from_str::<ScenarioTemplate>(&text) {
+                Ok(scenario) => text = scenario.template,
+                Err(error) => {
+                    return Compiled::failed(Message::error(format!(
+                        "this is no scenario: {error}"
+                    )));
+                }
+            }
+        }
+        let compiled = if kind == Kind::Vue {
+            let file = sfc::read(arena, &text);
+            let mut compiled = file.template.map_or_else(Compiled::default, |template| {
+                let options =
+                    if file.is_typescript() { &self.typescript_options } else { &self.options };
+                self.compile(input, &text, template.content, template.offset, options, arena)
+            });
+            compiled.messages.extend(file.diagnostics.iter().map(Message::from));
+            compiled
+        } else {
+            self.compile(input, &text, &text, 0, &self.options, arena)
+        };
+        Compiled { text, ..compiled }
+    }
+
+    /// Compiles `template`, which starts at `offset` of `file`.
+    fn compile(
+        &self,
+        input: &Input,
+        file: &str,
+        template: &str,
+        offset: u32,
+        options: &Options,
+        arena: &Arena,
+    ) -> Compiled {
+        let named = self
+            .args
+            .code
+            .self_reference
+            .then(|| Options { filename: Some(input.name()), ..options.clone() });
+        let options = named.as_ref().unwrap_or(options);
+        let mut compiled = Compiled::default();
+        let outline = || Outline::new(file, offset);
+        let (code, diagnostics) = match self.args.emit {
+            Emit::Tokens => {
+                let (tokens, diagnostics) = blocktree_compiler::tokenize(arena, template, options);
+                (outline().tokens(&tokens, template), diagnostics)
+            }
+            Emit::Ast => {
+                let root = blocktree_compiler::parse(arena, template, options);
+                (outline().ast(&root.children), root.diagnostics)
+            }
+            Emit::Ir => {
+                let root = blocktree_compiler::parse(arena, template, options);
+                let mut program = blocktree_compiler::transform(arena, root, options);
+                (outline().ir(&mut program), program.diagnostics)
+            }
+            Emit::Js | Emit::Ssr => {
+                let mut output = blocktree_compiler::compile(arena, template, options);
+                if !self.args.batch.json || self.targets.is_some() {
+                    output.join_preamble();
+                }
+                if self.args.source_map {
+                    let name = &self.source_url(input);
+                    compiled.map = Some(output.source_map(SourceFile {
+                        name,
+                        text: file,
+                        template_offset: offset,
+                    }));
+                }
+                compiled.preamble = output.preamble;
+                (output.code, output.diagnostics)
+            }
+        };
+        let in_file = |diagnostic: Diagnostic| Message::from(&diagnostic.shifted(offset));
+        Compiled {
+            code: Some(code),
+            messages: diagnostics.into_iter().map(in_file).collect(),
+            ..compiled
+        }
+    }
+
+    /// How the source map names the input.
+    fn source_url(&self, input: &Input) -> String {
+        let folder = self.targets.as_ref().and_then(|targets| targets.of(input).ok()?.parent());
+        folder.map_or_else(|| input.name(), |folder| out_dir::relative_url(folder, &input.path))
+    }
+
+    fn report(&self, input: &Input, mut compiled: Compiled) -> Output {
+        if let Some(targets) = &self.targets
+            && let Some(code) = compiled.code.as_deref().filter(|_| !compiled.has_errors())
+            && let Err(problem) =
+                targets.of(input).and_then(|target| save(target, code, compiled.map.as_deref()))
+        {
+            compiled.messages.push(Message {
+                code: Some("UNWRITABLE_OUTPUT".into()),
+                ..Message::error(problem)
+            });
+        }
+        let status = if compiled.has_errors() { Status::Failed } else { Status::Clean };
+        if self.args.batch.json {
+            return Output::json(status, &json_line(input, &compiled));
+        }
+        let mut messages = render_all(&compiled.messages, &input.name(), &compiled.text);
+        let data = match compiled.code {
+            Some(code) if status == Status::Clean && self.targets.is_none() => {
+                self.listing(input, code, compiled.map)
+            }
+            None if status == Status::Clean && input.found_in.is_none() => {
+                messages =
+                    format!("{} has no template, so it is skipped\n", printable(&input.name()));
+                String::new()
+            }
+            _ => String::new(),
+        };
+        Output { status, data, messages, ..Output::default() }
+    }
+
+    fn listing(&self, input: &Input, mut code: String, map: Option<String>) -> String {
+        if let Some(map) = map {
+            code += "\n//# sourceMappingURL=data:application/json;charset=utf-8;base64,";
+            BASE64_STANDARD.encode_string(map, &mut code);
+        }
+        code.push('\n');
+        if self.names_files {
+            code = format!("// {}\n{code}\n", input.name().escape_debug());
+        }
+        if std::io::stdout().is_terminal() { printable(&code).into_owned() } else { code }
+    }
+}
+
+fn save(target: &Path, code: &str, map: Option<&str>) -> Result<(), String> {
+    let Some(map) = map else { return out_dir::write(target, code) };
+    let map_file = out_dir::map_of(target);
+    out_dir::write(&map_file, map)?;
+    let name = map_file.file_name().unwrap_or_default().to_string_lossy();
+    out_dir::write(target, &format!("{code}\n//# sourceMappingURL={}\n", name.replace(' ', "%20")))
+}
+
+fn json_line<'l>(input: &Input, compiled: &'l Compiled) -> Line<'l> {
+    let diagnostic = |message: &'l Message| DiagnosticJson {
+        code: message.code.as_deref().unwrap_or("UNREADABLE_INPUT"),
+        severity: if message.severity == Severity::Error { "error" } else { "warning" },
+        message: &message.title,
+        hint: message.help.as_deref(),
+        position: message.position(&compiled.text).unwrap_or(Position { line: 1, column: 1 }),
+    };
+    Line {
+        path: input.name(),
+        code: compiled.code.as_deref(),
+        preamble: &compiled.preamble,
+        map: compiled.map.as_deref().and_then(|map| serde_json::from_str(map).ok()),
+        diagnostics: compiled.messages.iter().map(diagnostic).collect(),
+    }
+}

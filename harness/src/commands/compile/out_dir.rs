@@ -1,0 +1,111 @@
+//! Where `--out-dir` puts each result. No result replaces an input or another result.
+
+use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::commands::input::Input;
+
+/// For each input, the file for its result, or why it cannot have one.
+pub struct Targets(FxHashMap<PathBuf, Result<PathBuf, String>>);
+
+impl Targets {
+    /// Mirrors the folders of `inputs` into `out_dir`, below the innermost folder that holds all
+    /// paths of the command line.
+    pub fn plan(inputs: &[Input], out_dir: &Path, extension: &str) -> Self {
+        let start_of = |input: &Input| match &input.found_in {
+            Some(folder) => absolute(folder),
+            None => absolute(&input.path).parent().map(Path::to_owned).unwrap_or_default(),
+        };
+        let base =
+            inputs.iter().map(start_of).reduce(|a, b| common_start(&a, &b)).unwrap_or_default();
+        let sources: FxHashSet<_> = inputs.iter().map(|input| identity(&input.path)).collect();
+        let mut owners = FxHashMap::<PathBuf, &Input>::default();
+        let mut targets = FxHashMap::default();
+        for input in inputs {
+            let path = absolute(&input.path);
+            let relative = match path.strip_prefix(&base) {
+                _ if input.path.as_os_str() == "-" => Path::new("stdin"),
+                Ok(relative) => relative,
+                Err(_) => Path::new(path.file_name().unwrap_or_default()),
+            };
+            let target = out_dir.join(relative).with_extension(extension);
+            let owner = *owners.entry(identity(&target)).or_insert(input);
+            let problem =
+                if [&target, &map_of(&target)].iter().any(|it| sources.contains(&identity(it))) {
+                    Some("would replace an input".to_owned())
+                } else {
+                    (absolute(&owner.path) != path)
+                        .then(|| format!("is already the output of {}", owner.name()))
+                };
+            let refusal = problem.map(|problem| format!("{} {problem}", target.display()));
+            targets.insert(input.path.clone(), refusal.map_or(Ok(target), Err));
+        }
+        Self(targets)
+    }
+
+    pub fn of(&self, input: &Input) -> Result<&Path, String> {
+        self.0[&input.path].as_deref().map_err(String::clone)
+    }
+}
+
+/// The file for the source map of `target`.
+pub fn map_of(target: &Path) -> PathBuf {
+    target.with_added_extension("map")
+}
+
+/// Writes a new file, so that another name for an old one keeps its content.
+pub fn write(target: &Path, content: &str) -> Result<(), String> {
+    let write = || -> io::Result<()> {
+        fs::create_dir_all(target.parent().unwrap_or(target))?;
+        match fs::remove_file(target) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+            _ => fs::write(target, content),
+        }
+    };
+    write().map_err(|error| format!("cannot write {}: {error}", target.display()))
+}
+
+/// The path by which a file in the folder `from` reaches `file`, with slashes.
+pub fn relative_url(from: &Path, file: &Path) -> String {
+    let (from, file) = (absolute(from), absolute(file));
+    let shared = common_start(&from, &file).components().count();
+    let up = from.components().skip(shared).map(|_| "..".into());
+    let down = file.iter().skip(shared).map(|name| name.to_string_lossy());
+    up.chain(down).collect::<Vec<_>>().join("/")
+}
+
+/// `path` from the root and without `..`, whether or not it exists.
+fn absolute(path: &Path) -> PathBuf {
+    let mut resolved = PathBuf::new();
+    for component in std::path::absolute(path).unwrap_or_else(|_| path.into()).components() {
+        match component {
+            Component::ParentDir => drop(resolved.pop()),
+            _ => resolved.push(component),
+        }
+    }
+    resolved
+}
+
+/// A name that all paths to one file share, even before the file exists.
+fn identity(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let resolve = |existing: &Path| {
+        Some(existing.canonicalize().ok()?.join(path.strip_prefix(existing).ok()?))
+    };
+    let real = absolute(&path.ancestors().find_map(resolve).unwrap_or_else(|| path.clone()));
+    if cfg!(any(windows, target_os = "macos")) {
+        real.to_string_lossy().to_lowercase().into()
+    } else {
+        real
+    }
+}
+
+fn common_start(left: &Path, right: &Path) -> PathBuf {
+    left.components()
+        .zip(right.components())
+        .take_while(|(a, b)| a == b)
+        .map(|pair| pair.0)
+        .collect()
+}

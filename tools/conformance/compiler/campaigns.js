@@ -1,0 +1,66 @@
+// Comparisons on generated templates.
+import { compileTexts } from './blocktree.js'
+import { Tally, difference } from './compare.js'
+import { damage } from './random/damage.js'
+import { randomFlags } from './random/flags.js'
+import { Random } from './random/random.js'
+import { Templates } from './random/template.js'
+import { vueCompiler } from './vue.js'
+
+/** @typedef {{ flags: (random: Random) => string[], isDamaged?: boolean }} Campaign */
+
+const eitherBuild = (/** @type {Random} */ random) => [...(random.chance(0.5) ? ['--dev'] : []), ...(random.chance(0.2) ? ['--ts'] : [])]
+
+/** @type {Record<string, Campaign>} */
+export const CAMPAIGNS = {
+  random: { flags: eitherBuild },
+  damaged: { flags: eitherBuild, isDamaged: true },
+  options: { flags: randomFlags },
+  ssr: { flags: random => ['--emit', 'ssr', ...(random.chance(0.5) ? randomFlags(random) : eitherBuild(random))] },
+}
+
+const BATCH_SIZE = 100
+
+/**
+ * Compares `count` templates. Each batch has flags of its own.
+ * @param {Campaign} campaign
+ * @param {number} count
+ * @param {number} seed
+ */
+export function runCampaign(campaign, count, seed) {
+  const random = new Random(seed)
+  const tally = new Tally()
+  while (tally.total < count) {
+    const flags = campaign.flags(random)
+    const at = flags.indexOf('--delimiters')
+    const template = () => new Templates(random, at < 0 ? undefined : flags.slice(at + 1, at + 3)).template()
+    const make = campaign.isDamaged ? () => damage(random, template(), template()) : template
+    const texts = Array.from({ length: Math.min(BATCH_SIZE, count - tally.total) }, make)
+    const vue = vueCompiler(flags)
+    for (const [index, actual] of compileTexts(texts, flags).entries()) {
+      tally.add(JSON.stringify({ template: texts[index], flags }), vue(texts[index]), actual)
+    }
+  }
+  return tally
+}
+
+/**
+ * Cuts pieces out of a template that differs for as long as it still does.
+ * @param {{ template: string, flags: string[] }} found
+ */
+export function shrink({ template, flags }) {
+  const vue = vueCompiler(flags)
+  /** @type {(texts: string[]) => (string | undefined)[]} */
+  const differences = texts => compileTexts(texts, flags).map((actual, index) => difference(vue(texts[index]), actual))
+  const kind = (/** @type {string | undefined} */ found) => found?.split('\n')[0]
+  const wanted = kind(differences([template])[0])
+  let pieces = template.match(/<\/?[\w-]+|[\w-]+|\s+|[^]/gu) ?? []
+  for (let size = pieces.length >> 1; size > 0; ) {
+    const step = Math.max(1, size >> 2)
+    const cuts = Array.from({ length: Math.ceil(pieces.length / step) }, (_, index) => pieces.toSpliced(index * step, size))
+    const hit = differences(cuts.map(cut => cut.join(''))).findIndex(found => kind(found) === wanted)
+    if (hit < 0) size = Math.floor(size * 0.7)
+    else pieces = cuts[hit]
+  }
+  return { template: pieces.join(''), flags, difference: differences([pieces.join('')])[0] }
+}

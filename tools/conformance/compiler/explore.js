@@ -1,0 +1,27 @@
+#!/usr/bin/env node
+// Looks for differences from Vue beyond the committed report, and prints each one shrunk.
+//
+//   explore.js random|damaged|options|ssr [COUNT] [SEED]
+//   explore.js FOLDER                      its .vue files, under every row of the option matrix
+import { CAMPAIGNS, runCampaign, shrink } from './campaigns.js'
+import { MATRIX, compareCorpus, readCorpus } from './corpus.js'
+
+const MOST_SHOWN = Number(process.env.SHOW ?? 10)
+const [subject, count = 10000, seed = 1] = process.argv.slice(2)
+
+/** @type {(label: string, tally: import('./compare.js').Tally, describe: (found: any) => string) => void} */
+function print(label, { total, refused, crashed, differing }, describe) {
+  for (const found of differing.toSorted((a, b) => a.name.length - b.name.length).slice(0, MOST_SHOWN)) console.log(describe(found))
+  console.log(`${label}: ${total} templates, ${differing.length} differ; Vue reports errors in ${refused} and throws on ${crashed}`)
+  if (differing.length > 0) process.exitCode = 1
+}
+
+if (subject in CAMPAIGNS) {
+  print(subject, runCampaign(CAMPAIGNS[subject], Number(count), Number(seed)), ({ name }) => {
+    const { template, flags, difference } = shrink(JSON.parse(name))
+    return `${JSON.stringify(template)} ${flags.join(' ')}\n  ${difference}`
+  })
+} else {
+  const corpus = readCorpus(subject)
+  for (const row of MATRIX) print(row || 'default', compareCorpus(corpus, row), found => `${found.name}: ${found.difference}`)
+}
