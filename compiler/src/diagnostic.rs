@@ -93,14 +93,6 @@ impl Diagnostics {
         self.push(Diagnostic::new(code, span));
     }
 
-    /// Reports a shape that Vue crashes on, unless an earlier error already explains it.
-    #[cold]
-    pub fn report_crash(&mut self, detail: &str, span: Span) {
-        if !self.0.iter().any(Diagnostic::is_error) {
-            self.push(Diagnostic::new(Code::VueCannotCompile, span).with_detail(detail));
-        }
-    }
-
     /// Tells whether a Vue 2 behaviour is kept, and warns of it in development.
     pub fn uses_compat(&mut self, options: &Options, behavior: Compat, span: Span) -> bool {
         const WARNINGS: [Code; 8] = [

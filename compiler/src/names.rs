@@ -84,6 +84,10 @@ impl<'a> Scope<'a> {
         self.declared.len()
     }
 
+    pub fn names(&self) -> &[&'a str] {
+        &self.declared
+    }
+
     pub fn is_empty(&self) -> bool {
         self.declared.is_empty()
     }

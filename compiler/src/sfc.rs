@@ -75,8 +75,11 @@ pub fn read<'a>(arena: &'a Arena, source: &'a str) -> Sfc<'a> {
             let error = Diagnostic::new(Code::UnsupportedTemplate, start_tag);
             file.diagnostics.push(error.with_detail(reason));
         } else {
-            // Compiling the template will report these again.
-            file.diagnostics.retain(|it| !(content.start..content.end).contains(&it.span.start));
+            // Compiling will report them again, unless they have broken the file around it too.
+            let is_inside = |it: &Diagnostic| (content.start..content.end).contains(&it.span.start);
+            if file.diagnostics.iter().all(is_inside) {
+                file.diagnostics.clear();
+            }
             file.template = Some(block);
         }
     }

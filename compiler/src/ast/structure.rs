@@ -62,6 +62,11 @@ pub struct For<'a> {
     pub(crate) dependencies: Option<&'a Expression<'a>>,
     pub(crate) memo: Option<ListMemo<'a>>,
     pub(crate) element_span: Span,
+    /// How many `v-for` the element has, and how many names they declare. The last one loops.
+    pub(crate) directive_count: usize,
+    pub(crate) name_count: usize,
+    /// The text of a `<script>` or `<style>`. Vue drops the element but prints its text.
+    pub(crate) leftover_text: Option<super::Text<'a>>,
 }
 
 /// Text and interpolations that stood side by side, and are rendered as one string.

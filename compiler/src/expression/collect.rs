@@ -27,9 +27,20 @@ pub(super) fn identifiers<'a>(
         target_role: Role::empty(),
         declares_parameters: expression.goal == Goal::Params,
         jump_targets: 0,
+        params: (0, 0),
+        is_strict: expression.dialect.is_module(),
+        is_in_field: false,
     };
     match syntax {
-        Syntax::Expression(tree) => collector.visit_expression(tree),
+        Syntax::Expression(tree) => {
+            collector.visit_expression(tree);
+            // Even `arguments` is a variable when it stands alone.
+            if let (js::Expression::Identifier(_), [only]) =
+                (tree.without_parentheses(), &mut *collector.found)
+            {
+                only.role |= Role::REFERENCE;
+            }
+        }
         Syntax::Params(params) => {
             collector.declared.parameters(params, true);
             collector.visit_formal_parameters(params);
@@ -50,6 +61,11 @@ struct Collector<'a> {
     declares_parameters: bool,
     /// The loops, switches and labels around this point of this function.
     jump_targets: u32,
+    /// Which of the names in scope are the parameters of this function.
+    params: (usize, usize),
+    is_strict: bool,
+    /// This is the value of a class field, which has no `arguments`.
+    is_in_field: bool,
 }
 
 const fn in_text(span: oxc_span::Span) -> Span {
@@ -65,6 +81,9 @@ impl<'a> Collector<'a> {
         if role.contains(Role::REFERENCE) {
             role.set(Role::LOCAL, self.scope().contains(name));
             role.set(Role::REFERENCE, name != "arguments");
+            if self.is_in_field && name == "arguments" {
+                self.declared.refuse("a class field cannot use `arguments`");
+            }
         }
         // The calls that filters are rewritten to are none of the author's.
         if name.starts_with("_filter_") {
@@ -183,13 +202,15 @@ impl<'a> Collector<'a> {
         unique: bool,
         walk: impl FnOnce(&mut Self),
     ) {
-        let outer = (self.declares_parameters, self.jump_targets);
+        let outer = (self.declares_parameters, self.jump_targets, self.params);
         (self.declares_parameters, self.jump_targets) = (false, 0);
         self.scoped(|this| {
+            let first = this.scope().len();
             this.declared.parameters(params, unique);
+            this.params = (first, this.scope().len());
             walk(this);
         });
-        (self.declares_parameters, self.jump_targets) = outer;
+        (self.declares_parameters, self.jump_targets, self.params) = outer;
     }
 
     fn scoped(&mut self, walk: impl FnOnce(&mut Self)) {
@@ -252,6 +273,26 @@ impl<'a> VisitJs<'a> for Collector<'a> {
 
     fn visit_import_meta(&mut self, _: &js::ImportMeta) {
         self.declared.refuse("`import.meta` cannot be used in a template");
+    }
+
+    fn visit_class(&mut self, class: &js::Class<'a>) {
+        let outer = std::mem::replace(&mut self.is_strict, true);
+        walk_js::walk_class(self, class);
+        self.is_strict = outer;
+    }
+
+    fn visit_property_definition(&mut self, field: &js::PropertyDefinition<'a>) {
+        self.visit_property_key(&field.key);
+        let outer = std::mem::replace(&mut self.is_in_field, true);
+        field.value.iter().for_each(|value| self.visit_expression(value));
+        self.is_in_field = outer;
+    }
+
+    fn visit_numeric_literal(&mut self, number: &js::NumericLiteral<'a>) {
+        let digits = number.raw.as_ref().map_or(&[][..], |raw| raw.as_bytes());
+        if self.is_strict && matches!(digits, [b'0', b'0'..=b'9', ..]) {
+            self.declared.refuse("strict code cannot have a number with a leading zero");
+        }
     }
 
     fn visit_module_declaration(&mut self, _: &js::ModuleDeclaration<'a>) {
@@ -374,13 +415,21 @@ impl<'a> VisitJs<'a> for Collector<'a> {
     }
 
     fn visit_function(&mut self, function: &js::Function<'a>, flags: ScopeFlags) {
-        self.function(&function.params, false, |this| {
+        let outer = std::mem::take(&mut self.is_in_field);
+        let is_unique = self.is_strict
+            || !function
+                .params
+                .items
+                .iter()
+                .all(|it| it.pattern.is_binding_identifier() && it.initializer.is_none());
+        self.function(&function.params, is_unique, |this| {
             walk_js::walk_function(this, function, flags)
         });
+        self.is_in_field = outer;
     }
 
     fn visit_function_body(&mut self, body: &js::FunctionBody<'a>) {
-        self.declared.block(&body.statements);
+        self.declared.body(self.params, &body.statements);
         walk_js::walk_function_body(self, body);
     }
 

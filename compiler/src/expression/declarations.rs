@@ -44,6 +44,15 @@ impl<'a> Declarations<'a> {
         self.statements(statements);
     }
 
+    /// What a function's body declares, which must not clash with its parameters.
+    pub fn body(&mut self, (first_param, end): (usize, usize), statements: &[js::Statement<'a>]) {
+        self.group.clear();
+        for name in &self.scope.names()[first_param..end] {
+            self.group.insert(name, false);
+        }
+        self.statements(statements);
+    }
+
     /// What a loop declares in its header, or a `switch` in its cases, for itself alone.
     pub fn header(&mut self, statement: &js::Statement<'a>) {
         self.group.clear();

@@ -7,6 +7,7 @@ mod syntax;
 use std::cell::Cell;
 use std::fmt;
 
+use oxc_span::SourceType;
 pub use syntax::Syntax;
 
 use crate::ir::ConstantType;
@@ -29,6 +30,9 @@ pub struct Expression<'a> {
     pub(crate) state: State,
     pub(crate) form: Form,
     pub(crate) is_resolved: bool,
+    /// Vue's parser reads expressions as TypeScript scripts. One that a transform makes up is read
+    /// later, as a module, and in the language of the template.
+    pub(crate) dialect: SourceType,
     syntax: Cell<Option<Syntax<'a>>>,
     arena: &'a Arena,
 }
@@ -151,6 +155,7 @@ impl<'a> Expression<'a> {
             state: State::Unread,
             form: Form::Other,
             is_resolved: false,
+            dialect: SourceType::ts().with_script(true),
             syntax: Cell::new(None),
             arena,
         }

@@ -2,7 +2,6 @@
 
 use oxc_ast::ast as js;
 use oxc_parser::{ParseOptions, Parser};
-use oxc_span::SourceType;
 
 use super::{Access, Expression, Form, Goal, Identifier, Role, State, collect};
 use crate::limits::{Exceeded, MAX_BRACKET_DEPTH, MAX_EXPRESSION_BYTES, guard_javascript};
@@ -109,7 +108,7 @@ impl<'a> Expression<'a> {
 
     /// The form of the outermost node, also where nothing has read the code.
     pub(crate) fn form(&self) -> Form {
-        if self.state != State::Unread {
+        if matches!(self.state, State::Word | State::Parsed) {
             return self.form;
         }
         let mut alone = Self::new(self.arena, self.text, self.span, Goal::Expression);
@@ -140,8 +139,7 @@ impl<'a> Expression<'a> {
             Goal::Params => ["(", self.text, ")=>{}"],
         });
         let options = ParseOptions { enable_ident_hashes: false, ..ParseOptions::default() };
-        let parser = Parser::new(&arena.javascript, code, SourceType::ts().with_script(true))
-            .with_options(options);
+        let parser = Parser::new(&arena.javascript, code, self.dialect).with_options(options);
         if self.goal == Goal::Statements {
             let parsed = parser.parse();
             return match parsed.diagnostics.into_iter().next() {

@@ -281,7 +281,7 @@ impl<'a> Lexer<'a> {
                 }
                 InTag::SelfClosingEnd => {
                     if end - self.at > 2 {
-                        self.error(Code::UnexpectedSolidusInTag, self.at);
+                        self.stray_slash();
                     }
                     self.raw_text = None;
                     return self.plain_token(TokenKind::SelfClosingEnd, end);
@@ -294,7 +294,7 @@ impl<'a> Lexer<'a> {
                     return self.plain_token(TokenKind::TagEnd, self.at);
                 }
                 InTag::Slash => {
-                    self.error(Code::UnexpectedSolidusInTag, self.at);
+                    self.stray_slash();
                     (self.at, self.follows_bare_name) = (end, false);
                     if self.is_at_end() {
                         self.error(Code::EofInTag, end);
@@ -302,6 +302,19 @@ impl<'a> Lexer<'a> {
                     }
                 }
             }
+        }
+    }
+
+    #[cold]
+    fn stray_slash(&mut self) {
+        self.error(Code::UnexpectedSolidusInTag, self.at);
+        // Where the slash also cuts off a dynamic argument, Vue reports that second.
+        if let [.., argument, slash] = &mut *self.diagnostics.0
+            && (argument.code, slash.code)
+                == (Code::MissingDynamicDirectiveArgumentEnd, Code::UnexpectedSolidusInTag)
+            && argument.span == slash.span
+        {
+            std::mem::swap(argument, slash);
         }
     }
 

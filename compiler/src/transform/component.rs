@@ -28,7 +28,7 @@ pub(super) fn resolve<'a>(element: &Element<'a>, context: &mut Context<'a>) -> E
         Some(Prop::Attribute(&Attribute { value: Some(value), .. })) => {
             tag = value.strip_prefix("vue:").unwrap_or(tag);
         }
-        Some(Prop::Attribute(is)) => context.diagnostics.report_crash("`is` has no value", is.span),
+        Some(Prop::Attribute(is)) => context.report_crash("`is` has no value", is.span),
         _ => {}
     }
     if let Some(helper) = Helper::for_tag(tag) {

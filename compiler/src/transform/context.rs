@@ -19,6 +19,8 @@ pub struct Context<'a> {
     /// The template.
     pub source: &'a str,
     pub(super) diagnostics: Diagnostics,
+    /// Why Vue would throw. It is reported only if no other error explains it.
+    pub(super) crash: Option<Diagnostic>,
     pub(super) pipeline: &'a [&'a dyn NodeTransform],
     /// The transforms that wait to exit, for all nodes that are being visited.
     pub(super) exits: List<'a, &'a dyn NodeTransform>,
@@ -81,6 +83,7 @@ impl<'a> Context<'a> {
             options,
             source,
             diagnostics: Diagnostics::default(),
+            crash: None,
             pipeline: &[],
             exits: arena.list_with_capacity(32),
             writes_html: options.ssr,
@@ -104,7 +107,12 @@ impl<'a> Context<'a> {
         }
     }
 
-    pub(super) fn into_program(self, body: Expr<'a>) -> Program<'a> {
+    pub(super) fn into_program(mut self, body: Expr<'a>) -> Program<'a> {
+        if let Some(crash) = self.crash.take()
+            && !self.diagnostics.0.iter().any(Diagnostic::is_error)
+        {
+            self.report(crash);
+        }
         let Self { hoists, imports, assets, cache_size, temps, source, diagnostics, .. } = self;
         let (helpers, diagnostics) = (imports.order, diagnostics.0);
         Program { body, hoists, helpers, assets, cache_size, temps, source, diagnostics }
@@ -117,6 +125,12 @@ impl<'a> Context<'a> {
 
     pub(super) fn error(&mut self, code: Code, span: Span) {
         self.diagnostics.report(code, span);
+    }
+
+    /// Notes a shape on which Vue's compiler throws instead of reporting an error.
+    #[cold]
+    pub(super) fn report_crash(&mut self, detail: &str, span: Span) {
+        self.crash.get_or_insert(Diagnostic::new(Code::VueCannotCompile, span).with_detail(detail));
     }
 
     pub(super) fn uses_compat(&mut self, behavior: Compat, span: Span) -> bool {

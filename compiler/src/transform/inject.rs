@@ -25,7 +25,7 @@ pub(super) fn inject_key<'a>(
             }
         }
         Expr::Memo(memo) => memo.ignored_key = Some(key),
-        _ => context.diagnostics.report_crash(
+        _ => context.report_crash(
             "the only child of a `<template>` that needs a key has `v-once`; move that to the `<template>`",
             span,
         ),

@@ -64,10 +64,8 @@ fn node<'a>(node: &mut Node<'a>, context: &mut Context<'a>) -> Expr<'a> {
 
 /// A `<template>` that no component or structural directive has claimed has no code.
 fn stray_template<'a>(template: &Element<'a>, context: &mut Context<'a>) -> Expr<'a> {
-    if !context.diagnostics.0.iter().any(Diagnostic::is_error) {
-        let span = template.directive(DirectiveKind::Slot).map_or(template.span, |slot| slot.span);
-        context.error(Code::VSlotMisplaced, span);
-    }
+    let span = template.directive(DirectiveKind::Slot).map_or(template.span, |slot| slot.span);
+    context.crash.get_or_insert(Diagnostic::new(Code::VSlotMisplaced, span));
     Expr::Null
 }
 

@@ -1,5 +1,7 @@
 //! Decides where each identifier's value comes from, and how constant each expression is.
 
+use oxc_span::SourceType;
+
 use super::{Context, NodeTransform, Place, Step};
 use crate::ast::{Argument, Directive, DirectiveKind, ForExpression, Node, Prop};
 use crate::expression::{Access, Expression, Goal, Identifier, Role, State, Write};
@@ -55,6 +57,13 @@ impl<'a> Context<'a> {
         }
         let resolved = self.arena.alloc(expression.clone());
         resolved.is_resolved = true;
+        if resolved.state == State::Unread {
+            resolved.dialect = if self.options.is_ts {
+                SourceType::ts().with_module(true)
+            } else {
+                SourceType::mjs()
+            };
+        }
         if let Err(error) = resolved.read() {
             self.report(error);
         }

@@ -29,7 +29,7 @@ enum Command {
     /// Find updates that leave a page wrong
     Check(check::Args),
     /// Compile templates to JavaScript, or show an earlier stage
-    Compile(compile::Args),
+    Compile(Box<compile::Args>),
     /// Play states in one lane, and print the HTML after each
     Run(run::Args),
 }

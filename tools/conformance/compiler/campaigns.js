@@ -44,6 +44,12 @@ export function runCampaign(campaign, count, seed) {
   return tally
 }
 
+/** How many more diagnostics Vue gives than we do. @param {string} found */
+function surplus(found) {
+  const [, expected, actual] = found.split('\n').map(line => line.split(/error|warning/).length)
+  return expected - actual
+}
+
 /**
  * Cuts pieces out of a template that differs for as long as it still does.
  * @param {{ template: string, flags: string[] }} found
@@ -52,7 +58,7 @@ export function shrink({ template, flags }) {
   const vue = vueCompiler(flags)
   /** @type {(texts: string[]) => (string | undefined)[]} */
   const differences = texts => compileTexts(texts, flags).map((actual, index) => difference(vue(texts[index]), actual))
-  const kind = (/** @type {string | undefined} */ found) => found?.split('\n')[0]
+  const kind = (/** @type {string | undefined} */ found) => found && `${found.split('\n')[0]} ${found.startsWith('diag') && surplus(found)}`
   const wanted = kind(differences([template])[0])
   let pieces = template.match(/<\/?[\w-]+|[\w-]+|\s+|[^]/gu) ?? []
   for (let size = pieces.length >> 1; size > 0; ) {

@@ -9,7 +9,8 @@ const isSameDiagnostic = (expected, actual) =>
 
 /**
  * How `actual` differs from Vue's result, if it does. Where Vue throws there is no code to compare,
- * and its diagnostics stop early, so only those that it gave count.
+ * and its diagnostics stop early, so only those that it gave count. Code is compared even after an
+ * error, unless that is a repeated attribute: Vue then runs a `v-if` or `v-for` twice on one node.
  * @param {Result} expected
  * @param {Result} actual
  * @returns {string | undefined}
@@ -19,7 +20,7 @@ export function difference(expected, actual) {
   if (!hasAll || (!expected.crash && actual.diagnostics.length > expected.diagnostics.length)) {
     return `diagnostics\n  Vue:  ${expected.diagnostics.join(', ')}\n  ours: ${actual.diagnostics.join(', ')}`
   }
-  if (expected.crash) return undefined
+  if (expected.crash || expected.diagnostics.some(it => it.includes('DUPLICATE_ATTRIBUTE'))) return undefined
   return firstDifference('preamble', expected.preamble, actual.preamble) ?? firstDifference('code', expected.code, actual.code)
 }
 

@@ -140,7 +140,7 @@ impl Writer<'_> {
                     self.html.extend(["<!--", &escape_html(comment.content), "-->"])
                 }
                 Node::Interpolation(it) => {
-                    self.html += &escape_html(&evaluate(it.expression)?.to_display_string()?)
+                    self.html += &escape_html(&evaluate(it.expression)?.to_display_string())
                 }
                 Node::TextRun(run) => self.nodes(&run.parts)?,
                 _ => {}
@@ -161,7 +161,7 @@ impl Writer<'_> {
                         DirectiveKind::Bind => self.binding(directive, &value()?)?,
                         DirectiveKind::Html => content = Some(value()?.or_empty_string()),
                         DirectiveKind::Text => {
-                            content = Some(escape_html(&value()?.to_display_string()?).into_owned())
+                            content = Some(escape_html(&value()?.to_display_string()).into_owned())
                         }
                         _ => {}
                     }

@@ -18,18 +18,20 @@ impl NodeTransform for VFor {
         context: &mut Context<'a>,
     ) -> Step {
         let Node::Element(element) = node else { return Step::Continue };
-        let mut found = None;
+        let (outer_names, mut directive_count, mut last) = (context.scope.len(), 0, None);
         while let Some(directive) = take_structural(element, |kind| kind == DirectiveKind::For) {
             match (directive.for_expression, directive.expression) {
-                (Some(parts), _) => found = Some((directive, parts)),
+                (Some(parts), _) => {
+                    let expression = context.resolve_for(parts);
+                    context.enter_scope(&expression.aliases);
+                    (directive_count, last) = (directive_count + 1, Some((directive, expression)));
+                }
                 (None, Some(_)) => context.error(Code::VForMalformedExpression, directive.span),
                 (None, None) => context.error(Code::VForNoExpression, directive.span),
             }
         }
-        let Some((directive, parts)) = found else { return Step::Continue };
-        let expression = context.resolve_for(parts);
+        let Some((directive, expression)) = last else { return Step::Continue };
         context.loop_depth += 1;
-        context.enter_scope(&expression.aliases);
 
         let is_template = element.kind == ElementKind::Template;
         let list = context.arena.alloc(For {
@@ -43,6 +45,12 @@ impl NodeTransform for VFor {
             dependencies: None,
             memo: None,
             element_span: element.span,
+            directive_count,
+            name_count: context.scope.len() - outer_names,
+            leftover_text: match (element.tag, &*element.children) {
+                ("script" | "style", [Node::Text(text)]) => Some(**text),
+                _ => None,
+            },
         });
         if !context.writes_html {
             start_fragment(list, element, context);
@@ -55,17 +63,21 @@ impl NodeTransform for VFor {
     fn exit<'a>(&self, node: &mut Node<'a>, context: &mut Context<'a>) {
         let Node::For(list) = node else { return };
         context.loop_depth -= 1;
-        context.leave_scope(&list.expression.aliases);
+        context.remove_identifiers(list.name_count);
         if list.is_template {
             let mut children = list.children.iter().filter_map(Node::as_element);
             let key = children.find_map(|child| child.valued_prop("key"));
             if let Some(key) = key.filter(|_| !context.writes_html) {
-                context.error(Code::VForTemplateKeyPlacement, key.span());
+                (0..list.directive_count)
+                    .for_each(|_| context.error(Code::VForTemplateKeyPlacement, key.span()));
             }
         } else if let Some(element) = list.children.first().and_then(Node::as_element) {
             list.key = element.prop("key").or(list.key);
             list.dependencies =
                 element.valued_directive(DirectiveKind::Memo).and_then(|it| it.expression);
+        } else {
+            list.children
+                .extend(list.leftover_text.map(|text| Node::Text(context.arena.alloc(text))));
         }
         if context.writes_html {
             return;

@@ -109,7 +109,7 @@ impl NodeTransform for TransitionChildren {
         let is_invalid = !has_one_root(&mut transition.children);
         let (Some(first), Some(last)) = (transition.children.first(), transition.children.last())
         else {
-            return context.diagnostics.report_crash("`<Transition>` holds only comments", span);
+            return context.report_crash("`<Transition>` holds only comments", span);
         };
         if is_invalid && context.options.development {
             context.error(Code::TransitionInvalidChildren, first.span().to(last.span()));

@@ -41,7 +41,7 @@ impl DirectiveTransform for VModel {
             _ if !is_input && !matches!(tag, "textarea" | "select") => {
                 context.error(Code::VModelOnInvalidElement, span);
             }
-            (None, _) => context.diagnostics.report_crash("`v-model` has nothing to bind", span),
+            (None, _) => context.report_crash("`v-model` has nothing to bind", span),
             (Some(model), _) if is_input => input(model, usage, context),
             (Some(model), "textarea") => {
                 check_value(usage.element, context);

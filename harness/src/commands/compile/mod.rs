@@ -5,12 +5,14 @@ mod out_dir;
 mod outline;
 
 use std::io::IsTerminal;
+use std::ops::Range;
 use std::path::Path;
 
 pub use args::Args;
 use base64::prelude::{BASE64_STANDARD, Engine};
+use blocktree::Location;
 use blocktree::message::{Message, Position, Severity, printable, render_all};
-use blocktree_compiler::{Arena, Diagnostic, Options, SourceFile, sfc};
+use blocktree_compiler::{Arena, Diagnostic, Options, SourceFile, Span};
 use serde_json::value::RawValue;
 
 use self::args::Emit;
@@ -18,7 +20,8 @@ use self::out_dir::Targets;
 use self::outline::Outline;
 use super::Status;
 use super::batch::{self, Output};
-use super::input::{self, Input, Kind, Source};
+use super::input::{self, Input};
+use super::subject::{Content, Subject};
 
 pub fn run(args: &Args) -> Status {
     let inputs = input::discover(&args.batch.paths);
@@ -64,10 +67,6 @@ struct Compiled {
 }
 
 impl Compiled {
-    fn failed(message: Message) -> Self {
-        Self { messages: vec![message], ..Self::default() }
-    }
-
     fn has_errors(&self) -> bool {
         self.messages.iter().any(|message| message.severity == Severity::Error)
     }
@@ -96,53 +95,48 @@ struct DiagnosticJson<'l> {
     position: Position,
 }
 
-/// All that `compile` needs of a scenario.
-#[derive(serde::Deserialize)]
-struct ScenarioTemplate {
-    template: String,
-}
-
 impl Command<'_> {
     fn compile_input(&self, input: &Input, arena: &Arena) -> Compiled {
-        let Source { kind, mut text } = match input.read() {
-            Ok(source) => source,
-            Err(message) => return Compiled::failed(*message),
-        };
-        if kind == Kind::Scenario {
-            match serde_json::from_str::<ScenarioTemplate>(&text) {
-                Ok(scenario) => text = scenario.template,
-                Err(error) => {
-                    return Compiled::failed(Message::error(format!(
-                        "this is no scenario: {error}"
-                    )));
-                }
+        let subject = Subject::read(input, self.options.is_ts);
+        let (source, template, is_ts) = match &subject.content {
+            Ok(Content::Template { range, is_ts }) => (&subject.text, range.clone(), *is_ts),
+            Ok(Content::Scenario(it)) => (&it.template, 0..it.template.len(), it.ts),
+            Ok(Content::Nothing) => return Compiled::default(),
+            Err(messages) => {
+                return Compiled {
+                    messages: messages.clone(),
+                    text: subject.text,
+                    ..Compiled::default()
+                };
             }
-        }
-        let compiled = if kind == Kind::Vue {
-            let file = sfc::read(arena, &text);
-            let mut compiled = file.template.map_or_else(Compiled::default, |template| {
-                let options =
-                    if file.is_typescript() { &self.typescript_options } else { &self.options };
-                self.compile(input, &text, template.content, template.offset, options, arena)
-            });
-            compiled.messages.extend(file.diagnostics.iter().map(Message::from));
-            compiled
-        } else {
-            self.compile(input, &text, &text, 0, &self.options, arena)
         };
-        Compiled { text, ..compiled }
+        let options = if is_ts { &self.typescript_options } else { &self.options };
+        let (compiled, diagnostics) = self.compile(input, source, template, options, arena);
+        let message = |diagnostic: &Diagnostic| {
+            let Span { start, end } = diagnostic.span;
+            let place = subject.locate(Location { template: 0, start, end });
+            Message {
+                labels: Vec::from_iter(place.map(|it| (it, String::new()))),
+                ..diagnostic.into()
+            }
+        };
+        Compiled {
+            messages: diagnostics.iter().map(message).collect(),
+            text: subject.text,
+            ..compiled
+        }
     }
 
-    /// Compiles `template`, which starts at `offset` of `file`.
+    /// Compiles the template that is the part `range` of `file`.
     fn compile(
         &self,
         input: &Input,
         file: &str,
-        template: &str,
-        offset: u32,
+        range: Range<usize>,
         options: &Options,
         arena: &Arena,
-    ) -> Compiled {
+    ) -> (Compiled, Vec<Diagnostic>) {
+        let (offset, template) = (range.start as u32, &file[range]);
         let named = self
             .args
             .code
@@ -182,12 +176,7 @@ impl Command<'_> {
                 (output.code, output.diagnostics)
             }
         };
-        let in_file = |diagnostic: Diagnostic| Message::from(&diagnostic.shifted(offset));
-        Compiled {
-            code: Some(code),
-            messages: diagnostics.into_iter().map(in_file).collect(),
-            ..compiled
-        }
+        (Compiled { code: Some(code), ..compiled }, diagnostics)
     }
 
     /// How the source map names the input.

@@ -36,7 +36,7 @@ fn global(name: &str) -> Option<Value> {
         "Infinity" => Some(Value::Number(f64::INFINITY)),
         "Math" | "JSON" | "Intl" | "console" => Some(Value::Opaque(format!("[object {name}]"))),
         _ if crate::shared::is_globally_allowed(name) => {
-            Some(Value::Opaque(format!("function {name}() {{ [native code] }}")))
+            Some(Value::Function(format!("function {name}() {{ [native code] }}")))
         }
         _ => None,
     }
@@ -96,7 +96,7 @@ impl Evaluator<'_, '_> {
     }
 
     fn source_text(&self, span: oxc_span::Span) -> Option<Value> {
-        Some(Value::Opaque(self.expression.text_at(span)?.to_owned()))
+        Some(Value::Function(self.expression.text_at(span)?.to_owned()))
     }
 
     fn template(&self, template: &js::TemplateLiteral<'_>) -> Option<Value> {
@@ -165,7 +165,7 @@ fn apply_unary(operator: UnaryOperator, operand: &Value) -> Option<Value> {
         UnaryOperator::UnaryNegation => Value::Number(-operand.to_number()),
         UnaryOperator::BitwiseNot => Value::Number((!operand.to_number().to_int_32()).into()),
         UnaryOperator::LogicalNot => Value::Bool(!operand.is_truthy()),
-        UnaryOperator::Typeof => Value::String(operand.type_name()?.to_owned()),
+        UnaryOperator::Typeof => Value::String(operand.type_name().to_owned()),
         UnaryOperator::Void => Value::Undefined,
         UnaryOperator::Delete => return None,
     })

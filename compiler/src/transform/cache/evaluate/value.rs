@@ -18,8 +18,10 @@ pub enum Value {
     String(String),
     Array(Vec<Value>),
     Object(Vec<(String, Value)>),
-    /// A function or a pattern, of which only the text is known.
+    /// A pattern or a namespace such as `Math`, with its text.
     Opaque(String),
+    /// A function, with its text.
+    Function(String),
 }
 
 /// JavaScript's `String(value)`.
@@ -30,7 +32,9 @@ impl fmt::Display for Value {
             Self::Null => formatter.write_str("null"),
             Self::Bool(value) => value.fmt(formatter),
             Self::Number(number) => formatter.write_str(ryu_js::Buffer::new().format(*number)),
-            Self::String(text) | Self::Opaque(text) => formatter.write_str(text),
+            Self::String(text) | Self::Opaque(text) | Self::Function(text) => {
+                formatter.write_str(text)
+            }
             Self::Array(items) => formatter
                 .write_str(&items.iter().map(Self::or_empty_string).collect::<Vec<_>>().join(",")),
             Self::Object(_) => formatter.write_str("[object Object]"),
@@ -44,7 +48,7 @@ impl Value {
     }
 
     pub const fn is_object(&self) -> bool {
-        matches!(self, Self::Array(_) | Self::Object(_) | Self::Opaque(_))
+        matches!(self, Self::Array(_) | Self::Object(_) | Self::Opaque(_) | Self::Function(_))
     }
 
     /// Whether it becomes a string where a primitive is needed.
@@ -70,15 +74,15 @@ impl Value {
         }
     }
 
-    pub const fn type_name(&self) -> Option<&'static str> {
-        Some(match self {
+    pub const fn type_name(&self) -> &'static str {
+        match self {
             Self::Undefined => "undefined",
             Self::Bool(_) => "boolean",
             Self::Number(_) => "number",
             Self::String(_) => "string",
-            Self::Null | Self::Array(_) | Self::Object(_) => "object",
-            Self::Opaque(_) => return None,
-        })
+            Self::Function(_) => "function",
+            Self::Null | Self::Array(_) | Self::Object(_) | Self::Opaque(_) => "object",
+        }
     }
 
     /// `self[name]`, where that is an element, a character or an own property.
@@ -99,32 +103,34 @@ impl Value {
     }
 
     /// Vue's `toDisplayString`.
-    pub fn to_display_string(&self) -> Option<String> {
+    pub fn to_display_string(&self) -> String {
         if !matches!(self, Self::Array(_) | Self::Object(_)) {
-            return Some(self.or_empty_string());
+            return self.or_empty_string();
         }
         let mut json = String::new();
-        self.push_json(&mut json, 0).map(|()| json)
+        self.push_json(&mut json, 0);
+        json
     }
 
-    fn push_json(&self, out: &mut String, depth: usize) -> Option<()> {
+    fn push_json(&self, out: &mut String, depth: usize) {
         match self {
             Self::Array(items) => {
                 let members: Vec<_> = items.iter().map(|item| (None, item)).collect();
-                Self::push_members(out, ['[', ']'], &members, depth)?;
+                Self::push_members(out, ['[', ']'], &members, depth);
             }
             Self::Object(entries) => {
-                let defined = entries.iter().filter(|(_, value)| !matches!(value, Self::Undefined));
+                let defined = entries
+                    .iter()
+                    .filter(|(_, value)| !matches!(value, Self::Undefined | Self::Function(_)));
                 let members: Vec<_> = defined.map(|(name, value)| (Some(&**name), value)).collect();
-                Self::push_members(out, ['{', '}'], &members, depth)?;
+                Self::push_members(out, ['{', '}'], &members, depth);
             }
-            Self::Opaque(_) => return None,
+            Self::Opaque(_) => out.push_str("{}"),
             Self::String(text) => push_json_string(out, text),
             Self::Bool(_) => out.push_str(&self.to_string()),
             Self::Number(number) if number.is_finite() => out.push_str(&self.to_string()),
             _ => out.push_str("null"),
         }
-        Some(())
     }
 
     fn push_members(
@@ -132,7 +138,7 @@ impl Value {
         brackets: [char; 2],
         members: &[(Option<&str>, &Self)],
         depth: usize,
-    ) -> Option<()> {
+    ) {
         out.push(brackets[0]);
         for (index, (name, value)) in members.iter().enumerate() {
             out.extend([if index > 0 { ",\n" } else { "\n" }, &"  ".repeat(depth + 1)]);
@@ -140,13 +146,12 @@ impl Value {
                 push_json_string(out, name);
                 out.push_str(": ");
             }
-            value.push_json(out, depth + 1)?;
+            value.push_json(out, depth + 1);
         }
         if !members.is_empty() {
             out.extend(["\n", &"  ".repeat(depth)]);
         }
         out.push(brackets[1]);
-        Some(())
     }
 
     /// Vue's `normalizeClass`.
