@@ -14,7 +14,7 @@ pub enum Keeping {
     /// In the render cache, as Vue does: one entry for each place in a template.
     #[default]
     InCache,
-    /// Each rendered copy keeps its own, as an author expects.
+    /// Each rendered copy keeps its own, as an author expects. This is for code without hints: no block is collected.
     PerCopy,
 }
 
@@ -37,6 +37,10 @@ impl<'a> Page<'a> {
     /// An empty page.
     pub fn new(arena: &'a Bump, app: &'a App<'a>, options: PageOptions) -> Self {
         let vm = Vm::new(arena, app, Keeper::new(options.keeping), options.observe);
+        if options.keeping == Keeping::PerCopy {
+            // `Suspense` and slot outlets open blocks of their own, even in code that has no hints.
+            vm.blocks.set_tracking(-1, false);
+        }
         Self {
             renderer: Renderer::new(vm, Dom::new(arena, app.targets), options.observe),
             is_mounted: false,

@@ -271,13 +271,7 @@ impl<'c, 'a> Comparison<'c, 'a> {
         let (our_listeners, their_listeners) =
             (listeners(self.actual, actual)?, listeners(self.expected, expected)?);
         if let Some((event, ours, theirs)) = first_difference(&our_listeners, &their_listeners) {
-            let text = |does: Option<&String>| {
-                does.map_or(
-                    "is missing",
-                    |does| if does.is_empty() { "does nothing" } else { does },
-                )
-                .into()
-            };
+            let text = |does: Option<&String>| does.map_or("does nothing", String::as_str).into();
             return Err(differs(Difference::new(
                 Aspect::Listener(event.into()),
                 text(ours),
@@ -391,6 +385,8 @@ fn listeners<'a>(page: &Page<'a>, element: NodeId) -> Result<Vec<(&'a str, Strin
         .listeners(element)
         .map(|(event, handler)| Ok((event, page.try_listener(handler)?)));
     let mut tried = tried.collect::<Eval<Vec<_>>>().map_err(Stop::Failed)?;
+    // A cached handler is always there, even while the method that it forwards to is missing.
+    tried.retain(|(_, does)| !does.is_empty());
     tried.sort_unstable();
     Ok(tried)
 }

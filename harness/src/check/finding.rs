@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use blocktree_runtime::dom::NodeKind;
 use blocktree_runtime::{Host, IncidentKind, Location, NodeId, Page};
 use serde_json::Value as Json;
 
@@ -48,7 +49,7 @@ pub struct Finding {
 /// All that a [`Finding`] takes from the live pages.
 pub(super) struct Evidence {
     pub cause: Cause,
-    blame: Blame,
+    pub blame: Blame,
     places: Vec<(Location, String)>,
     difference: Difference,
 }
@@ -99,10 +100,19 @@ impl Evidence {
 
 /// The closest place in the user's templates that made `node` or something around it.
 fn origin(page: &Page<'_>, node: Option<NodeId>, states: States) -> Option<Location> {
-    let ancestors = std::iter::successors(node, |&node| page.dom().parent_node(node));
-    ancestors
-        .flat_map(|node| page.mark(node).locations())
-        .find_map(|location| states.users(location))
+    let dom = page.dom();
+    let own = |node| page.mark(node).locations().find_map(|location| states.users(location));
+    // Slot content from an invented parent follows the anchor of its outlet.
+    let outlet = |node| {
+        let before = dom.children(dom.parent_node(node)?).take_while(|&sibling| sibling != node);
+        before
+            .filter(|&sibling| matches!(dom.kind(sibling), NodeKind::Text("")))
+            .filter_map(own)
+            .last()
+    };
+    let is_marked = |node| page.mark(node).location != Location::NOWHERE;
+    std::iter::successors(node, |&node| dom.parent_node(node))
+        .find_map(|node| own(node).or_else(|| is_marked(node).then(|| outlet(node))?))
 }
 
 impl Finding {

@@ -70,7 +70,7 @@ pub(super) fn judge(
         pairing: Pairing::default(),
         states,
     };
-    let mut lanes = new_lanes();
+    let (mut lanes, mut start) = (new_lanes(), 0);
     for (step, state) in whole_states(arena, scenario).enumerate() {
         let mut fresh = Lane::Fresh.page(arena, plain, true);
         let result = match (fresh.show(state), states) {
@@ -80,30 +80,32 @@ pub(super) fn judge(
             }
             (mounted, _) => mounted.and_then(|()| lanes.step(state, &fresh)),
         };
-        match result {
-            Ok(None) => outcome.report.steps += 1,
-            // The real data may well have distinct keys.
-            Ok(Some(Evidence { cause: Cause::RepeatedKey, .. }))
-                if matches!(states, States::Invented { .. }) =>
-            {
-                outcome.report.rejected += 1;
-                outcome.rejected_steps.extend(0..=step);
-                lanes = new_lanes();
-            }
-            Ok(Some(evidence)) => {
+        match (result, states) {
+            (Ok(None), _) => outcome.report.steps += 1,
+            (Ok(Some(evidence)), States::Given) => {
                 outcome.report.steps += 1;
-                let played = match states {
-                    States::Given => {
-                        Scenario { states: scenario.states[..=step].to_vec(), ..scenario.clone() }
-                    }
-                    States::Invented { .. } => keep_steps(scenario, |it| {
-                        it <= step && !outcome.rejected_steps.contains(&it)
-                    }),
-                };
+                let played =
+                    Scenario { states: scenario.states[..=step].to_vec(), ..scenario.clone() };
                 outcome.report.findings.push(Finding::new(evidence, played));
                 break;
             }
-            Err(failure) => {
+            // The lanes start again, so that the remaining states are checked too.
+            (Ok(Some(evidence)), States::Invented { .. }) => {
+                let played = keep_steps(scenario, |it| {
+                    (start..=step).contains(&it) && !outcome.rejected_steps.contains(&it)
+                });
+                outcome.report.steps += 1;
+                match (evidence.cause, evidence.blame) {
+                    // The real data may well have distinct keys.
+                    (Cause::RepeatedKey, _) => {}
+                    (_, Blame::FullDiffOnly) => {
+                        outcome.report.warnings.push(Finding::new(evidence, played))
+                    }
+                    _ => outcome.report.findings.push(Finding::new(evidence, played)),
+                }
+                (lanes, start) = (new_lanes(), step + 1);
+            }
+            (Err(failure), _) => {
                 let mut problem = states.problem(failure);
                 if problem.kind == ProblemKind::Throws {
                     problem.message = format!(

@@ -17,6 +17,9 @@ use crate::invent::{self, Invention};
 use crate::lanes::{Compiler, Programs, whole_states};
 use crate::{Lane, Problem, ProblemKind, Scenario, Tamper};
 
+/// The most findings that one template gives.
+const MAX_FINDINGS: usize = 20;
+
 /// Checks one input after another. It reuses its memory, so keep one for each thread.
 #[derive(Default)]
 pub struct Checker {
@@ -31,11 +34,13 @@ pub struct Checker {
 pub struct Report {
     /// The ways in which the lanes differ.
     pub findings: Vec<Finding>,
+    /// With invented states, what goes wrong in the full lane alone. The page that ships is right.
+    pub warnings: Vec<Finding>,
     /// What kept the check from running to its end.
     pub problems: Vec<Problem>,
     /// How many states were compared.
     pub steps: usize,
-    /// How many invented states were left out, because the template throws on them or repeats a key.
+    /// How many invented states were left out, because the template throws on them.
     pub rejected: usize,
 }
 
@@ -115,14 +120,16 @@ impl Checker {
             total.steps += outcome.report.steps;
             total.rejected += outcome.report.rejected;
             first_rejection = first_rejection.or(outcome.first_rejection);
-            for finding in outcome.report.findings {
-                if !total.findings.iter().any(|earlier| earlier.is_like(&finding)) {
-                    total.findings.push(shorten::shorten(
-                        &mut programs,
-                        &mut self.pages,
-                        finding,
-                        states,
-                    ));
+            for (all, found) in [
+                (&mut total.findings, outcome.report.findings),
+                (&mut total.warnings, outcome.report.warnings),
+            ] {
+                for finding in found {
+                    if all.len() < MAX_FINDINGS
+                        && !all.iter().any(|earlier| earlier.is_like(&finding))
+                    {
+                        all.push(shorten::shorten(&mut programs, &mut self.pages, finding, states));
+                    }
                 }
             }
             for problem in outcome.report.problems {
@@ -134,13 +141,13 @@ impl Checker {
                 break;
             }
         }
-        if let Some(reason) =
-            first_rejection.filter(|_| total.steps == 0 && total.verdict() == Verdict::Ok)
+        if let Some(reason) = first_rejection
+            .filter(|_| total.steps < total.rejected && total.verdict() == Verdict::Ok)
         {
             total.problems.push(Problem {
                 kind: ProblemKind::Unsupported,
                 message: format!(
-                    "cannot invent a state that suits this template: {}",
+                    "cannot invent states that suit this template: {}",
                     reason.message
                 ),
                 hint: Some("write a scenario with states of your own"),

@@ -16,8 +16,13 @@ pub(super) fn shorten(
     states: States,
 ) -> Finding {
     let mut try_instead = |finding: &mut Finding, scenario: Scenario| {
-        let found = judge(programs, arena, &scenario, states).report.findings.pop();
-        found.filter(|found| found.is_like(finding)).map(|found| *finding = found).is_some()
+        let report = judge(programs, arena, &scenario, states).report;
+        let found = report
+            .findings
+            .into_iter()
+            .chain(report.warnings)
+            .find(|found| found.blame == finding.blame && found.is_like(finding));
+        found.map(|found| *finding = found).is_some()
     };
     let last = finding.step();
     let last_two = keep_steps(&finding.scenario, |step| step + 1 >= last);

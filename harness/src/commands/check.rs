@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use blocktree::message::Message;
+use blocktree::message::{Message, Severity};
 use blocktree::{Checker, Finding, Report, Scenario, Verdict};
 use serde::Serialize;
 
@@ -29,6 +29,8 @@ struct CheckJson<'c> {
     path: &'c str,
     verdict: Verdict,
     findings: Vec<FindingJson<'c>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<FindingJson<'c>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     problems: Vec<ProblemJson<'c>>,
     states_compared: usize,
@@ -98,8 +100,11 @@ fn output(args: &Args, subject: &Subject, report: &Report, tally: &Tally) -> Out
         Verdict::Unsupported | Verdict::Error => Status::Failed,
     };
     let (mut messages, mut findings) = (Vec::new(), Vec::new());
-    for finding in &report.findings {
+    for (index, finding) in report.findings.iter().chain(&report.warnings).enumerate() {
         let mut message = finding.message(|location| subject.locate(location));
+        if index >= report.findings.len() {
+            message.severity = Severity::Warning;
+        }
         let saved = args
             .out
             .as_deref()
@@ -135,6 +140,7 @@ fn output(args: &Args, subject: &Subject, report: &Report, tally: &Tally) -> Out
     let json = CheckJson {
         path: &subject.path,
         verdict,
+        warnings: findings.split_off(report.findings.len()),
         findings,
         problems: subject.problems_json(&problems),
         states_compared: report.steps,

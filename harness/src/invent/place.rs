@@ -50,8 +50,10 @@ bitflags::bitflags! {
         const SCOPED_TAG = 1 << 15;
         const TELEPORT_TARGET = 1 << 16;
         const INPUT_TYPE = 1 << 17;
+        /// It is given to `JSON.parse`.
+        const JSON = 1 << 18;
         /// Its type is tested, so it may have several.
-        const MIXED = 1 << 18;
+        const MIXED = 1 << 19;
     }
 }
 

@@ -128,6 +128,7 @@ enum Kind {
     Tag,
     TeleportTarget,
     InputType,
+    Json,
 }
 
 /// What a place has to be for all its uses to make sense, or else for the most telling one.
@@ -144,6 +145,7 @@ fn kind_of(places: &Places<'_>, place: &Place<'_>) -> Kind {
     };
     match () {
         () if has(Uses::FUNCTION) => Kind::Function,
+        () if has(Uses::JSON) => Kind::Json,
         () if has(Uses::TELEPORT_TARGET) => Kind::TeleportTarget,
         () if has(Uses::TAG) && !(has_members && has(Uses::MIXED)) => Kind::Tag,
         () if has(Uses::DICTIONARY) => Kind::Dictionary,
@@ -266,6 +268,7 @@ fn usual_variants(kind: Kind, id: PlaceId, place: &Place<'_>) -> Vec<Variant> {
             literal(json!({ "color": "blue", "margin": "1px" })),
         ],
         Kind::TeleportTarget => vec![literal("#a"), literal("#b")],
+        Kind::Json => vec![literal("[1]"), literal("[2, 3]")],
         Kind::InputType => vec![literal("text"), literal("search")],
         Kind::Tag => {
             let element = (!place.uses.contains(Uses::SCOPED_TAG)).then(|| literal("span"));
@@ -280,7 +283,7 @@ fn other_types(kind: Kind, place: &Place<'_>) -> impl Iterator<Item = Variant> {
     let is_object = has(Uses::OBJECT) || !place.members.is_empty();
     let others = [
         (has(Uses::LIST), Variant::List(ROWS[0])),
-        (is_object, Variant::Object),
+        (is_object && !has(Uses::TAG), Variant::Object),
         (has(Uses::NUMBER), Variant::RowNumber),
         (has(Uses::TEXT) || (kind != Kind::Text && !has(Uses::TAG)), Variant::Text('a')),
         (kind == Kind::Text && !is_object, Variant::RowNumber),

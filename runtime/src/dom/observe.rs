@@ -84,6 +84,7 @@ impl<'a> Dom<'a> {
         let switch = if control == Control::Option { "selected" } else { "checked" };
         if matches!(control, Control::Input | Control::Option)
             && self.is_on(element) != self.has_attribute(element, switch)
+            && !self.is_picked_by_browser(element)
         {
             seen.push((
                 Observed::Property(switch),
@@ -92,13 +93,25 @@ impl<'a> Dom<'a> {
         }
     }
 
+    /// Whether it is an option of a select that the template leaves undecided. The browser then picks the first
+    /// option that it is given and stays with it, as it would with the user's choice.
+    fn is_picked_by_browser(&self, option: NodeId) -> bool {
+        self.select_of(option).is_some_and(|select| {
+            let is_bound = self.node(select).extras.is_some_and(|extras| {
+                extras.control.model.get().is_some() || extras.fields.has("_value")
+            });
+            !is_bound && !self.options(select).any(|option| self.has_attribute(option, "selected"))
+        })
+    }
+
+    fn select_of(&self, option: NodeId) -> Option<NodeId> {
+        self.ancestry(option).take(3).find(|&above| self.node(above).control == Control::Select)
+    }
+
     fn observe_fields(&self, element: NodeId, extras: &Extras<'a>, seen: &mut Observations<'a>) {
         let model = extras.control.model.get();
         seen.extend(model.map(|(listener, _)| (Observed::Property("v-model"), listener.into())));
-        let select = self
-            .ancestry(element)
-            .take(3)
-            .find(|&above| self.node(above).control == Control::Select);
+        let select = self.select_of(element);
         let select_has_model =
             select.and_then(|select| self.existing_control(select)?.model.get()).is_some();
         // Only `v-model` reads the values that Vue keeps beside the attributes.

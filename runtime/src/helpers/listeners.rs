@@ -3,7 +3,7 @@
 use blocktree_compiler::shared::to_handler_key;
 
 use crate::js::{Function, FunctionKind, Guard, Value, Vm};
-use crate::{Eval, Failure};
+use crate::{Eval, Failure, Keeping};
 
 impl<'a> Vm<'a> {
     pub(super) fn to_handlers(&self, source: Value<'a>, preserve_case: bool) -> Eval<Value<'a>> {
@@ -27,7 +27,8 @@ impl<'a> Vm<'a> {
         names: Value<'a>,
         on_keys: bool,
     ) -> Eval<Value<'a>> {
-        if !on_keys && !handler.is_truthy() {
+        // Code without hints reads a method early, and must not throw where the cached handler does not.
+        if !handler.is_truthy() && (!on_keys || self.keeper.keeping == Keeping::PerCopy) {
             return Ok(handler);
         }
         // Vue keeps the guard in a property of the handler.

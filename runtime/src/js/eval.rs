@@ -29,7 +29,9 @@ impl<'a> Vm<'a> {
                 let instance = context(frame)?;
                 self.read_context(instance, instance.definition.bindings[name as usize])
             }
-            ExprKind::Member { object, name, .. } => {
+            ExprKind::Member { object, name, .. }
+                if !matches!(object.kind, ExprKind::Call { .. }) =>
+            {
                 self.eval(object, frame).and_then(|object| self.get(object, name))
             }
             ExprKind::Record(entries) => {
@@ -86,7 +88,7 @@ impl<'a> Vm<'a> {
                 }
                 self.concat(&texts).map(Value::String)
             }
-            ExprKind::Index { .. } | ExprKind::Call { .. } => {
+            ExprKind::Member { .. } | ExprKind::Index { .. } | ExprKind::Call { .. } => {
                 Ok(self.eval_link(expr, frame)?.unwrap_or_default().value)
             }
             ExprKind::Chain(last) => Ok(self.eval_link(last, frame)?.unwrap_or_default().value),
@@ -151,16 +153,19 @@ impl<'a> Vm<'a> {
         else {
             return Ok(Some(Link { value: self.eval(expr, frame)?, this: Value::Undefined }));
         };
-        let base = limits::with_stack(|| self.eval_link(base, frame))?;
+        let base = limits::with_stack(|| match expr.kind {
+            ExprKind::Call { .. } => self.eval_link(base, frame),
+            _ => self.unlogged(|| self.eval_link(base, frame)),
+        })?;
         let Some(base) = base.filter(|base| !(optional && base.value.is_nullish())) else {
             return Ok(None);
         };
         let member = |value| Link { value, this: base.value };
         match expr.kind {
             ExprKind::Member { name, .. } => self.get(base.value, name).map(member),
-            ExprKind::Index { index, .. } => {
-                self.get_computed(base.value, self.eval(index, frame)?).map(member)
-            }
+            ExprKind::Index { index, .. } => self
+                .get_computed(base.value, self.unlogged(|| self.eval(index, frame))?)
+                .map(member),
             ExprKind::Call { arguments, .. } => self
                 .call(base.value, base.this, &self.eval_arguments(arguments, frame)?)
                 .map(|value| Link { value, this: Value::Undefined }),

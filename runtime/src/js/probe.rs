@@ -3,7 +3,8 @@
 use std::cell::Cell;
 use std::fmt::{self, Write};
 
-use super::{Guard, ObjectKind, Value, Vm, describe};
+use super::{Function, FunctionKind, Guard, ObjectKind, Value, Vm, describe};
+use crate::program::{Expr, ExprKind, Statement};
 use crate::{Eval, Failure};
 
 /// What the listener under trial has done so far.
@@ -73,6 +74,26 @@ impl<'a> Vm<'a> {
         }
     }
 
+    /// Runs `work` without writing down its calls. That is for finding a property, which a cached handler does
+    /// when it is called and any other while rendering. What is done with the property shows which one it was.
+    #[inline]
+    pub(crate) fn unlogged<T>(&self, work: impl FnOnce() -> T) -> T {
+        let before = self.log_length();
+        let result = work();
+        self.shorten_log(before);
+        result
+    }
+
+    fn log_length(&self) -> usize {
+        self.probe.borrow().as_ref().map_or(0, |probe| probe.log.len())
+    }
+
+    fn shorten_log(&self, length: usize) {
+        if let Some(probe) = self.probe.borrow_mut().as_mut() {
+            probe.log.truncate(length);
+        }
+    }
+
     /// Writes down an assignment to something that outlives a render.
     pub(crate) fn log_assignment(&self, target: &str, value: Value<'a>) -> Eval<()> {
         if !self.is_probing() {
@@ -137,17 +158,30 @@ impl<'a> Vm<'a> {
                 "a listener with modifiers that is called while rendering",
             ));
         }
+        let before = self.log_length();
         self.log(format_args!(
             "{} .{}",
             if guard.on_keys { "on key" } else { "with" },
             guard.names
         ));
-        self.call(
-            guard.handler,
-            Value::Undefined,
-            if guard.on_keys { &arguments[..arguments.len().min(1)] } else { arguments },
-        )
+        let guarded = self.log_length();
+        let arguments =
+            if guard.on_keys { &arguments[..arguments.len().min(1)] } else { arguments };
+        let result = self.call(guard.handler, Value::Undefined, arguments)?;
+        // With a method that is missing, Vue has a guard only where it caches the handler.
+        if self.log_length() == guarded && !is_empty_handler(guard.handler) {
+            self.shorten_log(before);
+        }
+        Ok(result)
     }
+}
+
+/// Whether it is the handler of a listener that has only modifiers.
+fn is_empty_handler(handler: Value<'_>) -> bool {
+    let Value::Function(Function { kind: FunctionKind::Closure(code, _), .. }) = handler else {
+        return false;
+    };
+    matches!(code.body, [] | [Statement::Return(Expr { kind: ExprKind::Undefined, .. })])
 }
 
 /// The page would then depend on how often it was rendered, which differs from lane to lane.

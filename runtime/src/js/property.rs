@@ -49,6 +49,16 @@ impl<'a> Vm<'a> {
             {
                 Ok(value)
             }
+            // Vue's wrappers take `...args`.
+            Value::Function(function)
+                if name == "length"
+                    && matches!(
+                        function.kind,
+                        FunctionKind::Slot(_) | FunctionKind::KeyedSlot(_)
+                    ) =>
+            {
+                Ok(Value::Number(0.0))
+            }
             Value::Instance(instance) => {
                 self.read_context(instance, self.app.binding(instance.definition, name))
             }

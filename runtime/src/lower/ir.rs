@@ -2,6 +2,7 @@
 
 use blocktree_compiler::expression::{Access, Expression, Syntax};
 use blocktree_compiler::ir::{self, AssetKind, CacheReason, Handler, Key, Tag};
+use oxc_ast::ast as js;
 use rustc_hash::FxHashMap;
 
 use super::Lowerer;
@@ -180,10 +181,22 @@ impl<'a> Lowerer<'a> {
                 })
             }
             // Vue prints the text as it is, so the comma would separate arguments or properties.
-            Syntax::Expression(oxc_ast::ast::Expression::SequenceExpression(_)) => {
+            Syntax::Expression(js::Expression::SequenceExpression(_)) => {
                 this.expr(ExprKind::Unsupported("a comma that is outside all brackets"))
             }
             Syntax::Expression(tree) => this.script(tree, Script::Template(code)),
+            // A function that holds a `;` is parsed as a statement.
+            Syntax::Statements(program)
+                if let [js::Statement::ExpressionStatement(only)] = &program.body[..] =>
+            {
+                this.script(&only.expression, Script::Template(code))
+            }
+            Syntax::Statements(program)
+                if let [js::Statement::FunctionDeclaration(only)] = &program.body[..] =>
+            {
+                let function = this.function(only, Script::Template(code));
+                this.expr(function)
+            }
             Syntax::Blank => this.expr(ExprKind::Undefined),
             _ => this.expr(ExprKind::Unsupported("an expression that does not parse")),
         })

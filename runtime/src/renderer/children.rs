@@ -57,6 +57,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                 el.map_or(place, |el| place.inside(self.host.parent_node(el))),
             )?;
             if !is_same_type
+                && new.kind.is_element()
                 && new.dynamic_children.get().is_none()
                 && !new.child_cells().is_empty()
             {

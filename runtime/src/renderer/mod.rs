@@ -149,7 +149,9 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                 new.has_once.set(new.has_once.get() || old.has_once.get());
             }
             if !ptr::eq(old.site, new.site)
-                && (place.optimized || new.dynamic_children.get().is_some())
+                && (place.optimized
+                    || new.patch_flag.get().0 > 0
+                    || new.dynamic_children.get().is_some())
             {
                 self.report_collision(old, new);
             }

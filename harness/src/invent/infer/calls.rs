@@ -98,6 +98,10 @@ impl<'p> Walker<'p> {
                     _ => list_of(items),
                 })
             }
+            ("JSON", "parse") => {
+                self.arguments(arguments, Uses::JSON);
+                Flow::new()
+            }
             ("Object", "assign") => {
                 arguments.iter().for_each(|argument| self.spread(argument));
                 Flow::new()

@@ -142,8 +142,8 @@ impl<'p> Walker<'p> {
         for source in flow {
             match source {
                 Source::Place(place) => self.usage.places[*place].uses |= uses,
-                Source::List(items) if uses.intersects(Uses::STYLE | Uses::SHOWN) => {
-                    self.note(items, uses & (Uses::STYLE | Uses::SHOWN));
+                Source::List(items) => {
+                    self.note(items, uses & (Uses::STYLE | Uses::SHOWN | Uses::FUNCTION))
                 }
                 Source::Record(fields) if uses.intersects(Uses::STYLE | Uses::SHOWN) => {
                     fields.iter().for_each(|(_, field)| self.note(field, Uses::SHOWN));
