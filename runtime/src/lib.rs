@@ -1,6 +1,6 @@
 //! Runs Vue render functions against an in-memory DOM, as Vue 3.5.48's production build does.
 //!
-//! [`lower`] turns the compiler's IR into a [`program`], an [`App`] links such programs, and a [`Page`] mounts an
+//! [`lower`] turns the compiler's IR into a [`program`], and [`lower_compiled`] any compiler's JavaScript. An [`App`] links such programs, and a [`Page`] mounts an
 //! app and updates it. All of it lives in an arena that the caller owns.
 
 mod app;
@@ -26,7 +26,7 @@ pub use counters::Counters;
 pub use failure::{Eval, Failure, FailureKind};
 pub use host::{DirectiveHook, Host, Namespace, NodeId};
 pub use incident::{Incident, IncidentKind};
-pub use lower::lower;
+pub use lower::{lower, lower_compiled};
 pub use page::{Keeping, Page, PageOptions};
 pub use program::Location;
 pub use renderer::{Leak, Mark, Region};

@@ -143,6 +143,8 @@ pub enum ExprKind<'a> {
         index: u32,
         value: &'a Expr<'a>,
     },
+    /// The content of `v-once`, where the code around it does the caching.
+    Kept(&'a Expr<'a>),
     /// The content of `v-memo`.
     Memo(&'a Memo<'a>),
     /// Valid JavaScript that the runtime cannot evaluate, named as a noun phrase.

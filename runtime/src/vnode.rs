@@ -225,6 +225,8 @@ impl<'a> VNode<'a> {
         Ok(match name {
             "type" => self.kind.value(),
             "key" => self.key,
+            "el" => self.el.get().map_or(Value::Null, |_| Value::Opaque("el")),
+            "memo" => self.extra(|extras| extras.memo).map_or(Value::Undefined, Value::Array),
             "props" => self.props.get().map_or(Value::Null, Value::Object),
             "children" => self.children.get().value(),
             _ => {

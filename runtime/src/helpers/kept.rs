@@ -3,7 +3,7 @@
 //! Vue has one cache entry for each `v-once` or `v-memo` in a template, however many copies of it are rendered.
 //! With [`Keeping::PerCopy`] their content is always evaluated, and the renderer keeps each copy apart.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -126,9 +126,8 @@ impl<'a> Vm<'a> {
             }
         };
         if let Some(cached) = cached
-            && is_memo_same(cached, values)?
+            && self.is_memo_same(cached, values)?
         {
-            self.blocks.push(self.arena, cached);
             return Ok(Value::VNode(cached));
         }
         let vnode = self.eval_kept(&memo.value, Some(values), frame)?;
@@ -143,7 +142,7 @@ impl<'a> Vm<'a> {
         Ok(Value::VNode(vnode))
     }
 
-    fn eval_kept(
+    pub(crate) fn eval_kept(
         &self,
         value: &'a Expr<'a>,
         values: Option<&'a Array<'a>>,
@@ -166,6 +165,49 @@ impl<'a> Vm<'a> {
         Ok(vnode)
     }
 
+    /// Sets one of the two properties of a vnode that compiled code writes.
+    pub(crate) fn set_cache_field(
+        &self,
+        vnode: &VNode<'a>,
+        name: &str,
+        value: Value<'a>,
+    ) -> Eval<()> {
+        match (name, value) {
+            ("cacheIndex", Value::Number(index)) => {
+                vnode.change_extras(self.arena, |extras| extras.cache_index = Some(index as u32))
+            }
+            ("memo", Value::Array(values)) => vnode.change_extras(self.arena, |extras| {
+                extras.memo = Some(values);
+                extras.kept = Some(self.arena.alloc(Kept {
+                    location: vnode.site.location,
+                    values: None,
+                    was_rendered_before: false,
+                }));
+            }),
+            _ => {
+                return Err(Failure::unsupported(format_args!(
+                    "setting `{name}` on a vnode to {value:?}"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// `isMemoSame`, which also lets the open block collect a vnode that is to be reused.
+    pub(super) fn is_memo_same(&self, cached: &'a VNode<'a>, values: &Array<'a>) -> Eval<bool> {
+        let Some(before) = cached.extra(|extras| extras.memo) else {
+            return Err(Failure::type_error(
+                "Cannot read properties of undefined (reading 'length')",
+            ));
+        };
+        let is_same = before.len() == values.len()
+            && before.iter().zip(values.iter()).all(|(before, now)| before.same_value(now));
+        if is_same {
+            self.blocks.push(self.arena, cached);
+        }
+        Ok(is_same)
+    }
+
     fn note_cache_use(&self, location: Location, memo: bool, frame: &Frame<'a>) -> Eval<()> {
         let copy = self.keeper.hash_of_copy(());
         let mut users = self.keeper.users.borrow_mut();
@@ -175,12 +217,4 @@ impl<'a> Vm<'a> {
         }
         Ok(())
     }
-}
-
-fn is_memo_same<'a>(cached: &VNode<'a>, values: &Array<'a>) -> Eval<bool> {
-    let Some(before) = cached.extra(|extras| extras.memo) else {
-        return Err(Failure::type_error("Cannot read properties of undefined (reading 'length')"));
-    };
-    let is_same = |(before, now): (&Cell<Value<'a>>, Value<'a>)| before.get().same_value(now);
-    Ok(before.len() == values.len() && before.cells().iter().zip(values.iter()).all(is_same))
 }

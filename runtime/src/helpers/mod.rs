@@ -105,6 +105,11 @@ impl<'a> Vm<'a> {
             Helper::Capitalize => {
                 Value::String(self.arena.alloc_str(&capitalize(string_argument(first)?)))
             }
+            Helper::IsMemoSame
+                if let (Value::VNode(cached), Value::Array(values)) = (first, argument(1)) =>
+            {
+                Value::Boolean(self.is_memo_same(cached, values)?)
+            }
             // A state holds no refs.
             Helper::Unref => first,
             Helper::IsRef => Value::Boolean(false),

@@ -106,6 +106,7 @@ impl<'a> Vm<'a> {
             ExprKind::This => context(frame).map(Value::Instance),
             ExprKind::Cache => Ok(Value::Array(context(frame)?.cache(self))),
             ExprKind::Once { index, value } => self.eval_once(index, value, frame),
+            ExprKind::Kept(value) => self.eval_kept(value, None, frame).map(Value::VNode),
             ExprKind::Memo(memo) => self.eval_memo(memo, frame),
             // No value is a promise, so what follows `await` merely runs later.
             ExprKind::Await(argument) if self.is_probing() => self.eval(argument, frame),

@@ -31,11 +31,13 @@ impl<'a> Vm<'a> {
                     (Value::Undefined, ObjectKind::State(Some(fallback)))
                         if !name.starts_with('_') && name != "toJSON" =>
                     {
-                        self.call(
-                            Value::Function(fallback),
-                            Value::Undefined,
-                            &[Value::String(name)],
-                        )
+                        self.unlogged(|| {
+                            self.call(
+                                Value::Function(fallback),
+                                Value::Undefined,
+                                &[Value::String(name)],
+                            )
+                        })
                     }
                     (Value::Undefined, ObjectKind::Slots(flag @ 1..)) if name == "_" => {
                         Ok(Value::Number(flag.into()))
@@ -107,6 +109,7 @@ impl<'a> Vm<'a> {
                 self.lengthen(array, length)?;
                 array.truncate(length);
             }
+            Value::VNode(vnode) => self.set_cache_field(vnode, name, value)?,
             Value::Instance(instance) => self.write_context(instance, name, value)?,
             Value::Opaque(path) => self.log_assignment(self.concat(&[path, ".", name])?, value)?,
             _ if object.is_primitive() => {

@@ -1,5 +1,6 @@
-//! Lowers the compiler's IR to a [`Program`], resolving each name once.
+//! Lowers the compiler's IR, or compiled JavaScript, to a [`Program`], resolving each name once.
 
+mod compiled;
 mod ir;
 mod patterns;
 mod script;
@@ -8,6 +9,7 @@ mod statements;
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
+pub use self::compiled::lower_compiled;
 use crate::program::{
     Expr, ExprKind, FunctionCode, Helper, Local, Location, Pattern, Program, Site, Statement,
 };
@@ -33,6 +35,16 @@ struct Lowerer<'a> {
     frames: Vec<u32>,
     /// The variables in scope, the innermost last.
     variables: Vec<Variable<'a>>,
+    /// The index of the innermost variable of each name.
+    visible: FxHashMap<&'a str, usize>,
+    /// The index of the first variable of the innermost scope.
+    scope_start: usize,
+    /// A name that one scope declares twice, which the parser lets pass.
+    redeclared: Option<(&'a str, Location)>,
+    /// The meaning of the name that was lowered last, with its place.
+    last_meaning: Option<(Location, Meaning<'a>)>,
+    /// Whether the code lies in `with (_ctx)`.
+    is_in_with: bool,
     /// Whether the code lies in a `function`, where `this` is not the component.
     has_own_this: bool,
 }
@@ -41,6 +53,22 @@ struct Variable<'a> {
     name: &'a str,
     frame: usize,
     slot: u32,
+    meaning: Meaning<'a>,
+    /// The index of the variable that it hides.
+    hides: Option<usize>,
+}
+
+/// What a variable of compiled code is known to hold.
+#[derive(Clone, Copy)]
+enum Meaning<'a> {
+    Value,
+    /// The render function's `_ctx`.
+    Context,
+    /// The module `vue`.
+    Vue,
+    Export(&'a str),
+    /// A constant array of strings, such as a vnode's dynamic props.
+    Names(&'a [&'a str]),
 }
 
 impl<'a> Lowerer<'a> {
@@ -52,6 +80,11 @@ impl<'a> Lowerer<'a> {
             name_indices: FxHashMap::default(),
             frames: Vec::new(),
             variables: Vec::new(),
+            visible: FxHashMap::default(),
+            scope_start: 0,
+            redeclared: None,
+            last_meaning: None,
+            is_in_with: false,
             has_own_this: false,
         }
     }
@@ -135,7 +168,7 @@ impl<'a> Lowerer<'a> {
 
     /// A name that is not read from `_ctx`.
     fn variable(&self, name: &str) -> Expr<'a> {
-        self.expr(match self.variables.iter().rev().find(|variable| variable.name == name) {
+        self.expr(match self.find(name) {
             Some(variable) => ExprKind::Local(self.local(variable.frame, variable.slot)),
             None if name == "undefined" => ExprKind::Undefined,
             None if name == "arguments" => ExprKind::Unsupported("`arguments`"),
@@ -153,17 +186,41 @@ impl<'a> Lowerer<'a> {
         std::mem::replace(slots, *slots + 1)
     }
 
+    fn find(&self, name: &str) -> Option<&Variable<'a>> {
+        self.visible.get(name).map(|&index| &self.variables[index])
+    }
+
     fn declare(&mut self, name: &str) -> u32 {
-        let slot = self.new_slot();
-        self.variables.push(Variable { name: self.text(name), frame: self.frames.len() - 1, slot });
+        self.declare_as(name, Meaning::Value)
+    }
+
+    fn declare_as(&mut self, name: &str, meaning: Meaning<'a>) -> u32 {
+        let (name, slot) = (self.text(name), self.new_slot());
+        let hides = self.visible.insert(name, self.variables.len());
+        if hides.is_some_and(|hidden| hidden >= self.scope_start) {
+            self.redeclared.get_or_insert((name, self.location));
+        }
+        self.variables.push(Variable { name, frame: self.frames.len() - 1, slot, meaning, hides });
         slot
+    }
+
+    fn set_meaning(&mut self, name: &str, meaning: Meaning<'a>) {
+        if let Some(&index) = self.visible.get(name) {
+            self.variables[index].meaning = meaning;
+        }
     }
 
     /// Lowers code whose declarations end with it.
     fn scope<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.variables.len();
+        let outer = std::mem::replace(&mut self.scope_start, self.variables.len());
         let lowered = lower(self);
-        self.variables.truncate(outer);
+        for variable in self.variables.drain(self.scope_start..).rev() {
+            match variable.hides {
+                Some(hidden) => self.visible.insert(variable.name, hidden),
+                None => self.visible.remove(variable.name),
+            };
+        }
+        self.scope_start = outer;
         lowered
     }
 

@@ -2,8 +2,8 @@
 
 use oxc_ast::ast as js;
 
-use super::Lowerer;
 use super::script::Script;
+use super::{Lowerer, Meaning};
 use crate::limits::with_stack;
 use crate::program::{Expr, ExprKind, Pattern};
 
@@ -17,6 +17,10 @@ impl<'a> Lowerer<'a> {
         let rest = parameters.rest.as_ref().map(|rest| &rest.rest.argument);
         for pattern in parameters.items.iter().map(|parameter| &parameter.pattern).chain(rest) {
             self.declare_all(pattern);
+        }
+        let first = parameters.items.first().and_then(|first| first.pattern.get_identifier_name());
+        if first.is_some_and(|name| name == "_ctx") && self.frames.len() == 2 {
+            self.set_meaning("_ctx", Meaning::Context);
         }
         let mut patterns = Vec::new();
         for parameter in &parameters.items {

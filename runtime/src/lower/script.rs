@@ -14,6 +14,8 @@ use crate::program::{Change, Expr, ExprKind, Statement};
 pub(super) enum Script<'s> {
     /// Code in a template, whose names the compiler has resolved.
     Template(&'s dyn Origin),
+    /// A whole module that a compiler has printed.
+    Compiled,
 }
 
 /// An [`Expression`] without its lifetime.
@@ -40,8 +42,10 @@ impl<'a> Lowerer<'a> {
         script: Script<'_>,
         lower: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let Script::Template(code) = script;
-        self.at(code.span(span), lower)
+        match script {
+            Script::Template(code) => self.at(code.span(span), lower),
+            Script::Compiled => self.at(Span { start: span.start, end: span.end }, lower),
+        }
     }
 
     pub(super) fn script(&mut self, tree: &js::Expression<'_>, script: Script<'_>) -> Expr<'a> {
@@ -129,11 +133,17 @@ impl<'a> Lowerer<'a> {
                 left: self.boxed_script(&binary.left, script),
                 right: self.boxed_script(&binary.right, script),
             },
-            Js::LogicalExpression(logical) => ExprKind::Logical {
-                operator: logical.operator,
-                left: self.boxed_script(&logical.left, script),
-                right: self.boxed_script(&logical.right, script),
-            },
+            Js::LogicalExpression(logical) => {
+                let (left, right) = (
+                    self.boxed_script(&logical.left, script),
+                    self.boxed_script(&logical.right, script),
+                );
+                ExprKind::Logical {
+                    operator: logical.operator,
+                    left,
+                    right: self.recognize_once(logical.operator, right),
+                }
+            }
             Js::ConditionalExpression(conditional) => ExprKind::Conditional {
                 test: self.boxed_script(&conditional.test, script),
                 consequent: self.boxed_script(&conditional.consequent, script),
@@ -172,9 +182,11 @@ impl<'a> Lowerer<'a> {
         identifier: &js::IdentifierReference<'_>,
         script: Script<'_>,
     ) -> Expr<'a> {
-        let Script::Template(code) = script;
-        self.at_node(identifier.span, script, |this| {
-            this.identifier(&identifier.name, code.access(identifier.span.start))
+        self.at_node(identifier.span, script, |this| match script {
+            Script::Template(code) => {
+                this.identifier(&identifier.name, code.access(identifier.span.start))
+            }
+            Script::Compiled => this.compiled_reference(&identifier.name),
         })
     }
 
@@ -184,6 +196,11 @@ impl<'a> Lowerer<'a> {
         script: Script<'_>,
     ) -> ExprKind<'a> {
         let (object, optional) = (self.boxed_script(member.object(), script), member.optional());
+        if let Some(export) =
+            member.static_property_name().and_then(|name| self.vue_member(*object, name))
+        {
+            return export.kind;
+        }
         match (member, object.kind) {
             (js::MemberExpression::StaticMemberExpression(member), ExprKind::This) => {
                 self.context(&member.property.name).kind
@@ -206,6 +223,10 @@ impl<'a> Lowerer<'a> {
 
     fn call(&mut self, call: &js::CallExpression<'_>, script: Script<'_>) -> ExprKind<'a> {
         let callee = self.boxed_script(&call.callee, script);
+        if let Some(name) = self.export_name(*callee) {
+            let arguments = self.arguments(&call.arguments, script);
+            return self.export_call(name, arguments);
+        }
         ExprKind::Call {
             callee,
             arguments: self.arguments(&call.arguments, script),
@@ -286,7 +307,8 @@ impl<'a> Lowerer<'a> {
         let Some(body) = function.body.as_ref().filter(|_| !function.generator) else {
             return ExprKind::Unsupported("a generator");
         };
-        let outer = std::mem::replace(&mut self.has_own_this, true);
+        // A render function, which stands directly in its module, is called with the component as `this`.
+        let outer = std::mem::replace(&mut self.has_own_this, self.frames.len() > 1);
         let code = self.function_code(|this| {
             (this.parameters(&function.params, script), this.body(&body.statements, script))
         });

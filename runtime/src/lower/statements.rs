@@ -18,31 +18,42 @@ impl<'a> Lowerer<'a> {
         statements: &[js::Statement<'_>],
         script: Script<'_>,
     ) -> &'a [Statement<'a>] {
-        self.scope(|this| {
-            this.declare_in(statements);
-            let is_function = |statement: &&js::Statement| {
-                matches!(statement, js::Statement::FunctionDeclaration(_))
-            };
-            let (functions, others): (Vec<_>, Vec<_>) = statements.iter().partition(is_function);
-            this.each(&[functions, others].concat(), |this, statement| {
-                this.statement(statement, script)
-            })
-        })
+        self.scope(|this| this.body_in_scope(statements, script))
     }
 
-    fn declare_in(&mut self, statements: &[js::Statement<'_>]) {
+    pub(super) fn body_in_scope(
+        &mut self,
+        statements: &[js::Statement<'_>],
+        script: Script<'_>,
+    ) -> &'a [Statement<'a>] {
+        self.declare_in(statements, script);
+        // They are lowered in the order of the text, since a function may use what is declared before it.
+        let mut lowered: Vec<_> = statements
+            .iter()
+            .map(|statement| (statement, self.statement(statement, script)))
+            .collect();
+        lowered.sort_by_key(|(statement, _)| {
+            !matches!(declaration_in(statement), Some(js::Declaration::FunctionDeclaration(_)))
+        });
+        self.each(&lowered, |_, &(_, statement)| statement)
+    }
+
+    fn declare_in(&mut self, statements: &[js::Statement<'_>], script: Script<'_>) {
         for statement in statements {
-            match statement {
-                js::Statement::VariableDeclaration(declaration) => {
-                    self.declare_variables(declaration)
-                }
-                js::Statement::FunctionDeclaration(function) => {
-                    if let Some(id) = &function.id {
-                        self.declare(&id.name);
+            self.at_node(statement.span(), script, |this| {
+                match (statement, declaration_in(statement)) {
+                    (js::Statement::ImportDeclaration(import), _) => this.declare_imports(import),
+                    (_, Some(js::Declaration::VariableDeclaration(declaration))) => {
+                        this.declare_variables(declaration)
                     }
+                    (_, Some(js::Declaration::FunctionDeclaration(function)))
+                        if let Some(id) = &function.id =>
+                    {
+                        this.declare(&id.name);
+                    }
+                    _ => {}
                 }
-                _ => {}
-            }
+            });
         }
     }
 
@@ -85,10 +96,36 @@ impl<'a> Lowerer<'a> {
                     .as_ref()
                     .map_or(&NOTHING, |alternate| this.boxed_statement(alternate, script)),
             },
-            Js::VariableDeclaration(declaration) => this.declaration(declaration, script),
-            Js::FunctionDeclaration(function) if let Some(id) = &function.id => {
+            _ if let Some(js::Declaration::VariableDeclaration(declaration)) =
+                declaration_in(statement) =>
+            {
+                this.declaration(declaration, script)
+            }
+            _ if let Some(js::Declaration::FunctionDeclaration(function)) =
+                declaration_in(statement)
+                && let Some(id) = &function.id =>
+            {
                 let value = this.function(function, script);
                 Statement::Expression(this.assignment(this.declared(&id.name), this.expr(value)))
+            }
+            Js::ExportDefaultDeclaration(export) => Statement::Return(match &export.declaration {
+                js::ExportDefaultDeclarationKind::FunctionDeclaration(function) => {
+                    let function = this.function(function, script);
+                    this.expr(function)
+                }
+                other => this.script_or(
+                    other.as_expression(),
+                    ExprKind::Unsupported("this default export"),
+                    script,
+                ),
+            }),
+            Js::WithStatement(with)
+                if matches!(this.script(&with.object, script).kind, ExprKind::This) =>
+            {
+                let outer = std::mem::replace(&mut this.is_in_with, true);
+                let body = this.statement(&with.body, script);
+                this.is_in_with = outer;
+                body
             }
             Js::WhileStatement(it) => this.repeat(Some(&it.test), None, &it.body, true, script),
             Js::DoWhileStatement(it) => this.repeat(Some(&it.test), None, &it.body, false, script),
@@ -99,6 +136,8 @@ impl<'a> Lowerer<'a> {
             Js::ForInStatement(it) => this.for_each(&it.left, &it.right, &it.body, true, script),
             Js::SwitchStatement(switch) => this.scope(|this| this.switch(switch, script)),
             Js::EmptyStatement(_)
+            | Js::ImportDeclaration(_)
+            | Js::ExportNamedDeclaration(_)
             | Js::DebuggerStatement(_)
             | Js::TSTypeAliasDeclaration(_)
             | Js::TSInterfaceDeclaration(_) => NOTHING,
@@ -125,6 +164,9 @@ impl<'a> Lowerer<'a> {
     ) -> Statement<'a> {
         Statement::Block(self.each(&declaration.declarations, |this, declarator| {
             let value = this.script_or(declarator.init.as_ref(), ExprKind::Undefined, script);
+            if declaration.kind.is_const() && this.declare_aliases(&declarator.id, value) {
+                return NOTHING;
+            }
             let target = this.binding(&declarator.id, script);
             Statement::Expression(this.assignment(target, value))
         }))
@@ -195,7 +237,7 @@ impl<'a> Lowerer<'a> {
 
     fn switch(&mut self, switch: &js::SwitchStatement<'_>, script: Script<'_>) -> Statement<'a> {
         let discriminant = self.script(&switch.discriminant, script);
-        switch.cases.iter().for_each(|case| self.declare_in(&case.consequent));
+        switch.cases.iter().for_each(|case| self.declare_in(&case.consequent, script));
         let cases =
             self.each(&switch.cases, |this, case| {
                 let test = case.test.as_ref().map(|test| this.script(test, script));
@@ -207,6 +249,14 @@ impl<'a> Lowerer<'a> {
                 )
             });
         Statement::Switch { discriminant, cases }
+    }
+}
+
+/// What a statement declares, whether it exports that or not.
+fn declaration_in<'s, 't>(statement: &'s js::Statement<'t>) -> Option<&'s js::Declaration<'t>> {
+    match statement {
+        js::Statement::ExportDeclaration(export) => Some(&export.declaration),
+        _ => statement.as_declaration(),
     }
 }
 

@@ -145,7 +145,14 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             (
                 Render::Template { .. },
                 Value::Function(Function { kind: FunctionKind::Closure(code, module), .. }),
-            ) => self.vm.run(code, Some(module), Some(instance), &[]),
+            ) => {
+                // `_ctx`, `_cache`, `$props`, `$setup`, `$data` and `$options`. The state stands in for the last four.
+                let mut arguments = [Value::Instance(instance); 6];
+                if code.parameters.len() > 1 {
+                    arguments[1] = Value::Array(instance.cache(&self.vm));
+                }
+                self.vm.run(code, Some(module), Some(instance), &arguments)
+            }
             (Render::Template { .. }, _) => {
                 Err(Failure::unsupported("a module that gives no render function"))
             }
