@@ -6,7 +6,8 @@ use blocktree_runtime::program::Program;
 use blocktree_runtime::{App, Bump, Component, Keeping, Page, PageOptions};
 use rustc_hash::FxHashMap;
 
-use crate::{Problem, ProblemKind, Scenario};
+use crate::scenario::IN_CODE;
+use crate::{Problem, Scenario};
 
 /// One way to get from state to state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -83,25 +84,16 @@ impl<'p> Programs<'p> {
     {
         let names =
             |names: &'a [String]| &*arena.alloc_slice_fill_iter(names.iter().map(String::as_str));
-        let root = (
-            "",
-            &scenario.template,
-            &scenario.render,
-            &scenario.props,
-            &scenario.emits,
-            scenario.inherit_attrs,
-        );
-        let others = scenario.components.iter().map(|(name, it)| {
-            (name.as_str(), &it.template, &it.render, &it.props, &it.emits, it.inherit_attrs)
-        });
+        let root = ("", &scenario.props, &scenario.emits, scenario.inherit_attrs);
+        let others = scenario
+            .components
+            .iter()
+            .map(|(name, it)| (name.as_str(), &it.props, &it.emits, it.inherit_attrs));
         let (mut components, mut problems) = (Vec::new(), Vec::new());
-        for ((name, template, render, props, emits, inherit_attrs), number) in
-            [root].into_iter().chain(others).zip(0..)
+        for ((name, props, emits, inherit_attrs), unit) in
+            [root].into_iter().chain(others).zip(scenario.units())
         {
-            match self.compile(
-                Unit { number, template, render: render.as_deref(), is_ts: scenario.ts },
-                lane,
-            ) {
+            match self.compile(unit, lane) {
                 Ok(program) => components.push(Component {
                     name,
                     program,
@@ -127,19 +119,22 @@ impl Compiler {
         unit: Unit<'_>,
         is_optimized: bool,
     ) -> Result<Program<'p>, Vec<Problem>> {
-        if unit.render.is_some() && is_optimized {
-            let message = "cannot simulate another compiler's `render`".into();
-            return Err(vec![Problem {
-                kind: ProblemKind::Unsupported,
-                message,
-                hint: None,
-                location: None,
-            }]);
+        if let Some(code) = unit.render.filter(|_| is_optimized) {
+            return Ok(blocktree_runtime::lower_compiled(
+                into,
+                code,
+                unit.is_ts,
+                unit.number | IN_CODE,
+            ));
         }
         self.arena.reset();
         let optimizations =
             if is_optimized { self.options.optimizations } else { Optimizations::empty() };
-        let options = Options { optimizations, is_ts: unit.is_ts, ..self.options.clone() };
+        let options = Options {
+            optimizations,
+            is_ts: unit.is_ts || self.options.is_ts,
+            ..self.options.clone()
+        };
         let root = blocktree_compiler::parse(&self.arena, unit.template, &options);
         let mut ir = blocktree_compiler::transform(&self.arena, root, &options);
         let errors = std::mem::take(&mut ir.diagnostics)

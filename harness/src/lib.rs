@@ -12,6 +12,7 @@
 //! ```
 
 mod check;
+mod external;
 mod invent;
 mod lanes;
 pub mod message;
@@ -20,6 +21,7 @@ pub mod scenario;
 
 pub use blocktree_runtime::Location;
 pub use check::{Blame, Cause, Checker, Finding, Report, Verdict};
+pub use external::ExternalCompiler;
 pub use lanes::{Lane, Tamper};
 pub use problem::{Problem, ProblemKind};
 pub use scenario::Scenario;

@@ -21,6 +21,8 @@ pub struct Problem {
 pub enum ProblemKind {
     /// A template does not compile. This is Vue's name for the error.
     Compile(&'static str),
+    /// Another compiler cannot be used at all.
+    Compiler,
     /// A template throws.
     Throws,
     /// A limit was passed.
@@ -34,6 +36,7 @@ impl ProblemKind {
     pub fn name(self) -> &'static str {
         match self {
             Self::Compile(code) => code,
+            Self::Compiler => "compiler",
             Self::Throws => "throws",
             Self::Limit => "limit",
             Self::Unsupported => "unsupported",

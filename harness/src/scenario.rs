@@ -7,12 +7,16 @@ use blocktree_runtime::Location;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::message::Message;
+use crate::lanes::Unit;
+use crate::message::{Message, Position};
 
 /// The keys that one step assigns.
 pub type State = serde_json::Map<String, serde_json::Value>;
 
 const VERSION: u32 = 1;
+
+/// Added to a template's number, it says that a [`Location`] lies in the template's `render` code.
+pub(crate) const IN_CODE: u32 = 1 << 30;
 
 /// Templates, and the states to show them in.
 ///
@@ -115,6 +119,40 @@ impl Scenario {
         format!("{}[\n    {}\n  ]\n}}\n", header.trim_end_matches("[]\n}"), states.join(",\n    "))
     }
 
+    /// The templates, in the order of their numbers.
+    pub(crate) fn units(&self) -> impl Iterator<Item = Unit<'_>> {
+        let others =
+            self.components.values().map(|component| (&component.template, &component.render));
+        let all = [(&self.template, &self.render)].into_iter().chain(others).zip(0..);
+        all.map(|((template, render), number)| Unit {
+            number,
+            template,
+            render: render.as_deref(),
+            is_ts: self.ts,
+        })
+    }
+
+    /// Each template with its `render`, in the order of their numbers.
+    pub(crate) fn renders_mut(&mut self) -> impl Iterator<Item = (&str, &mut Option<String>)> {
+        let others = self
+            .components
+            .values_mut()
+            .map(|component| (component.template.as_str(), &mut component.render));
+        [(self.template.as_str(), &mut self.render)].into_iter().chain(others)
+    }
+
+    /// Quotes the `render` code at `location`, if it lies there.
+    pub(crate) fn quote_code(&self, location: Location) -> Option<String> {
+        const MAX_CHARACTERS: usize = 60;
+        let code = self.units().nth(location.template.checked_sub(IN_CODE)? as usize)?.render?;
+        let Position { line, column } = Position::of(code, location.start as usize);
+        let rest = code.get(location.start as usize..)?.lines().next().unwrap_or_default();
+        Some(format!(
+            "at {line}:{column} of the compiled code, `{}`",
+            String::from_iter(rest.chars().take(MAX_CHARACTERS))
+        ))
+    }
+
     /// The name of the component whose template has this number. The root has none.
     pub fn component_name(&self, template: u32) -> Option<&str> {
         self.components.keys().nth((template as usize).checked_sub(1)?).map(String::as_str)
@@ -122,9 +160,10 @@ impl Scenario {
 
     /// The bytes of `json`, from which this scenario was read, that spell the text at `location`.
     pub fn locate(&self, json: &str, location: Location) -> Option<Range<usize>> {
-        let string = match self.component_name(location.template) {
-            Some(name) => field_range(json, &["components", name, "template"]),
-            None => field_range(json, &["template"]),
+        let field = if location.template & IN_CODE == 0 { "template" } else { "render" };
+        let string = match self.component_name(location.template & !IN_CODE) {
+            Some(name) => field_range(json, &["components", name, field]),
+            None => field_range(json, &[field]),
         }?;
         let at = |offset: u32| {
             string.start

@@ -27,7 +27,8 @@ pub struct Component<'a> {
 /// Components that any number of [`Page`](crate::Page)s can mount.
 pub struct App<'a> {
     pub(crate) root: &'a Definition<'a>,
-    pub(crate) component_count: usize,
+    /// Each component's program, at the index that its definition gives.
+    pub(crate) programs: &'a [Program<'a>],
     pub(crate) targets: &'a [&'a str],
     registry: Map<'a, &'a Definition<'a>>,
     state_slots: Map<'a, usize>,
@@ -71,14 +72,11 @@ impl<'a> App<'a> {
                 .zip(1..)
                 .map(|(component, index)| (component.name, define(index, component))),
         );
+        let programs = arena.alloc_slice_fill_with(components.len() + 1, |index| {
+            index.checked_sub(1).map_or(root, |index| components[index]).program
+        });
         let root = define(0, &root);
-        arena.alloc(Self {
-            root,
-            component_count: components.len() + 1,
-            targets,
-            registry,
-            state_slots,
-        })
+        arena.alloc(Self { root, programs, targets, registry, state_slots })
     }
 
     pub(crate) fn state_key_count(&self) -> usize {

@@ -147,6 +147,8 @@ pub enum ExprKind<'a> {
     Kept(&'a Expr<'a>),
     /// The content of `v-memo`.
     Memo(&'a Memo<'a>),
+    /// Stands for a module that does not parse.
+    SyntaxError(&'a str),
     /// Valid JavaScript that the runtime cannot evaluate, named as a noun phrase.
     Unsupported(&'static str),
 }

@@ -30,6 +30,10 @@ pub enum Cause {
     WrongAtMount,
     /// The hints let the renderer skip something that changed.
     SkippedUpdate,
+    /// Another compiler refuses the template, crashes on it, hangs or answers nonsense.
+    NoCode,
+    /// Another compiler's code does not parse.
+    InvalidCode,
     /// The optimised code throws.
     Throws,
     /// Something was not unmounted.
@@ -115,6 +119,10 @@ impl Cause {
                 "an update is skipped, because no hint says that this can change",
                 COMPILER,
             ),
+            Self::NoCode => {
+                ("no-code", "the compiler gives no code for this valid template", COMPILER)
+            }
+            Self::InvalidCode => ("invalid-code", "the compiled code does not parse", COMPILER),
             Self::Throws => ("throws", "the optimised code throws", COMPILER),
             Self::MissedUnmount => {
                 ("missed-unmount", "this is not unmounted when its nodes leave the page", COMPILER)
@@ -155,6 +163,13 @@ pub(super) fn diagnose(
         Some(IncidentKind::StaleSlots) => Cause::SlotsReadInSlot,
         None if blame != Blame::Hints => Cause::Diffing,
         None => match difference.aspect {
+            Aspect::Throws { .. }
+                if page.step() == 0
+                    && difference.location.is_some()
+                    && difference.actual.starts_with("SyntaxError") =>
+            {
+                Cause::InvalidCode
+            }
             Aspect::Throws { .. } => Cause::Throws,
             Aspect::Leak => Cause::MissedUnmount,
             Aspect::Identity => Cause::KeyIgnored,

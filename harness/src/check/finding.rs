@@ -12,6 +12,7 @@ use super::compare::{Aspect, Difference};
 use super::judge::States;
 use crate::Scenario;
 use crate::message::Message;
+use crate::scenario::IN_CODE;
 
 /// The most characters of HTML or of a value that a finding quotes.
 const MAX_QUOTE: usize = 160;
@@ -42,6 +43,8 @@ pub struct Finding {
     pub actual: String,
     /// What it should do, as a sentence.
     pub expected: String,
+    /// Whether the code is another compiler's, and Vue 3.5.48's own output does not go wrong here.
+    pub is_compilers_own: bool,
     /// The scenario that shows it. Its last state is the one that goes wrong.
     pub scenario: Scenario,
 }
@@ -65,7 +68,15 @@ impl Evidence {
         let (cause, incident) = diagnose(blame, &difference, actual);
         let symptom = (difference.location.and_then(|location| states.users(location)))
             .or_else(|| origin(expected, difference.nodes.1, states))
-            .or_else(|| origin(actual, difference.nodes.0, states));
+            .or_else(|| origin(actual, difference.nodes.0, states))
+            // Compiled code does not say which part of its template it comes from.
+            .or_else(|| {
+                states.users(Location {
+                    template: difference.location?.template ^ IN_CODE,
+                    start: 0,
+                    end: 0,
+                })
+            });
         let mut places = Vec::new();
         if let Some(incident) = incident {
             let mut add = |location, caption: String| {
@@ -120,7 +131,16 @@ impl Finding {
         let Evidence { cause, blame, places, difference } = evidence;
         let (is, should) = quote_pair(&difference.actual, &difference.expected);
         let (actual, expected) = match difference.aspect {
-            Aspect::Throws { .. } => (format!("Vue throws {is}"), "it should not throw".into()),
+            Aspect::Throws { .. } => {
+                let code = difference.location.and_then(|location| scenario.quote_code(location));
+                (
+                    format!(
+                        "Vue throws {is}{}",
+                        code.map_or(String::new(), |code| format!(", {code}"))
+                    ),
+                    "it should not throw".into(),
+                )
+            }
             Aspect::Nodes | Aspect::Attribute => {
                 (format!("the page shows {is}"), format!("it should show {should}"))
             }
@@ -142,7 +162,7 @@ impl Finding {
             Aspect::Leak => (format!("{is} stays behind"), "it should be unmounted".into()),
             Aspect::Identity => (format!("the row has {is}"), format!("it should have {should}")),
         };
-        Self { cause, blame, places, actual, expected, scenario }
+        Self { cause, blame, places, actual, expected, is_compilers_own: false, scenario }
     }
 
     /// The number of the state that goes wrong. The mount is step 0.
@@ -187,6 +207,15 @@ impl Finding {
         format!("at step {}, when {}", self.step(), changes.join(" and "))
     }
 
+    /// What to do about it.
+    pub fn help(&self) -> &'static str {
+        if self.is_compilers_own {
+            "Vue 3.5.48's own output is right here, so report this to the makers of the compiler"
+        } else {
+            self.cause.help()
+        }
+    }
+
     /// The finding as a message. `locate` gives the bytes of the file that a location stands for.
     pub fn message(&self, locate: impl Fn(Location) -> Option<Range<usize>>) -> Message {
         let mut notes = vec![self.trigger(), self.actual.clone(), self.expected.clone()];
@@ -203,7 +232,7 @@ impl Finding {
                 .filter_map(|(location, caption)| Some((locate(*location)?, caption.clone())))
                 .collect(),
             notes,
-            help: Some(self.cause.help().into()),
+            help: Some(self.help().into()),
             ..Message::error(self.cause.title())
         }
     }

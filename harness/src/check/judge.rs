@@ -8,6 +8,7 @@ use super::finding::Evidence;
 use super::shorten::keep_steps;
 use super::{Blame, Cause, Finding, Report};
 use crate::lanes::{Programs, whole_states};
+use crate::scenario::IN_CODE;
 use crate::{Lane, Problem, ProblemKind, Scenario};
 
 /// Where a scenario's states come from.
@@ -24,16 +25,21 @@ impl States {
     /// `location` as a report gives it, if it lies in a template that the user wrote.
     pub fn users(self, location: Location) -> Option<Location> {
         match self {
-            Self::Given => (location != Location::NOWHERE).then_some(location),
+            _ if location == Location::NOWHERE || location.template & IN_CODE != 0 => None,
+            Self::Given => Some(location),
             Self::Invented { subject } => {
                 (location.template == subject).then_some(Location { template: 0, ..location })
             }
         }
     }
 
-    pub fn problem(self, problem: impl Into<Problem>) -> Problem {
-        let problem = problem.into();
-        Problem { location: problem.location.and_then(|location| self.users(location)), ..problem }
+    pub fn problem(self, problem: impl Into<Problem>, scenario: &Scenario) -> Problem {
+        let mut problem = problem.into();
+        match problem.location.and_then(|location| scenario.quote_code(location)) {
+            Some(quote) => problem.message += &format!(", {quote}"),
+            None => problem.location = problem.location.and_then(|location| self.users(location)),
+        }
+        problem
     }
 }
 
@@ -60,7 +66,7 @@ pub(super) fn judge(
         Ok(apps) => apps,
         Err(problems) => {
             outcome.report.problems =
-                problems.into_iter().map(|problem| states.problem(problem)).collect();
+                problems.into_iter().map(|problem| states.problem(problem, scenario)).collect();
             return outcome;
         }
     };
@@ -75,7 +81,7 @@ pub(super) fn judge(
         let mut fresh = Lane::Fresh.page(arena, plain, true);
         let result = match (fresh.show(state), states) {
             (Err(failure), States::Invented { .. }) if failure.is_exception() => {
-                outcome.reject(step, states.problem(failure));
+                outcome.reject(step, states.problem(failure, scenario));
                 continue;
             }
             (mounted, _) => mounted.and_then(|()| lanes.step(state, &fresh)),
@@ -106,7 +112,7 @@ pub(super) fn judge(
                 (lanes, start) = (new_lanes(), step + 1);
             }
             (Err(failure), _) => {
-                let mut problem = states.problem(failure);
+                let mut problem = states.problem(failure, scenario);
                 if problem.kind == ProblemKind::Throws {
                     problem.message = format!(
                         "the template throws at step {step}, even when it is mounted anew: {}",

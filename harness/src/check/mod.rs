@@ -3,6 +3,8 @@
 mod cause;
 mod compare;
 mod finding;
+mod foreign;
+mod invented;
 mod judge;
 mod shorten;
 mod siblings;
@@ -13,18 +15,16 @@ use blocktree_runtime::Bump;
 pub use self::cause::Cause;
 pub use self::finding::{Blame, Finding};
 use self::judge::{States, judge};
-use crate::invent::{self, Invention};
 use crate::lanes::{Compiler, Programs, whole_states};
-use crate::{Lane, Problem, ProblemKind, Scenario, Tamper};
-
-/// The most findings that one template gives.
-const MAX_FINDINGS: usize = 20;
+use crate::{ExternalCompiler, Lane, Problem, ProblemKind, Scenario, Tamper};
 
 /// Checks one input after another. It reuses its memory, so keep one for each thread.
 #[derive(Default)]
 pub struct Checker {
     compiler: Compiler,
+    external: Option<ExternalCompiler>,
     seed: u64,
+    stops_at_first: bool,
     programs: Bump,
     pages: Bump,
 }
@@ -85,10 +85,24 @@ impl Checker {
         self
     }
 
+    /// Takes the block lane's code from `compiler`, for each of the user's templates that has no `render`.
+    #[must_use]
+    pub fn with_compiler(mut self, compiler: ExternalCompiler) -> Self {
+        self.external = Some(compiler);
+        self
+    }
+
     /// Invents other states. The default seed is 0.
     #[must_use]
     pub fn with_seed(mut self, seed: u64) -> Self {
         self.seed = seed;
+        self
+    }
+
+    /// Invents no more scenarios once one has given a finding.
+    #[must_use]
+    pub fn stopping_at_first(mut self) -> Self {
+        self.stops_at_first = true;
         self
     }
 
@@ -101,60 +115,14 @@ impl Checker {
 
     /// Compares the lanes on the scenario's own states, up to the first difference.
     pub fn check(&mut self, scenario: &Scenario) -> Report {
-        let mut programs = Programs::new(&mut self.compiler, &mut self.programs);
-        judge(&mut programs, &mut self.pages, scenario, States::Given).report
-    }
-
-    /// Compares the lanes on invented states. Each location in the report is one in `template`.
-    pub fn check_template(&mut self, template: &str, is_ts: bool) -> Report {
-        let mut programs = Programs::new(&mut self.compiler, &mut self.programs);
-        let invention = match Invention::new(&mut programs, template, is_ts) {
-            Ok(invention) => invention,
-            Err(problems) => return Report::failed(problems),
+        let scenario = match self.with_foreign_code(scenario) {
+            Ok(scenario) => scenario,
+            Err(report) => return *report,
         };
-        let mut total = Report::default();
-        let mut first_rejection = None;
-        for scenario in invention.scenarios(self.seed) {
-            let states = States::Invented { subject: invent::subject_number(&scenario) };
-            let outcome = judge(&mut programs, &mut self.pages, &scenario, states);
-            total.steps += outcome.report.steps;
-            total.rejected += outcome.report.rejected;
-            first_rejection = first_rejection.or(outcome.first_rejection);
-            for (all, found) in [
-                (&mut total.findings, outcome.report.findings),
-                (&mut total.warnings, outcome.report.warnings),
-            ] {
-                for finding in found {
-                    if all.len() < MAX_FINDINGS
-                        && !all.iter().any(|earlier| earlier.is_like(&finding))
-                    {
-                        all.push(shorten::shorten(&mut programs, &mut self.pages, finding, states));
-                    }
-                }
-            }
-            for problem in outcome.report.problems {
-                if !total.problems.iter().any(|earlier| earlier.message == problem.message) {
-                    total.problems.push(problem);
-                }
-            }
-            if total.problems.iter().any(|problem| problem.kind != ProblemKind::Unsupported) {
-                break;
-            }
-        }
-        if let Some(reason) = first_rejection
-            .filter(|_| total.steps < total.rejected && total.verdict() == Verdict::Ok)
-        {
-            total.problems.push(Problem {
-                kind: ProblemKind::Unsupported,
-                message: format!(
-                    "cannot invent states that suit this template: {}",
-                    reason.message
-                ),
-                hint: Some("write a scenario with states of your own"),
-                ..reason
-            });
-        }
-        total
+        let mut programs = Programs::new(&mut self.compiler, &mut self.programs);
+        let mut report = judge(&mut programs, &mut self.pages, &scenario, States::Given).report;
+        report.findings.iter_mut().for_each(|finding| self.attribute(finding, States::Given));
+        report
     }
 
     /// The HTML after each state in one lane, and what stopped the lane if it did not reach the end.
@@ -175,31 +143,9 @@ impl Checker {
             }
             match page.show(state) {
                 Ok(()) => steps.push(page.dom().page_html()),
-                Err(failure) => return (steps, vec![failure.into()]),
+                Err(failure) => return (steps, vec![States::Given.problem(failure, scenario)]),
             }
         }
         (steps, Vec::new())
-    }
-
-    /// Like [`run`](Self::run), on the first scenario that [`check_template`](Self::check_template) plays.
-    pub fn run_template(
-        &mut self,
-        template: &str,
-        is_ts: bool,
-        lane: Lane,
-    ) -> (Vec<String>, Vec<Problem>) {
-        let mut programs = Programs::new(&mut self.compiler, &mut self.programs);
-        let scenario = match Invention::new(&mut programs, template, is_ts) {
-            Ok(invention) => {
-                invention.scenarios(self.seed).next().expect("there is always a first state")
-            }
-            Err(problems) => return (Vec::new(), problems),
-        };
-        let states = States::Invented { subject: invent::subject_number(&scenario) };
-        let rejected = judge(&mut programs, &mut self.pages, &scenario, states).rejected_steps;
-        let accepted = shorten::keep_steps(&scenario, |step| !rejected.contains(&step));
-        let (steps, problems) =
-            self.run(if accepted.states.is_empty() { &scenario } else { &accepted }, lane);
-        (steps, problems.into_iter().map(|problem| states.problem(problem)).collect())
     }
 }

@@ -9,7 +9,7 @@ use blocktree::{Checker, Finding, Report, Scenario, Verdict};
 use serde::Serialize;
 
 use super::batch::{self, BatchArgs, Output};
-use super::checker_args::CheckerArgs;
+use super::checker_args::{CheckerArgs, ExternalArgs};
 use super::subject::{Content, Place, ProblemJson, Subject};
 use super::{Status, input};
 
@@ -19,9 +19,11 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    checker: CheckerArgs,
+    external: ExternalArgs,
     #[command(flatten)]
     batch: BatchArgs,
+    #[command(flatten)]
+    checker: CheckerArgs,
 }
 
 #[derive(Serialize)]
@@ -50,6 +52,8 @@ struct FindingJson<'c> {
     actual: &'c str,
     expected: &'c str,
     help: &'static str,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    compilers_own: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     saved: Option<String>,
 }
@@ -68,8 +72,9 @@ pub fn run(args: &Args) -> Status {
         &args.batch,
         &input::discover(&args.batch.paths),
         |checker: &mut Option<Checker>, input| {
-            let subject = Subject::read(input, args.checker.ts);
-            let checker = checker.get_or_insert_with(|| args.checker.checker());
+            let subject = Subject::read(input, args.checker.template.ts);
+            let checker =
+                checker.get_or_insert_with(|| args.external.add_to(args.checker.checker()));
             let report = match &subject.content {
                 Ok(Content::Scenario(scenario)) => checker.check(scenario),
                 Ok(Content::Template { range, is_ts }) => {
@@ -123,7 +128,8 @@ fn output(args: &Args, subject: &Subject, report: &Report, tally: &Tally) -> Out
             trigger: finding.trigger(),
             actual: &finding.actual,
             expected: &finding.expected,
-            help: finding.cause.help(),
+            help: finding.help(),
+            compilers_own: finding.is_compilers_own,
             saved: saved.clone(),
         });
         message.notes.extend(saved.map(|path| format!("saved as {path}")));

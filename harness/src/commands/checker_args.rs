@@ -1,19 +1,36 @@
 //! The arguments of the commands that play templates.
 
-use blocktree::Checker;
+use blocktree::{Checker, ExternalCompiler};
+
+use super::compiler_args::CompilerArgs;
 
 #[derive(clap::Args)]
 pub struct CheckerArgs {
     /// Which states to invent for a .vue or .html file
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// Take expressions as TypeScript. A .vue file with a TypeScript script implies it
-    #[arg(long)]
-    pub ts: bool,
+    #[command(flatten)]
+    pub template: CompilerArgs,
 }
 
 impl CheckerArgs {
     pub fn checker(&self) -> Checker {
-        Checker::default().with_seed(self.seed)
+        Checker::default().with_seed(self.seed).with_options(self.template.options())
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ExternalArgs {
+    /// Run this compiler's code in the block lane. The command answers {"template", "ts"} lines with {"code"} or {"error"}
+    #[arg(long, value_name = "CMD")]
+    compiler: Option<String>,
+}
+
+impl ExternalArgs {
+    /// `checker` with a process of its own, if there is a command.
+    pub fn add_to(&self, checker: Checker) -> Checker {
+        self.compiler
+            .iter()
+            .fold(checker, |checker, command| checker.with_compiler(ExternalCompiler::new(command)))
     }
 }

@@ -17,7 +17,7 @@ pub struct CompilerArgs {
     dev: bool,
     /// Keep the code valid TypeScript (implied by a TypeScript <script>)
     #[arg(long)]
-    ts: bool,
+    pub ts: bool,
     /// Vue's bindingMetadata: a JSON object, or a file that holds one
     #[arg(long, value_name = "JSON|FILE", value_parser = read_bindings, alias = "binding-metadata")]
     bindings: Option<BindingMetadata>,

@@ -17,9 +17,9 @@ pub struct Args {
     #[arg(long, value_enum, default_value_t)]
     lane: Lane,
     #[command(flatten)]
-    checker: CheckerArgs,
-    #[command(flatten)]
     batch: BatchArgs,
+    #[command(flatten)]
+    checker: CheckerArgs,
 }
 
 #[derive(Serialize)]
@@ -40,7 +40,7 @@ enum Step<'r> {
 pub fn run(args: &Args) -> Status {
     let inputs = input::discover(&args.batch.paths);
     batch::run(&args.batch, &inputs, |checker: &mut Option<Checker>, input| {
-        let subject = Subject::read(input, args.checker.ts);
+        let subject = Subject::read(input, args.checker.template.ts);
         let (steps, problems) =
             play(checker.get_or_insert_with(|| args.checker.checker()), &subject, args.lane);
         let messages = match &subject.content {

@@ -43,7 +43,7 @@ impl Subject {
     pub fn locate(&self, location: Location) -> Option<Range<usize>> {
         match &self.content {
             Ok(Content::Scenario(scenario)) => scenario.locate(&self.text, location),
-            Ok(Content::Template { range, .. }) => {
+            Ok(Content::Template { range, .. }) if location.template == 0 => {
                 Some(range.start + location.start as usize..range.start + location.end as usize)
             }
             _ => None,

@@ -111,6 +111,7 @@ impl<'a> Vm<'a> {
             // No value is a promise, so what follows `await` merely runs later.
             ExprKind::Await(argument) if self.is_probing() => self.eval(argument, frame),
             ExprKind::Await(_) => Err(Failure::unsupported("`await` outside a listener")),
+            ExprKind::SyntaxError(message) => Err(Failure::throw("SyntaxError", message)),
             ExprKind::Unsupported(what) => Err(Failure::unsupported(what)),
             _ => {
                 unreachable!("`eval_compound` takes the other kinds, and a list takes its spreads")

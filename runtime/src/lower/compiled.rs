@@ -4,7 +4,7 @@ use blocktree_compiler::limits::{MAX_ELEMENT_DEPTH, guard_javascript};
 use blocktree_compiler::shared::is_globally_allowed;
 use bumpalo::Bump;
 use oxc_ast::ast as js;
-use oxc_parser::{ParseOptions, Parser};
+use oxc_parser::{ParseOptions, Parser, ParserReturn};
 use oxc_span::SourceType;
 
 use super::script::Script;
@@ -13,49 +13,49 @@ use crate::program::{
     BinaryOperator, Expr, ExprKind, Helper, Location, LogicalOperator, Memo, MemoCache, Pattern,
     Program, Site, Statement, UnaryOperator, VNodeCall,
 };
-use crate::{Eval, Failure, FailureKind};
 
 /// Each element takes a few brackets: the call, its children, and perhaps a block, a slot or a loop.
 const MAX_BRACKETS: usize = 8 * MAX_ELEMENT_DEPTH;
 
 /// The program that `code` is. Its locations are offsets into `code`, and carry the number `template`.
 ///
-/// # Errors
-///
-/// A `SyntaxError`, or code that is nested too deeply to parse.
-pub fn lower_compiled<'a>(
-    arena: &'a Bump,
-    code: &str,
-    is_ts: bool,
-    template: u32,
-) -> Eval<Program<'a>> {
+/// Code that does not parse gives a program that throws a `SyntaxError` as it loads.
+pub fn lower_compiled<'a>(arena: &'a Bump, code: &str, is_ts: bool, template: u32) -> Program<'a> {
     let allocator = oxc_allocator::Allocator::default();
     let source_type = if is_ts { SourceType::ts().with_module(true) } else { SourceType::mjs() };
     let options = ParseOptions { allow_return_outside_function: true, ..ParseOptions::default() };
     let parser = Parser::new(&allocator, code, source_type).with_options(options);
-    let parsed = guard_javascript(code, MAX_BRACKETS, || parser.parse()).map_err(|limit| {
-        Failure::new(FailureKind::Limit, format!("the compiled code has {limit}"))
-    })?;
-    if let Some(error) = parsed.diagnostics.into_iter().next() {
-        let start = error.labels.iter().next().map_or(0, |label| label.offset());
-        return Err(Failure::throw("SyntaxError", &error.message).at(Location {
-            template,
-            start,
-            end: start,
-        }));
-    }
     let mut lowerer = Lowerer::new(arena, template);
-    let module = lowerer.function_code(|this| (&[], this.compiled_module(&parsed.program.body)));
-    match lowerer.redeclared {
-        Some((name, location)) => {
-            Err(Failure::throw("SyntaxError", format_args!("`{name}` is declared twice"))
-                .at(location))
-        }
-        None => Ok(lowerer.finish(module)),
-    }
+    let module = lowerer.function_code(|this| {
+        let body = match guard_javascript(code, MAX_BRACKETS, || parser.parse()) {
+            Ok(parsed) => this.checked_module(parsed),
+            Err(_) => Err(this.expr(ExprKind::Unsupported("code that is nested this deeply"))),
+        };
+        (&[], body.unwrap_or_else(|failure| this.slice(&[Statement::Expression(failure)])))
+    });
+    lowerer.finish(module)
 }
 
 impl<'a> Lowerer<'a> {
+    /// The module's statements, or else an expression that throws its syntax error.
+    fn checked_module(
+        &mut self,
+        parsed: ParserReturn<'_>,
+    ) -> Result<&'a [Statement<'a>], Expr<'a>> {
+        if let Some(error) = parsed.diagnostics.into_iter().next() {
+            let start = error.labels.iter().next().map_or(0, |label| label.offset());
+            let location = Location { start, end: start, ..self.location };
+            return Err(Expr { kind: ExprKind::SyntaxError(self.text(&error.message)), location });
+        }
+        let body = self.compiled_module(&parsed.program.body);
+        self.redeclared.map_or(Ok(body), |(name, location)| {
+            Err(Expr {
+                kind: ExprKind::SyntaxError(self.text(&format!("`{name}` is declared twice"))),
+                location,
+            })
+        })
+    }
+
     /// Module mode exports the render function, and function mode returns it.
     fn compiled_module(&mut self, statements: &[js::Statement<'_>]) -> &'a [Statement<'a>] {
         self.declare_as("Vue", Meaning::Vue);
@@ -223,9 +223,6 @@ impl<'a> Lowerer<'a> {
             Some(Some(Meaning::Names(names))) => names,
             Some(_) => return None,
         };
-        let is_made_up =
-            |&(name, key): &(&str, Expr)| name == "key" && matches!(key.kind, ExprKind::Number(_));
-        let has_own_key = !matches!(given(1), Some(Expr { kind: ExprKind::Record(props), .. }) if props.iter().any(is_made_up));
         Some(ExprKind::VNode(self.boxed(VNodeCall {
             open_block: None,
             is_block,
@@ -234,7 +231,7 @@ impl<'a> Lowerer<'a> {
             props: given(1),
             children: given(2),
             patch_flag: given(3).map_or(Some(0), integer)?,
-            site: Site { location: self.location, dynamic_props, has_own_key },
+            site: Site { dynamic_props, ..Site::at(self.location) },
         })))
     }
 

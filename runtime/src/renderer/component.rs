@@ -10,7 +10,6 @@ use crate::component::{Instance, Render};
 use crate::counters::count;
 use crate::host::{Host, NodeId};
 use crate::js::{Function, FunctionKind, Object, Value};
-use crate::program::Program;
 use crate::vnode::{VNode, VNodeType};
 use crate::{Eval, Failure, limits};
 
@@ -136,7 +135,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
 
     fn render(&mut self, instance: &'a Instance<'a>) -> Eval<Value<'a>> {
         let function = match instance.definition.render {
-            Render::Template { index, program } => self.render_function(index, program)?,
+            Render::Template { index, .. } => self.render_functions[index],
             _ => instance.vnode.get().kind.value(),
         };
         self.vm.reactivity.active.set(Some(instance));
@@ -165,18 +164,6 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             (Render::TransitionGroup, _) => self.render_transition_group(instance),
             (Render::KeepAlive, _) => self.render_keep_alive(instance),
         }
-    }
-
-    fn render_function(&mut self, index: usize, program: Program<'a>) -> Eval<Value<'a>> {
-        Ok(match self.render_functions[index] {
-            Some(function) => function,
-            None => *self.render_functions[index].insert(self.vm.run(
-                program.module,
-                None,
-                None,
-                &[],
-            )?),
-        })
     }
 
     fn fallthrough_attrs(&self, instance: &Instance<'a>) -> Option<&'a Object<'a>> {

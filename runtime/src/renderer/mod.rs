@@ -34,7 +34,7 @@ use crate::component::Instance;
 use crate::counters::count;
 use crate::host::{Host, Namespace, NodeId};
 use crate::js::{Value, Vm, describe};
-use crate::program::Site;
+use crate::program::{Program, Site};
 use crate::vnode::{PatchFlag, VNode, VNodeType};
 use crate::{Eval, Failure, FailureKind, IncidentKind, limits};
 
@@ -42,8 +42,8 @@ pub(crate) struct Renderer<'a, H> {
     pub vm: Vm<'a>,
     pub host: H,
     pub observer: Observer<'a>,
-    /// Each component's render function, once its module has run.
-    render_functions: Vec<Option<Value<'a>>>,
+    /// What each component's module gave.
+    render_functions: Vec<Value<'a>>,
     post_jobs: Vec<PostJob<'a>>,
     /// The end of each Teleport's range in its target, by its start.
     pub teleport_ends: FxHashMap<NodeId, NodeId>,
@@ -97,7 +97,7 @@ impl Place<'_> {
 impl<'a, H: Host<'a>> Renderer<'a, H> {
     pub fn new(vm: Vm<'a>, host: H, observe: bool) -> Self {
         Self {
-            render_functions: vec![None; vm.app.component_count],
+            render_functions: Vec::new(),
             vm,
             host,
             observer: Observer::new(observe),
@@ -108,8 +108,10 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         }
     }
 
-    /// Mounts the app's root component.
+    /// Runs each component's module, and mounts the app's root component.
     pub fn mount_app(&mut self, container: NodeId) -> Eval<()> {
+        let load = |program: &Program<'a>| self.vm.run(program.module, None, None, &[]);
+        self.render_functions = self.vm.app.programs.iter().map(load).collect::<Eval<_>>()?;
         let root = Value::Component(self.vm.app.root);
         let root = self.vm.create_vnode(
             root,

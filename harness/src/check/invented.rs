@@ -1,0 +1,120 @@
+//! Checks a bare template, on invented scenarios.
+
+use super::judge::{Outcome, States, judge};
+use super::shorten::{keep_steps, shorten};
+use super::{Checker, Report, Verdict};
+use crate::invent::{Invention, subject_number};
+use crate::lanes::Programs;
+use crate::{Lane, Problem, ProblemKind, Scenario};
+
+/// The most findings that one template gives, unless the checker stops at the first.
+const MAX_FINDINGS: usize = 20;
+
+impl Checker {
+    /// Compares the lanes on invented states. Each location in the report is one in `template`.
+    pub fn check_template(&mut self, template: &str, is_ts: bool) -> Report {
+        let mut code = None;
+        if self.external.is_some() {
+            let alone = Scenario {
+                template: template.into(),
+                ts: is_ts,
+                states: vec![Default::default()],
+                ..Scenario::default()
+            };
+            match self.with_foreign_code(&alone) {
+                Ok(compiled) => code = compiled.into_owned().render,
+                Err(report) => return *report,
+            }
+        }
+        let mut report = self.check_invented(template, is_ts, code.as_deref());
+        for finding in report.findings.iter_mut().chain(&mut report.warnings) {
+            self.attribute(finding, states_of(&finding.scenario));
+        }
+        report
+    }
+
+    fn check_invented(&mut self, template: &str, is_ts: bool, code: Option<&str>) -> Report {
+        let mut programs = Programs::new(&mut self.compiler, &mut self.programs);
+        let invention = match Invention::new(&mut programs, template, is_ts) {
+            Ok(invention) => invention,
+            Err(problems) => return Report::failed(problems),
+        };
+        let mut total = Report::default();
+        let mut rejection = None;
+        for mut scenario in invention.scenarios(self.seed) {
+            let (subject, states) = (subject_number(&scenario), states_of(&scenario));
+            scenario
+                .renders_mut()
+                .nth(subject as usize)
+                .into_iter()
+                .for_each(|(_, render)| *render = code.map(Into::into));
+            let Outcome { report, first_rejection, .. } =
+                judge(&mut programs, &mut self.pages, &scenario, states);
+            total.steps += report.steps;
+            total.rejected += report.rejected;
+            rejection = rejection.or(first_rejection);
+            for (all, found) in
+                [(&mut total.findings, report.findings), (&mut total.warnings, report.warnings)]
+            {
+                for finding in found {
+                    if all.len() < MAX_FINDINGS
+                        && !all.iter().any(|earlier| earlier.is_like(&finding))
+                    {
+                        all.push(shorten(&mut programs, &mut self.pages, finding, states));
+                    }
+                }
+            }
+            for problem in report.problems {
+                if !total.problems.iter().any(|earlier| earlier.message == problem.message) {
+                    total.problems.push(problem);
+                }
+            }
+            let is_done = self.stops_at_first && !total.findings.is_empty();
+            if is_done
+                || total.problems.iter().any(|problem| problem.kind != ProblemKind::Unsupported)
+            {
+                break;
+            }
+        }
+        if let Some(reason) =
+            rejection.filter(|_| total.steps < total.rejected && total.verdict() == Verdict::Ok)
+        {
+            total.problems.push(Problem {
+                kind: ProblemKind::Unsupported,
+                message: format!(
+                    "cannot invent states that suit this template: {}",
+                    reason.message
+                ),
+                hint: Some("write a scenario with states of your own"),
+                ..reason
+            });
+        }
+        total
+    }
+
+    /// Like [`run`](Self::run), on the first scenario that [`check_template`](Self::check_template) plays.
+    pub fn run_template(
+        &mut self,
+        template: &str,
+        is_ts: bool,
+        lane: Lane,
+    ) -> (Vec<String>, Vec<Problem>) {
+        let mut programs = Programs::new(&mut self.compiler, &mut self.programs);
+        let scenario = match Invention::new(&mut programs, template, is_ts) {
+            Ok(invention) => {
+                invention.scenarios(self.seed).next().expect("there is always a first state")
+            }
+            Err(problems) => return (Vec::new(), problems),
+        };
+        let states = states_of(&scenario);
+        let rejected = judge(&mut programs, &mut self.pages, &scenario, states).rejected_steps;
+        let accepted = keep_steps(&scenario, |step| !rejected.contains(&step));
+        let (steps, problems) =
+            self.run(if accepted.states.is_empty() { &scenario } else { &accepted }, lane);
+        (steps, problems.into_iter().map(|problem| states.problem(problem, &scenario)).collect())
+    }
+}
+
+fn states_of(invented: &Scenario) -> States {
+    States::Invented { subject: subject_number(invented) }
+}
