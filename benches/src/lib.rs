@@ -1,5 +1,7 @@
 //! Shared parts of the benchmarks.
 
+pub mod timing;
+
 use std::path::{Path, PathBuf};
 
 use blocktree_compiler::{Arena, sfc};

@@ -76,16 +76,8 @@ impl<'a> Scope<'a> {
         Self { declared: arena.list([]), counts: NameMap::new(arena) }
     }
 
-    pub fn arena(&self) -> &'a Arena {
-        self.counts.arena
-    }
-
     pub fn len(&self) -> usize {
         self.declared.len()
-    }
-
-    pub fn names(&self) -> &[&'a str] {
-        &self.declared
     }
 
     pub fn is_empty(&self) -> bool {

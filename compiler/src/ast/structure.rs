@@ -65,8 +65,6 @@ pub struct For<'a> {
     /// How many `v-for` the element has, and how many names they declare. The last one loops.
     pub(crate) directive_count: usize,
     pub(crate) name_count: usize,
-    /// The text of a `<script>` or `<style>`. Vue drops the element but prints its text.
-    pub(crate) leftover_text: Option<super::Text<'a>>,
 }
 
 /// Text and interpolations that stood side by side, and are rendered as one string.

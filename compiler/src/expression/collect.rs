@@ -8,28 +8,25 @@ use oxc_ast_visit::{VisitJs, walk_js};
 use oxc_span::GetSpan;
 use oxc_syntax::scope::ScopeFlags;
 
-use super::declarations::Declarations;
+use super::declarations::{block_names, bound_names, header_names, parameter_names};
 use super::syntax::TREE_OFFSET;
-use super::{Expression, Goal, Identifier, Role, Syntax, Write};
+use super::{Expression, Goal, Identifier, Role, Syntax, Write, early_errors};
 use crate::names::Scope;
 use crate::{Arena, List, Span};
 
-/// The identifiers of `syntax`, or an early error that oxc's parser leaves to a later pass.
+/// The identifiers of `syntax`, or its first early error.
 pub(super) fn identifiers<'a>(
     expression: &Expression<'a>,
     syntax: Syntax<'a>,
 ) -> Result<&'a [Identifier<'a>], String> {
-    let arena = expression.arena;
+    let (arena, is_module) = (expression.arena, expression.dialect.is_module());
     let mut collector = Collector {
         arena,
         found: arena.list_with_capacity(4),
-        declared: Declarations::new(arena),
+        scope: Scope::new(arena),
         target_role: Role::empty(),
         declares_parameters: expression.goal == Goal::Params,
-        jump_targets: 0,
-        params: (0, 0),
-        is_strict: expression.dialect.is_module(),
-        is_in_field: false,
+        may_have_early_error: is_module || expression.goal != Goal::Expression,
     };
     match syntax {
         Syntax::Expression(tree) => {
@@ -42,30 +39,27 @@ pub(super) fn identifiers<'a>(
             }
         }
         Syntax::Params(params) => {
-            collector.declared.parameters(params, true);
+            collector.declare_parameters(params);
             collector.visit_formal_parameters(params);
         }
         Syntax::Statements(program) => collector.listener(&program.body),
         Syntax::Path(_) | Syntax::Blank | Syntax::Invalid => {}
     }
-    collector.declared.error.map_or(Ok(collector.found.into_bump_slice()), Err)
+    if collector.may_have_early_error {
+        early_errors::check(syntax, is_module, arena)?;
+    }
+    Ok(collector.found.into_bump_slice())
 }
 
 struct Collector<'a> {
     arena: &'a Arena,
     found: List<'a, Identifier<'a>>,
-    declared: Declarations<'a>,
+    scope: Scope<'a>,
     /// The role of a name in the assignment pattern that is being visited.
     target_role: Role,
     /// A binding at this point is one of the expression's own parameters.
     declares_parameters: bool,
-    /// The loops, switches and labels around this point of this function.
-    jump_targets: u32,
-    /// Which of the names in scope are the parameters of this function.
-    params: (usize, usize),
-    is_strict: bool,
-    /// This is the value of a class field, which has no `arguments`.
-    is_in_field: bool,
+    may_have_early_error: bool,
 }
 
 const fn in_text(span: oxc_span::Span) -> Span {
@@ -73,17 +67,14 @@ const fn in_text(span: oxc_span::Span) -> Span {
 }
 
 impl<'a> Collector<'a> {
-    fn scope(&mut self) -> &mut Scope<'a> {
-        &mut self.declared.scope
+    fn declare_parameters(&mut self, params: &js::FormalParameters<'a>) {
+        parameter_names(params, &mut |name| self.scope.declare(name));
     }
 
     fn push(&mut self, name: &'a str, span: oxc_span::Span, mut role: Role) {
         if role.contains(Role::REFERENCE) {
-            role.set(Role::LOCAL, self.scope().contains(name));
+            role.set(Role::LOCAL, self.scope.contains(name));
             role.set(Role::REFERENCE, name != "arguments");
-            if self.is_in_field && name == "arguments" {
-                self.declared.refuse("a class field cannot use `arguments`");
-            }
         }
         // The calls that filters are rewritten to are none of the author's.
         if name.starts_with("_filter_") {
@@ -97,7 +88,7 @@ impl<'a> Collector<'a> {
         self.push(reference.name.as_str(), reference.span, role);
     }
 
-    fn push_written(&mut self, target: &js::IdentifierReference<'a>, write: Write) {
+    fn push_written(&mut self, target: &js::IdentifierReference<'a>, write: Write<'a>) {
         self.push_reference(target, Role::REFERENCE);
         if let Some(identifier) = self.found.last_mut() {
             identifier.write = Some(self.arena.alloc(write));
@@ -117,15 +108,13 @@ impl<'a> Collector<'a> {
     /// Visits the statements of a listener. The parameters of a function that comes first stay in
     /// scope for the rest.
     fn listener(&mut self, statements: &[js::Statement<'a>]) {
-        self.declared.block(statements);
-        self.scope().truncate(0);
         if let Some(js::Statement::ExpressionStatement(first)) = statements.first() {
             match first.expression.without_parentheses() {
                 js::Expression::ArrowFunctionExpression(arrow) => {
-                    self.declared.parameters(&arrow.params, true);
+                    self.declare_parameters(&arrow.params)
                 }
                 js::Expression::FunctionExpression(function) => {
-                    self.declared.parameters(&function.params, false);
+                    self.declare_parameters(&function.params)
                 }
                 _ => {}
             }
@@ -195,28 +184,21 @@ impl<'a> Collector<'a> {
         self.target_role = outer;
     }
 
-    /// Visits a function, in which no jump can leave and no binding is an outer parameter.
-    fn function(
-        &mut self,
-        params: &js::FormalParameters<'a>,
-        unique: bool,
-        walk: impl FnOnce(&mut Self),
-    ) {
-        let outer = (self.declares_parameters, self.jump_targets, self.params);
-        (self.declares_parameters, self.jump_targets) = (false, 0);
+    /// Visits a function or class, none of whose bindings is one of the outer parameters.
+    fn nested(&mut self, params: Option<&js::FormalParameters<'a>>, walk: impl FnOnce(&mut Self)) {
+        let outer = std::mem::take(&mut self.declares_parameters);
+        self.may_have_early_error = true;
         self.scoped(|this| {
-            let first = this.scope().len();
-            this.declared.parameters(params, unique);
-            this.params = (first, this.scope().len());
+            params.inspect(|params| this.declare_parameters(params));
             walk(this);
         });
-        (self.declares_parameters, self.jump_targets, self.params) = outer;
+        self.declares_parameters = outer;
     }
 
     fn scoped(&mut self, walk: impl FnOnce(&mut Self)) {
-        let outer = self.scope().len();
+        let outer = self.scope.len();
         walk(self);
-        self.scope().truncate(outer);
+        self.scope.truncate(outer);
     }
 
     fn key(&mut self, key: &js::PropertyKey<'a>, is_computed: bool, role: Role) {
@@ -272,31 +254,16 @@ impl<'a> VisitJs<'a> for Collector<'a> {
     }
 
     fn visit_import_meta(&mut self, _: &js::ImportMeta) {
-        self.declared.refuse("`import.meta` cannot be used in a template");
+        self.may_have_early_error = true;
     }
 
     fn visit_class(&mut self, class: &js::Class<'a>) {
-        let outer = std::mem::replace(&mut self.is_strict, true);
-        walk_js::walk_class(self, class);
-        self.is_strict = outer;
+        self.nested(None, |this| walk_js::walk_class(this, class));
     }
 
-    fn visit_property_definition(&mut self, field: &js::PropertyDefinition<'a>) {
-        self.visit_property_key(&field.key);
-        let outer = std::mem::replace(&mut self.is_in_field, true);
-        field.value.iter().for_each(|value| self.visit_expression(value));
-        self.is_in_field = outer;
-    }
-
-    fn visit_numeric_literal(&mut self, number: &js::NumericLiteral<'a>) {
-        let digits = number.raw.as_ref().map_or(&[][..], |raw| raw.as_bytes());
-        if self.is_strict && matches!(digits, [b'0', b'0'..=b'9', ..]) {
-            self.declared.refuse("strict code cannot have a number with a leading zero");
-        }
-    }
-
-    fn visit_module_declaration(&mut self, _: &js::ModuleDeclaration<'a>) {
-        self.declared.refuse("`import` and `export` cannot be used in a template");
+    fn visit_ts_as_expression(&mut self, assertion: &js::TSAsExpression<'a>) {
+        self.may_have_early_error = true;
+        self.visit_expression(&assertion.expression);
     }
 
     fn visit_ts_enum_declaration(&mut self, _: &js::TSEnumDeclaration<'a>) {}
@@ -315,6 +282,7 @@ impl<'a> VisitJs<'a> for Collector<'a> {
                 Write::Assign { operator: assignment.operator.as_str(), right },
             );
         } else {
+            self.may_have_early_error |= early_errors::has_bare_assertion(assignment);
             self.target(&assignment.left, Role::REFERENCE | Role::DESTRUCTURED);
         }
         self.visit_expression(&assignment.right);
@@ -409,56 +377,47 @@ impl<'a> VisitJs<'a> for Collector<'a> {
     }
 
     fn visit_arrow_function_expression(&mut self, arrow: &js::ArrowFunctionExpression<'a>) {
-        self.function(&arrow.params, true, |this| {
+        self.nested(Some(&arrow.params), |this| {
             walk_js::walk_arrow_function_expression(this, arrow)
         });
     }
 
     fn visit_function(&mut self, function: &js::Function<'a>, flags: ScopeFlags) {
-        let outer = std::mem::take(&mut self.is_in_field);
-        let is_unique = self.is_strict
-            || !function
-                .params
-                .items
-                .iter()
-                .all(|it| it.pattern.is_binding_identifier() && it.initializer.is_none());
-        self.function(&function.params, is_unique, |this| {
-            walk_js::walk_function(this, function, flags)
-        });
-        self.is_in_field = outer;
+        if function.body.is_some() {
+            self.nested(Some(&function.params), |this| {
+                walk_js::walk_function(this, function, flags)
+            });
+        }
     }
 
     fn visit_function_body(&mut self, body: &js::FunctionBody<'a>) {
-        self.declared.body(self.params, &body.statements);
+        block_names(&body.statements, &mut |name| self.scope.declare(name));
         walk_js::walk_function_body(self, body);
     }
 
     fn visit_block_statement(&mut self, block: &js::BlockStatement<'a>) {
-        self.scoped(|this| {
-            this.declared.block(&block.body);
-            walk_js::walk_block_statement(this, block);
-        });
+        block_names(&block.body, &mut |name| self.scope.declare(name));
+        self.visit_statements(&block.body);
     }
 
-    fn visit_catch_clause(&mut self, clause: &js::CatchClause<'a>) {
-        self.scoped(|this| {
-            clause.param.iter().for_each(|param| this.declared.pattern(&param.pattern));
-            walk_js::walk_catch_clause(this, clause);
-        });
+    fn visit_try_statement(&mut self, statement: &js::TryStatement<'a>) {
+        self.scoped(|this| this.visit_block_statement(&statement.block));
+        if let Some(clause) = &statement.handler {
+            self.scoped(|this| {
+                clause
+                    .param
+                    .iter()
+                    .for_each(|it| bound_names(&it.pattern, &mut |name| this.scope.declare(name)));
+                this.visit_catch_clause(clause);
+            });
+        }
+        statement.finalizer.iter().for_each(|block| self.visit_block_statement(block));
     }
 
     fn visit_statement(&mut self, statement: &js::Statement<'a>) {
-        use js::Statement::{BreakStatement, ContinueStatement, LabeledStatement, SwitchStatement};
-        if matches!(statement, BreakStatement(_) | ContinueStatement(_)) && self.jump_targets == 0 {
-            self.declared.refuse("`break` and `continue` need a loop around them");
-        }
-        let is_target = statement.is_iteration_statement()
-            || matches!(statement, SwitchStatement(_) | LabeledStatement(_));
-        self.jump_targets += u32::from(is_target);
         self.scoped(|this| {
-            this.declared.header(statement);
+            header_names(statement, false, &mut |name| this.scope.declare(name));
             walk_js::walk_statement(this, statement);
         });
-        self.jump_targets -= u32::from(is_target);
     }
 }

@@ -2,6 +2,7 @@
 
 mod collect;
 mod declarations;
+mod early_errors;
 mod syntax;
 
 use std::cell::Cell;
@@ -83,7 +84,7 @@ pub struct Identifier<'a> {
     pub role: Role,
     /// Where its value comes from, once a transform has resolved it.
     pub access: Access,
-    pub(crate) write: Option<&'a Write>,
+    pub(crate) write: Option<&'a Write<'a>>,
 }
 
 bitflags::bitflags! {
@@ -109,9 +110,11 @@ bitflags::bitflags! {
 
 /// An assignment or update whose whole target is one identifier.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Write {
+pub(crate) enum Write<'a> {
     /// `name operator right`, with the place of `right` in the text.
     Assign { operator: &'static str, right: Span },
+    /// An assignment to [`Access::InlineLet`], whose right side Vue compiles once more on its own.
+    AssignLet { operator: &'static str, right: &'a Expression<'a> },
     /// `++name` and its like, with the place of the whole in the text.
     Update { operator: &'static str, is_prefix: bool, whole: Span },
 }

@@ -2,6 +2,7 @@
 
 use oxc_ast::ast as js;
 use oxc_parser::{ParseOptions, Parser};
+use oxc_span::SourceType;
 
 use super::{Access, Expression, Form, Goal, Identifier, Role, State, collect};
 use crate::limits::{Exceeded, MAX_BRACKET_DEPTH, MAX_EXPRESSION_BYTES, guard_javascript};
@@ -111,7 +112,13 @@ impl<'a> Expression<'a> {
         if matches!(self.state, State::Word | State::Parsed) {
             return self.form;
         }
-        let mut alone = Self::new(self.arena, self.text, self.span, Goal::Expression);
+        // Vue puts no brackets around it here, so it may end in a line comment.
+        let text = if is_simple_identifier(self.text) {
+            self.text
+        } else {
+            self.arena.concat(&[self.text, "\n"])
+        };
+        let mut alone = Self::new(self.arena, text, self.span, Goal::Expression);
         alone.read().map_or(Form::Other, |()| alone.form)
     }
 
@@ -124,14 +131,21 @@ impl<'a> Expression<'a> {
         let parsed =
             Exceeded::check(self.text.len(), MAX_EXPRESSION_BYTES, "bytes in an expression")
                 .and_then(|()| {
-                    guard_javascript(self.text, MAX_BRACKET_DEPTH, || then(self.run_oxc()?))
+                    guard_javascript(self.text, MAX_BRACKET_DEPTH, || {
+                        // oxc takes a few comparisons for type arguments, where Babel does not.
+                        let as_javascript =
+                            |error| self.run_oxc(SourceType::script()).map_err(|_| error);
+                        then(self.run_oxc(self.dialect).or_else(|error| {
+                            if self.dialect.is_script() { as_javascript(error) } else { Err(error) }
+                        })?)
+                    })
                 });
         parsed.map_err(|limit| Diagnostic::exceeded(limit, self.span))?.map_err(|reason| {
             Diagnostic::new(Code::InvalidExpression, self.span).with_detail(reason)
         })
     }
 
-    fn run_oxc(&self) -> Result<Syntax<'a>, String> {
+    fn run_oxc(&self, dialect: SourceType) -> Result<Syntax<'a>, String> {
         let arena = self.arena;
         let code = arena.concat(&match self.goal {
             Goal::Expression => ["(", self.text, ")"],
@@ -139,7 +153,7 @@ impl<'a> Expression<'a> {
             Goal::Params => ["(", self.text, ")=>{}"],
         });
         let options = ParseOptions { enable_ident_hashes: false, ..ParseOptions::default() };
-        let parser = Parser::new(&arena.javascript, code, self.dialect).with_options(options);
+        let parser = Parser::new(&arena.javascript, code, dialect).with_options(options);
         if self.goal == Goal::Statements {
             let parsed = parser.parse();
             return match parsed.diagnostics.into_iter().next() {

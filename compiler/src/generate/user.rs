@@ -1,7 +1,5 @@
 //! The author's own code, with each identifier rewritten to where its value comes from.
 
-use std::ops::Range;
-
 use super::Printer;
 use crate::BindingType;
 use crate::expression::{Access, Expression, Identifier, Role, Write};
@@ -9,30 +7,16 @@ use crate::shared::is_simple_identifier;
 
 impl Printer<'_> {
     pub(super) fn user(&mut self, code: &Expression<'_>) {
-        if code.is_resolved && !code.identifiers.is_empty() {
-            self.rewritten(code, 0..code.text.len(), code.identifiers);
-        } else {
+        if !code.is_resolved || code.identifiers.is_empty() {
             self.map(code.span, false);
-            self.push(code.text);
+            return self.push(code.text);
         }
-    }
-
-    /// Prints the part `range` of the code. `identifiers` are those from its start on.
-    fn rewritten(
-        &mut self,
-        code: &Expression<'_>,
-        range: Range<usize>,
-        identifiers: &[Identifier<'_>],
-    ) {
-        let mut copied = range.start;
-        for (index, identifier) in identifiers.iter().enumerate() {
+        let mut copied = 0;
+        for identifier in code.identifiers {
             let replaced = match (identifier.access, identifier.write) {
                 (Access::InlineLet, Some(Write::Update { whole, .. })) => whole.range(),
                 _ => identifier.start as usize..identifier.end as usize,
             };
-            if replaced.start >= range.end {
-                break;
-            }
             let is_as_written =
                 identifier.access == Access::Unchanged && replaced.len() == identifier.name.len();
             if is_as_written && !self.options.source_map {
@@ -48,17 +32,12 @@ impl Printer<'_> {
                     code.span_of(identifier.start, identifier.start + identifier.name.len() as u32);
                 self.map(span, self.source.get(span.range()) == Some(identifier.name));
             }
-            self.identifier(code, identifier, &identifiers[index + 1..]);
+            self.identifier(identifier);
         }
-        self.push(code.text.get(copied..range.end).unwrap_or_default());
+        self.push(code.text.get(copied..).unwrap_or_default());
     }
 
-    fn identifier(
-        &mut self,
-        code: &Expression<'_>,
-        identifier: &Identifier<'_>,
-        later: &[Identifier<'_>],
-    ) {
+    fn identifier(&mut self, identifier: &Identifier<'_>) {
         let name = identifier.name;
         let (before, after) = match identifier.access {
             Access::Unchanged | Access::InlineConst => ("", ""),
@@ -69,7 +48,7 @@ impl Printer<'_> {
             Access::InlineRef => ("", ".value"),
             Access::InlineUnref if identifier.role.contains(Role::IN_NEW) => ("(_unref(", "))"),
             Access::InlineUnref => ("_unref(", ")"),
-            Access::InlineLet => return self.write_to_let(code, identifier, later),
+            Access::InlineLet => return self.write_to_let(identifier),
             Access::Props | Access::InlineProps => return self.prop(name, identifier.access),
         };
         self.push(before);
@@ -95,26 +74,21 @@ impl Printer<'_> {
     }
 
     /// The write as it is for a ref, then the start of the write as it is for any other value.
-    fn write_to_let(
-        &mut self,
-        code: &Expression<'_>,
-        identifier: &Identifier<'_>,
-        later: &[Identifier<'_>],
-    ) {
+    fn write_to_let(&mut self, identifier: &Identifier<'_>) {
         let name = identifier.name;
         let ignore = if self.options.is_ts { " //@ts-ignore\n" } else { "" };
         self.out.extend(["_isRef(", name, ")", ignore, " ? "]);
         match identifier.write {
-            Some(&Write::Assign { operator, right }) => {
+            Some(&Write::AssignLet { operator, right }) => {
                 self.out.extend([name, ".value ", operator, " "]);
-                self.rewritten(code, right.range(), later);
+                self.user(right);
                 self.out.extend([" : ", name]);
             }
             Some(&Write::Update { operator, is_prefix, .. }) => {
                 let (before, after) = if is_prefix { (operator, "") } else { ("", operator) };
                 self.out.extend([before, name, ".value", after, " : ", before, name, after]);
             }
-            None => {}
+            _ => {}
         }
     }
 }

@@ -24,6 +24,8 @@ impl<'a> Parser<'a> {
         let may_be_raw = is_block || !self.in_foreign_content;
         if self.lexer.is_at_end() && may_be_raw && (is_block || RawText::begun_by(tag).is_some()) {
             // Vue is still undecided about the tag, and reports nothing.
+            self.lexer.raw_text =
+                RawText::begun_by(tag).filter(|_| tag.len() > 1).or(self.lexer.raw_text);
             return self.push_text(tag, name.inner);
         }
         if is_block && tag != "template" {
@@ -131,8 +133,16 @@ impl<'a> Parser<'a> {
             (self.v_pre_depth, self.lexer.in_v_pre) = (None, false);
         }
         self.in_foreign_content &= self.namespace() != Namespace::Html;
-        if self.options.compat.is_some() && self.apply_compat(element) {
+
+        if self.options.compat.is_some() && self.apply_compat(element) && !self.is_past_end {
             self.nodes.append(&mut element.children);
+            // Text that follows runs on from the last of them.
+            if let Some(&Node::Text(&mut last)) =
+                self.nodes[self.open.last().map_or(0, |it| it.first_child)..].last()
+            {
+                self.push_text(last.content, last.span);
+                self.nodes.pop();
+            }
         } else {
             self.nodes.push(Node::Element(element));
         }

@@ -66,6 +66,8 @@ struct Parser<'a> {
     /// How many elements were open when `v-pre` was met.
     v_pre_depth: Option<usize>,
     open_pre_tags: u32,
+    /// The elements that are closed now had no end tag.
+    is_past_end: bool,
     /// In SVG and MathML no element holds raw text.
     in_foreign_content: bool,
     /// For a `.vue` file, the content of each top-level element so far.
@@ -85,6 +87,7 @@ impl<'a> Parser<'a> {
             prop_names: NameMap::new(arena),
             v_pre_depth: None,
             open_pre_tags: 0,
+            is_past_end: false,
             in_foreign_content: options.namespace != Namespace::Html,
             block_contents: None,
         }
@@ -98,6 +101,7 @@ impl<'a> Parser<'a> {
         {
             self.content(token);
         }
+        self.is_past_end = true;
         while let Some(span) = self.open.last().map(|open| open.element.span) {
             self.close_element(Span::at(source.len()));
             self.report(Code::MissingEndTag, span);

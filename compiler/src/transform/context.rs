@@ -1,6 +1,7 @@
 //! What all transforms of one template share.
 
 use super::NodeTransform;
+use crate::ast::Element;
 use crate::diagnostic::Diagnostics;
 use crate::expression::Expression;
 use crate::ir::{
@@ -27,9 +28,15 @@ pub struct Context<'a> {
     /// The output is HTML, and not vnodes. Server code has both: each slot is compiled twice.
     pub(super) writes_html: bool,
     pub(super) scope: Scope<'a>,
+    /// How many assignments to an inlined `let` are around this point, and the variables that the
+    /// code around them declares.
+    pub(super) let_depth: usize,
+    pub(super) let_locals: Scope<'a>,
     pub(super) loop_depth: u32,
     pub(super) slot_depth: u32,
     pub(super) in_v_once: bool,
+    /// The last `<script>` or `<style>` that was left out.
+    pub(super) dropped_element: Option<&'a mut Element<'a>>,
     pub(super) imports: Imports<'a>,
     pub(super) cache_size: u32,
     pub(super) temps: u32,
@@ -88,9 +95,12 @@ impl<'a> Context<'a> {
             exits: arena.list_with_capacity(32),
             writes_html: options.ssr,
             scope: Scope::new(arena),
+            let_depth: 0,
+            let_locals: Scope::new(arena),
             loop_depth: 0,
             slot_depth: 0,
             in_v_once: false,
+            dropped_element: None,
             imports: Imports::new(arena),
             cache_size: 0,
             temps: 0,

@@ -8,7 +8,7 @@ use crate::expression::{Access, Expression, Goal, Identifier, Role, State, Write
 use crate::ir::{ConstantType, Helper};
 use crate::limits::{Exceeded, MAX_LET_ASSIGNMENT_DEPTH};
 use crate::shared::is_globally_allowed;
-use crate::{BindingType, Diagnostic};
+use crate::{BindingType, Diagnostic, Span};
 
 /// Resolves interpolations and directives, but for `v-for` and listeners, which have scopes of
 /// their own.
@@ -76,10 +76,8 @@ impl<'a> Context<'a> {
             }
             _ => ConstantType::NotConstant,
         };
-        if self.options.inline
-            && let Err(limit) = self.import_ref_helpers(identifiers)
-        {
-            self.report(Diagnostic::exceeded(limit, resolved.span));
+        if self.options.inline {
+            self.prepare_refs(resolved, identifiers);
         }
         resolved.identifiers = identifiers;
         resolved
@@ -124,6 +122,9 @@ impl<'a> Context<'a> {
     /// How to reach a name that nothing in the template declares.
     fn access(&self, identifier: &Identifier<'a>) -> Access {
         use BindingType as Type;
+        if self.let_locals.contains(identifier.name) {
+            return Access::InlineConst;
+        }
         let Some(binding) = self.options.binding(identifier.name) else { return Access::Context };
         let is_written = identifier.write.is_some();
         let is_destructured = identifier.role.contains(Role::DESTRUCTURED);
@@ -145,32 +146,53 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Imports `unref` and `isRef`. An assignment needs `isRef` only after its right side.
-    fn import_ref_helpers(&mut self, identifiers: &[Identifier<'a>]) -> Result<(), Exceeded> {
-        let mut assignment_ends = self.arena.list([]);
-        for identifier in identifiers {
-            while assignment_ends.last().is_some_and(|&end| end <= identifier.start) {
-                assignment_ends.pop();
-                self.helper(Helper::IsRef);
+    /// Imports `unref` and `isRef`, and compiles the right side of each assignment to a `let`.
+    fn prepare_refs(&mut self, expression: &Expression<'a>, identifiers: &mut [Identifier<'a>]) {
+        for index in 0..identifiers.len() {
+            let Identifier { access, write, .. } = identifiers[index];
+            if let (Access::InlineLet, Some(&Write::Assign { operator, right })) = (access, write) {
+                let inside = identifiers[index + 1..].iter().take_while(|it| it.start < right.end);
+                let right = self.resolve_right_side(expression, right, inside);
+                identifiers[index].write =
+                    Some(self.arena.alloc(Write::AssignLet { operator, right }));
             }
-            match (identifier.access, identifier.write) {
-                (Access::InlineUnref, _) => self.helper(Helper::Unref),
-                (Access::InlineLet, Some(Write::Assign { right, .. })) => {
-                    assignment_ends.push(right.end)
-                }
-                (Access::InlineLet, _) => self.helper(Helper::IsRef),
+            match access {
+                Access::InlineUnref => self.helper(Helper::Unref),
+                Access::InlineLet => self.helper(Helper::IsRef),
                 _ => {}
             }
-            Exceeded::check(
-                assignment_ends.len(),
-                MAX_LET_ASSIGNMENT_DEPTH,
-                "nested assignments to a `let`",
-            )?;
         }
-        if !assignment_ends.is_empty() {
-            self.helper(Helper::IsRef);
+    }
+
+    fn resolve_right_side<'i>(
+        &mut self,
+        whole: &Expression<'a>,
+        right: Span,
+        identifiers: impl Iterator<Item = &'i Identifier<'a>>,
+    ) -> &'a Expression<'a>
+    where
+        'a: 'i,
+    {
+        let text = whole.text.get(right.range()).unwrap_or_default();
+        let span = whole.span_of(right.start, right.end);
+        let right = self.arena.alloc(Expression::new(self.arena, text, span, Goal::Expression));
+        let (depth, outer_locals) = (self.let_depth + 1, self.let_locals.len());
+        if let Err(limit) =
+            Exceeded::check(depth, MAX_LET_ASSIGNMENT_DEPTH, "nested assignments to a `let`")
+        {
+            self.report(Diagnostic::exceeded(limit, span));
         }
-        Ok(())
+        if self.diagnostics.is_past_limit() {
+            return right;
+        }
+        identifiers
+            .filter(|it| it.role.contains(Role::LOCAL))
+            .for_each(|it| self.let_locals.declare(it.name));
+        self.let_depth = depth;
+        let right = self.resolve(right);
+        self.let_depth = depth - 1;
+        self.let_locals.truncate(outer_locals);
+        right
     }
 
     /// Whether `expression` uses a variable of an enclosing `v-for` or `v-slot`. Like Vue, this goes

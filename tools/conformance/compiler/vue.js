@@ -22,7 +22,7 @@ function loadBuild(/** @type {string} */ environment) {
   return build
 }
 
-const builds = { production: loadBuild('production'), development: loadBuild('development') }
+export const builds = { production: loadBuild('production'), development: loadBuild('development') }
 export const version = builds.production.sfc.version
 
 const CODE_NAMES = {

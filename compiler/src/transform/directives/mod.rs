@@ -69,6 +69,5 @@ fn take_content<'a>(
     if is_unwrapped {
         return arena.take(&mut element.children);
     }
-    let emptied = Element::new(arena, element.tag, element.span);
-    arena.list([Node::Element(arena.alloc(std::mem::replace(element, emptied)))])
+    arena.list([Node::Element(element.take(arena))])
 }

@@ -47,10 +47,6 @@ impl NodeTransform for VFor {
             element_span: element.span,
             directive_count,
             name_count: context.scope.len() - outer_names,
-            leftover_text: match (element.tag, &*element.children) {
-                ("script" | "style", [Node::Text(text)]) => Some(**text),
-                _ => None,
-            },
         });
         if !context.writes_html {
             start_fragment(list, element, context);
@@ -64,6 +60,7 @@ impl NodeTransform for VFor {
         let Node::For(list) = node else { return };
         context.loop_depth -= 1;
         context.remove_identifiers(list.name_count);
+        let dropped = context.dropped_element.take().filter(|it| it.span == list.element_span);
         if list.is_template {
             let mut children = list.children.iter().filter_map(Node::as_element);
             let key = children.find_map(|child| child.valued_prop("key"));
@@ -71,18 +68,19 @@ impl NodeTransform for VFor {
                 (0..list.directive_count)
                     .for_each(|_| context.error(Code::VForTemplateKeyPlacement, key.span()));
             }
-        } else if let Some(element) = list.children.first().and_then(Node::as_element) {
-            list.key = element.prop("key").or(list.key);
+        } else if let Some(element) =
+            list.children.first().and_then(Node::as_element).or(dropped.as_deref())
+        {
+            list.key = element.prop("key").filter(|_| dropped.is_none()).or(list.key);
             list.dependencies =
                 element.valued_directive(DirectiveKind::Memo).and_then(|it| it.expression);
-        } else {
-            list.children
-                .extend(list.leftover_text.map(|text| Node::Text(context.arena.alloc(text))));
         }
         if context.writes_html {
             return;
         }
         finish_item(list, context);
+        // Vue drops a `<script>` or `<style>`, but has kept hold of its content.
+        dropped.into_iter().for_each(|element| list.children.append(&mut element.children));
         if let Some(dependencies) = list.dependencies {
             context.helper(Helper::IsMemoSame);
             let key = list.key.and_then(Prop::value);

@@ -27,6 +27,7 @@ impl NodeTransform for VIf {
                 return Step::exit_if(!context.writes_html);
             }
             if continue_chain(element, condition, place, context) {
+                extra_branches(element, context);
                 return Step::Remove;
             }
         }
@@ -78,18 +79,28 @@ fn new_branch<'a>(
     }
 }
 
-fn start_chain<'a>(
+/// Takes further branch directives off an element, and gives the condition of a repeated `v-if`.
+fn extra_branches<'a>(
     element: &mut Element<'a>,
-    mut first_condition: Option<&'a Expression<'a>>,
-    place: &Place<'_, 'a>,
     context: &mut Context<'a>,
-) -> Node<'a> {
+) -> Option<&'a Expression<'a>> {
+    let mut last_condition = None;
     while let Some(extra) = take_structural(element, DirectiveKind::is_branch) {
         match (extra.kind, condition(extra, context)) {
-            (DirectiveKind::If, condition) => first_condition = condition,
+            (DirectiveKind::If, condition) => last_condition = condition,
             _ => context.error(Code::VElseNoAdjacentIf, element.span),
         }
     }
+    last_condition
+}
+
+fn start_chain<'a>(
+    element: &mut Element<'a>,
+    first_condition: Option<&'a Expression<'a>>,
+    place: &Place<'_, 'a>,
+    context: &mut Context<'a>,
+) -> Node<'a> {
+    let first_condition = extra_branches(element, context).or(first_condition);
     let next_key = |sibling: &Node<'_>| match sibling {
         Node::If(chain) => Some(chain.first_key + chain.branches.len() as u32),
         _ => None,

@@ -39,7 +39,10 @@ impl NodeTransform for VMemo {
             // Vue builds a `withMemo` call here too. It never prints it, but the traces remain.
             Node::For(list) => {
                 let item = list.children.first_mut().and_then(Node::as_element_mut);
-                if list.is_template || item.is_some_and(|element| prepare(element, context)) {
+                if list.is_template
+                    || list.fragment.is_some()
+                    || item.is_some_and(|element| prepare(element, context))
+                {
                     reserve(context);
                 }
             }

@@ -29,7 +29,7 @@ impl DirectiveTransform for VModel {
 }
 
 /// Adds the value, its listener and its modifiers, and tells whether the target allowed that.
-fn add_props<'a>(usage: &mut DirectiveUse<'_, 'a>, context: &mut Context<'a>) -> bool {
+pub fn add_props<'a>(usage: &mut DirectiveUse<'_, 'a>, context: &mut Context<'a>) -> bool {
     let (arena, directive) = (context.arena, usage.directive);
     let Some(target) = directive.expression else {
         context.error(Code::VModelNoExpression, directive.span);
@@ -57,7 +57,7 @@ fn add_props<'a>(usage: &mut DirectiveUse<'_, 'a>, context: &mut Context<'a>) ->
     };
     // On an element, the runtime directive gets the value and the modifiers.
     let is_component = usage.element.kind == ElementKind::Component;
-    if is_component || value_key.as_static() != Some("modelValue") {
+    if is_component || context.writes_html || value_key.as_static() != Some("modelValue") {
         usage.add_prop(value_key, Expr::User(target));
     }
     usage.add_prop(listener_key, listener);

@@ -343,10 +343,12 @@ pub fn build_slots<'a>(
     if plan.loose != Some(Loose::All) {
         let mut branch_count = 0;
         for child in &mut loose {
-            let Node::Element(template) = child else { continue };
-            let Some(role) = template.analysis.slot_role else { continue };
+            let Some(template) = child.as_element_mut().filter(|it| it.is_slot_template()) else {
+                continue;
+            };
             let children = arena.take(&mut template.children);
             let mut slot = slot(template, children, context);
+            let Some(role) = template.analysis.slot_role else { continue };
             if matches!(role, SlotRole::If | SlotRole::Else) {
                 slot.branch_key = Some(branch_count);
                 branch_count += 1;

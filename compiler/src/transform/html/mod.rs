@@ -22,21 +22,17 @@ impl NodeTransform for SideEffectTags {
         _: &mut Place<'_, 'a>,
         context: &mut Context<'a>,
     ) -> Step {
-        let Node::Element(Element {
-            tag: "script" | "style",
-            kind: ElementKind::Element,
-            span,
-            ..
-        }) = node
+        let Some(element) = node.as_element_mut().filter(|it| matches!(it.tag, "script" | "style"))
         else {
             return Step::Continue;
         };
-        if context.options.ssr {
+        if context.options.ssr || element.kind != ElementKind::Element {
             return Step::Continue;
         }
         if context.options.development {
-            context.error(Code::IgnoredSideEffectTag, *span);
+            context.error(Code::IgnoredSideEffectTag, element.span);
         }
+        context.dropped_element = Some(element.take(context.arena));
         Step::Remove
     }
 }

@@ -3,7 +3,7 @@
 use super::plan_of;
 use crate::Code;
 use crate::ast::{Attribute, Element, ElementKind, Interpolation, Node, Prop};
-use crate::expression::Expression;
+use crate::expression::{Expression, Goal};
 use crate::ir::server::{self, Part};
 use crate::ir::{Expr, Helper, Key, Property};
 use crate::limits::with_stack;
@@ -33,21 +33,26 @@ impl DirectiveTransform for VModel {
     fn transform<'a>(&self, usage: &mut DirectiveUse<'_, 'a>, context: &mut Context<'a>) {
         let span = usage.directive.span;
         if usage.element.kind != ElementKind::Element {
-            return v_model::VModel.transform(usage, context);
+            v_model::add_props(usage, context);
+            return;
         }
         let tag = usage.element.tag;
         let is_input = tag == "input" || context.options.is_custom(tag);
-        match (usage.directive.expression, tag) {
-            _ if !is_input && !matches!(tag, "textarea" | "select") => {
-                context.error(Code::VModelOnInvalidElement, span);
+        let model = usage.directive.expression.unwrap_or_else(|| {
+            // Vue checks nothing here, and throws when it comes to print the missing value.
+            if tag != "select" && !usage.element.binds_unknown_keys() {
+                context.report_crash("`v-model` has nothing to bind", span);
             }
-            (None, _) => context.report_crash("`v-model` has nothing to bind", span),
-            (Some(model), _) if is_input => input(model, usage, context),
-            (Some(model), "textarea") => {
+            context.arena.alloc(Expression::new(context.arena, "undefined", span, Goal::Expression))
+        });
+        match tag {
+            _ if is_input => input(model, usage, context),
+            "textarea" => {
                 check_value(usage.element, context);
                 show_as_content(usage.element, model, context);
             }
-            (Some(model), _) => select_options(&mut usage.element.children, model, context),
+            "select" => select_options(&mut usage.element.children, model, context),
+            _ => context.error(Code::VModelOnInvalidElement, span),
         }
     }
 }

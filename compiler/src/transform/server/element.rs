@@ -112,15 +112,16 @@ impl<'a> StartTag<'_, 'a> {
         if element.tag == "textarea" {
             let written = match element.children.first() {
                 Some(Node::Interpolation(_)) => None,
-                Some(Node::Text(text)) => Some(text.content),
-                _ => Some(""),
+                Some(Node::Text(text) | Node::Comment(text)) => Some(Expr::String(text.content)),
+                Some(_) => Some(Expr::Undefined),
+                None => Some(Expr::String("")),
             };
             if let Some(written) = written.filter(|_| takes_content) {
                 let temp = context.keep_in_temp(&mut props);
                 let value = context.ternary(
                     temp.has("value", context),
                     temp.read(".value", context),
-                    Expr::String(written),
+                    written,
                 );
                 self.content = Some(Part::Value(context.call(Helper::SsrInterpolate, [value])));
             }

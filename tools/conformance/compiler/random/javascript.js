@@ -2,7 +2,7 @@
 import { words } from './random.js'
 
 /** Few enough that aliases, slot props, bindings and property names often meet. */
-export const NAMES = words('a b c item i key list foo fooBar value x é $event $slots _u props valueOf')
+export const NAMES = words('a b c item i key list foo fooBar value x é $event $slots _u props')
 const GLOBALS = words('Math Date undefined NaN Infinity JSON String console Symbol require window arguments')
 const LITERALS = [
   ...words(`0 1 2 10 1.5 .5 1e3 1e21 0x1f 0b11 1_000 010 true false null 'a' '' 'b' '1' 'é中😀' '\\n' '\\'' '<b>' '&' ';' '|' '}'`),
@@ -15,15 +15,16 @@ const LITERALS = [
 ]
 
 // In a pattern E is an expression, P a primary one, T an assignment target, N a name, L a list of
-// parameters, S a statement, K a constant, Q a primary constant, and Y a type.
+// parameters, S a statement, K a constant, Q a primary constant, Y a type, and J a short
+// expression that holds no type.
 const PRIMARY = words(`N N N N N N.N N.N N.N.N P.N P?.N P[E] P?.[E] P(E) P() P(E,E) P?.(E) P(...E) (E) [E] [E,E] [,...E] []
-  ({}) \`a\${E}b\` P\`\${E}\` this.N P.class G G G.N G(E) Q Q Q`)
+  ({}) \`a\${E}b\` P\`\${E}\` this.N P.class N.toString() G G G.N G(E) Q Q Q`)
 const COMPOUND = [
   ...words('!P -P +P ~P P+P P*P P<P P>=P P===P P!=P P&&P P||P P??P P|P P%P T++ --T P?E:E {N} {N,N} {N:E} {[E]:E} {...E}'),
   ...['P + P', 'P ? E : E', 'P && P', 'typeof P', 'void P', 'P in P', 'P instanceof P', 'T = E', 'T += E', 'T ??= E', 'new N'],
   ...['new N(E)', 'new N.N(E)', "{ 'a-b': E, N }", '{ N: E, N: E }', '{ N(L) { S } }', '{ get N() { return E } }', '[E, E]'],
   ...['(L) => P', 'N => P', '() => P', '(L) => { S; S }', 'async (L) => { await P }', 'function (L) { S; return E }'],
-  ...['function N(L) { S }', '(E, E)', '([T, T = E, ...N] = E)', '({ N, N: T, N = E, ...N } = E)', '({ [E]: [T] } = E)'],
+  ...['function N(L) { S }', '(E, E)', '([T, T = J, ...N] = E)', '({ N, N: T, N = J, ...N } = E)', '({ [J]: [T] } = E)'],
   ...['P /* N */', '\n  E\n', ' E ', 'class { N(L) { S } N = E; static [E] = E }', 'class N extends P {}', 'delete N.N', 'import(E)'],
 ]
 const TYPESCRIPT = ['P as Y', '(P as Y).N', 'P!', 'P!.N', 'N?.N!.N', 'N<Y>(E)', '(<Y>P)', 'P satisfies Y', '(N: Y) => P', '(N?: Y) => P']
@@ -51,7 +52,7 @@ export class JavaScript {
 
   /** Fills in each capital letter of `pattern` that stands alone. @type {(pattern: string, depth?: number) => string} */
   fill(pattern, depth = this.random.pick([0, 1, 1, 2, 2, 3, 4])) {
-    return pattern.replace(/(?<![A-Za-z])[EPTNLSKQYG](?![A-Za-z])/g, hole => this.fill(this.choose(hole, depth), depth - 1))
+    return pattern.replace(/(?<![A-Za-z])[EPTNLSKQYGJ](?![A-Za-z])/g, hole => this.fill(this.choose(hole, depth), depth - 1))
   }
 
   /** @type {(hole: string, depth: number) => string} */
@@ -73,7 +74,7 @@ export class JavaScript {
       case 'L':
         return isDeep ? random.pick(PARAMETERS) : 'N'
       default:
-        return random.pick({ N: NAMES, G: GLOBALS, T: TARGETS, Y: TYPES }[hole] ?? [])
+        return random.pick({ N: NAMES, G: GLOBALS, T: TARGETS, Y: TYPES, J: ['N', 'N.N', 'N()', '1'] }[hole] ?? [])
     }
   }
 }

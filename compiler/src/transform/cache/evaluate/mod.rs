@@ -134,7 +134,8 @@ impl Evaluator<'_, '_> {
                 js::ObjectPropertyKind::SpreadProperty(spread) => {
                     match self.value(&spread.argument)? {
                         Value::Object(spread) => entries.extend(spread),
-                        _ => return None,
+                        Value::Array(_) | Value::String(_) => return None,
+                        _ => {}
                     }
                 }
                 js::ObjectPropertyKind::ObjectProperty(property) => {

@@ -104,7 +104,8 @@ impl Value {
 
     /// Vue's `toDisplayString`.
     pub fn to_display_string(&self) -> String {
-        if !matches!(self, Self::Array(_) | Self::Object(_)) {
+        let is_namespace = matches!(self, Self::Opaque(text) if text.starts_with('['));
+        if !is_namespace && !matches!(self, Self::Array(_) | Self::Object(_)) {
             return self.or_empty_string();
         }
         let mut json = String::new();
@@ -125,8 +126,8 @@ impl Value {
                 let members: Vec<_> = defined.map(|(name, value)| (Some(&**name), value)).collect();
                 Self::push_members(out, ['{', '}'], &members, depth);
             }
-            Self::Opaque(_) => out.push_str("{}"),
-            Self::String(text) => push_json_string(out, text),
+
+            Self::String(text) | Self::Opaque(text) => push_json_string(out, text),
             Self::Bool(_) => out.push_str(&self.to_string()),
             Self::Number(number) if number.is_finite() => out.push_str(&self.to_string()),
             _ => out.push_str("null"),
