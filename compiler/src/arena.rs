@@ -40,7 +40,10 @@ impl Arena {
     /// A list of `items`.
     #[inline]
     pub fn list<T>(&self, items: impl IntoIterator<Item = T>) -> List<'_, T> {
-        List::from_iter_in(items, &self.nodes)
+        let items = items.into_iter();
+        let mut list = self.list_with_capacity(items.size_hint().0);
+        items.for_each(|item| list.push(item));
+        list
     }
 
     /// An empty list with room for `capacity` items.

@@ -32,19 +32,28 @@ impl<'a, T> NameMap<'a, T> {
     }
 
     /// Adds `name` with `value`, or gives the value that it already has.
+    #[inline]
     pub fn insert(&mut self, name: &'a str, value: T) -> Option<&mut T> {
         if let Some(position) = self.position(name) {
             return Some(&mut self.entries[position].1);
         }
+        if self.entries.capacity() == 0 {
+            self.entries = self.arena.list_with_capacity(8);
+        }
         self.entries.push((name, value));
         if self.entries.len() > Self::MAX_SEARCHED {
-            let arena = self.arena;
-            let index =
-                self.index.get_or_insert_with(|| arena.alloc(HashMap::new_in(&arena.javascript)));
-            let unindexed = self.entries.iter().enumerate().skip(index.len());
-            index.extend(unindexed.map(|(position, entry)| (entry.0, position)));
+            self.extend_index();
         }
         None
+    }
+
+    #[cold]
+    fn extend_index(&mut self) {
+        let arena = self.arena;
+        let index =
+            self.index.get_or_insert_with(|| arena.alloc(HashMap::new_in(&arena.javascript)));
+        let unindexed = self.entries.iter().enumerate().skip(index.len());
+        index.extend(unindexed.map(|(position, entry)| (entry.0, position)));
     }
 
     pub fn clear(&mut self) {

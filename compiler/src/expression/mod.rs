@@ -3,6 +3,7 @@
 mod collect;
 mod declarations;
 mod early_errors;
+mod scan;
 mod syntax;
 
 use std::cell::Cell;
@@ -99,7 +100,8 @@ bitflags::bitflags! {
         const PARAMETER = 1 << 2;
         /// It stands for both key and value, as in `{ name }`.
         const SHORTHAND = 1 << 3;
-        /// It is directly inside a call, a `new` or a member access.
+        /// It is directly inside a call, a `new` or a member access, which keeps even a global from
+        /// being constant. It may be missing where another identifier does that anyway.
         const CALL_OR_MEMBER = 1 << 4;
         /// It is directly inside a `new`, or in a member access that is.
         const IN_NEW = 1 << 5;

@@ -1,9 +1,10 @@
-//! Reading an expression: by hand where it is a name or a dotted path, and otherwise with oxc.
+//! Reading an expression, and its tree.
 
 use oxc_ast::ast as js;
 use oxc_parser::{ParseOptions, Parser};
 use oxc_span::SourceType;
 
+use super::scan::scan;
 use super::{Access, Expression, Form, Goal, Identifier, Role, State, collect};
 use crate::limits::{Exceeded, MAX_BRACKET_DEPTH, MAX_EXPRESSION_BYTES, guard_javascript};
 use crate::shared::is_simple_identifier;
@@ -89,6 +90,17 @@ impl<'a> Expression<'a> {
             self.read_as_word();
             return Ok(());
         }
+        if self.goal == Goal::Expression
+            && self.dialect.is_script()
+            && let Some((identifiers, form)) = scan(self.text, self.arena)
+        {
+            (self.identifiers, self.form, self.state) = (identifiers, form, State::Parsed);
+            return Ok(());
+        }
+        self.read_with_oxc()
+    }
+
+    pub(super) fn read_with_oxc(&mut self) -> Result<(), Diagnostic> {
         self.state = State::Invalid;
         let (syntax, identifiers) =
             self.parse(|syntax| Ok((syntax, collect::identifiers(self, syntax)?)))?;

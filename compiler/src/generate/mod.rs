@@ -108,12 +108,14 @@ impl Printer<'_> {
     }
 
     fn newline(&mut self) {
-        const SPACES: &str = "                                                                ";
-        self.out.push('\n');
-        for _ in 0..self.depth * 2 / SPACES.len() {
-            self.push(SPACES);
+        // Copying a fixed length and cutting it back takes no call.
+        const LINE: &str = "\n                                                               ";
+        let end = self.out.len() + 1 + self.depth * 2;
+        self.push(LINE);
+        while self.out.len() < end {
+            self.push(&LINE[1..]);
         }
-        self.push(&SPACES[..self.depth * 2 % SPACES.len()]);
+        self.out.truncate(end);
     }
 
     fn indent(&mut self) {

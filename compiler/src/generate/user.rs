@@ -41,7 +41,10 @@ impl Printer<'_> {
         let name = identifier.name;
         let (before, after) = match identifier.access {
             Access::Unchanged | Access::InlineConst => ("", ""),
-            Access::Context => ("_ctx.", ""),
+            Access::Context => {
+                self.push("_ctx.");
+                return self.push(name);
+            }
             Access::Setup => ("$setup.", ""),
             Access::Data => ("$data.", ""),
             Access::Options => ("$options.", ""),

@@ -28,12 +28,15 @@ impl<'a> DirectiveName<'a> {
             }
             _ => return None,
         };
+        let rest = &raw.as_bytes()[start..];
+        let plain =
+            rest.iter().position(|&byte| byte == b'.' || byte == b'[').unwrap_or(rest.len());
         let mut is_unclosed = false;
-        let is_in_argument = |&byte: &u8| {
+        let is_in_argument = |&&byte: &&u8| {
             is_unclosed = byte == b'[' || (is_unclosed && byte != b']');
             byte != b'.' || is_unclosed
         };
-        let length = raw.bytes().skip(start).take_while(is_in_argument).count();
+        let length = plain + rest[plain..].iter().take_while(is_in_argument).count();
         Some(Self { name, argument: start..start + length, is_unclosed })
     }
 }
@@ -112,7 +115,11 @@ impl<'a> Parser<'a> {
 
     fn decode_value(&self, span: Span) -> &'a str {
         let text = self.slice(span);
-        if text.contains('&') { self.arena.keep(htmlize::unescape_attribute(text)) } else { text }
+        if self.may_hold_entity(text) {
+            self.arena.keep(htmlize::unescape_attribute(text))
+        } else {
+            text
+        }
     }
 
     /// The directive whose name, argument and modifiers stand at `span`.

@@ -131,6 +131,17 @@ impl<'a> Lexer<'a> {
         if let Some(element) = self.raw_text.filter(|_| self.is_in_raw_text) {
             return Some(self.raw_content(element));
         }
+        // Most text is the indentation before a tag, which is too short to be worth a search.
+        let tag_start = self.after_whitespace(self.at);
+        if let [b'<', b'a'..=b'z' | b'A'..=b'Z' | b'/', ..] = self.rest(tag_start)
+            && !self.opener().is_some_and(is_html_whitespace)
+        {
+            return Some(if tag_start > self.at {
+                self.plain_token(TokenKind::Text, tag_start)
+            } else {
+                self.markup()
+            });
+        }
         let opener = self.opener().unwrap_or(b'<');
         let mut from = self.at;
         while let Some(found) = memchr2(b'<', opener, self.rest(from)).map(|it| from + it) {

@@ -51,6 +51,13 @@ pub(crate) fn parse_blocks<'a>(
     (parser.run(), parser.block_contents.unwrap_or_default())
 }
 
+/// Most ampersands are those of `&&`.
+fn holds_entity(text: &str) -> bool {
+    let starts_entity = |next: &u8| next.is_ascii_alphanumeric() || *next == b'#';
+    memchr::memchr_iter(b'&', text.as_bytes())
+        .any(|at| text.as_bytes().get(at + 1).is_some_and(starts_entity))
+}
+
 struct Parser<'a> {
     arena: &'a Arena,
     options: &'a Options,
@@ -65,6 +72,8 @@ struct Parser<'a> {
     prop_names: NameMap<'a, ()>,
     /// How many elements were open when `v-pre` was met.
     v_pre_depth: Option<usize>,
+    /// Few templates have any, and the others need no text searched again.
+    has_entities: bool,
     open_pre_tags: u32,
     /// The elements that are closed now had no end tag.
     is_past_end: bool,
@@ -86,6 +95,7 @@ impl<'a> Parser<'a> {
             props: arena.list_with_capacity(16),
             prop_names: NameMap::new(arena),
             v_pre_depth: None,
+            has_entities: holds_entity(source),
             open_pre_tags: 0,
             is_past_end: false,
             in_foreign_content: options.namespace != Namespace::Html,
@@ -115,7 +125,7 @@ impl<'a> Parser<'a> {
 
     fn content(&mut self, token: Token) {
         let text = self.slice(token.inner);
-        let is_html = self.namespace() == Namespace::Html;
+        let is_html = || self.namespace() == Namespace::Html;
         match token.kind {
             TokenKind::Text => self.push_text(self.decode_text(text), token.span),
             TokenKind::RawText => self.push_text(text, token.inner),
@@ -131,9 +141,9 @@ impl<'a> Parser<'a> {
                 let span = Span::at(start).to(token.span);
                 self.push_node(Node::Comment(self.arena.alloc(Text { content: text, span })));
             }
-            TokenKind::Cdata if is_html => self.report(Code::CdataInHtmlContent, token.span),
+            TokenKind::Cdata if is_html() => self.report(Code::CdataInHtmlContent, token.span),
             TokenKind::Cdata => self.push_text(text, token.inner),
-            TokenKind::Instruction if is_html => {
+            TokenKind::Instruction if is_html() => {
                 let mark = token.inner.range().start - 1;
                 self.lexer.error(Code::UnexpectedQuestionMarkInsteadOfTagName, mark);
             }
@@ -180,8 +190,12 @@ impl<'a> Parser<'a> {
         expression
     }
 
+    fn may_hold_entity(&self, text: &str) -> bool {
+        self.has_entities && holds_entity(text)
+    }
+
     fn decode_text(&self, text: &'a str) -> &'a str {
-        if text.contains('&') { self.arena.keep(htmlize::unescape(text)) } else { text }
+        if self.may_hold_entity(text) { self.arena.keep(htmlize::unescape(text)) } else { text }
     }
 
     /// Adds to the text node that is being read. Text on both sides of dropped markup is one node.

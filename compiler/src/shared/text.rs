@@ -22,10 +22,29 @@ pub(crate) const fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
 }
 
+/// Whether the byte is a letter, a digit, `_` or `$`.
+#[inline]
+pub(crate) const fn is_ascii_name_byte(byte: u8) -> bool {
+    const TABLE: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0);
+        while byte < 0x80 {
+            table[byte as usize] = is_word_byte(byte) || byte == b'$';
+            byte += 1;
+        }
+        table
+    };
+    TABLE[byte as usize]
+}
+
 /// Whether Vue takes the text for one identifier. Keywords and most non-ASCII text pass.
+#[inline]
 pub fn is_simple_identifier(text: &str) -> bool {
-    text.bytes().next().is_some_and(|first| !first.is_ascii_digit())
-        && text.chars().all(|it| it >= '\u{a0}' || it == '$' || is_word_byte(it as u8))
+    let is_rest_valid = match text.bytes().position(|byte| !is_ascii_name_byte(byte)) {
+        None => true,
+        Some(at) if text.as_bytes()[at].is_ascii() => false,
+        Some(at) => text[at..].chars().all(|it| it >= '\u{a0}' || is_ascii_name_byte(it as u8)),
+    };
+    is_rest_valid && text.bytes().next().is_some_and(|first| !first.is_ascii_digit())
 }
 
 /// `foo-bar` to `fooBar`.

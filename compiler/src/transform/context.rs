@@ -1,6 +1,6 @@
 //! What all transforms of one template share.
 
-use super::NodeTransform;
+use super::{CLIENT_PIPELINE, NodeTransform, Pipeline};
 use crate::ast::Element;
 use crate::diagnostic::Diagnostics;
 use crate::expression::Expression;
@@ -22,7 +22,7 @@ pub struct Context<'a> {
     pub(super) diagnostics: Diagnostics,
     /// Why Vue would throw. It is reported only if no other error explains it.
     pub(super) crash: Option<Diagnostic>,
-    pub(super) pipeline: &'a [&'a dyn NodeTransform],
+    pub(super) pipeline: Pipeline,
     /// The transforms that wait to exit, for all nodes that are being visited.
     pub(super) exits: List<'a, &'a dyn NodeTransform>,
     /// The output is HTML, and not vnodes. Server code has both: each slot is compiled twice.
@@ -91,7 +91,7 @@ impl<'a> Context<'a> {
             source,
             diagnostics: Diagnostics::default(),
             crash: None,
-            pipeline: &[],
+            pipeline: CLIENT_PIPELINE,
             exits: arena.list_with_capacity(32),
             writes_html: options.ssr,
             scope: Scope::new(arena),

@@ -27,6 +27,7 @@ pub use context::Context;
 pub use traverse::{Parent, Place};
 
 use self::directives::v_slot::{SlotPlan, SlotRole};
+use self::traverse::{Pipeline, pipeline};
 use crate::ast::{Directive, Element, Node, Root};
 use crate::ir::{ConstantType, Expr, Helper, Key, Program, Property};
 use crate::{Arena, Code, List, Mode, Optimizations, Options, Span};
@@ -53,7 +54,6 @@ pub fn transform<'a>(arena: &'a Arena, root: Root<'a>, options: &'a Options) -> 
     let body = if options.ssr {
         server::render(children, &mut context)
     } else {
-        context.use_pipeline(CLIENT_PIPELINE);
         context.traverse_root(&mut children);
         if options.optimizations.contains(Optimizations::HOIST_STATIC) {
             cache::cache_static(&mut children, &mut context);
@@ -76,23 +76,23 @@ fn check_options(context: &mut Context<'_>) {
 }
 
 /// The built-in transforms of client code. Exits run in the opposite order.
-const CLIENT_PIPELINE: &[&dyn NodeTransform] = &[
-    &directives::v_bind::SameNameShorthand,
-    &directives::v_once::VOnce,
-    &directives::v_if::VIf,
-    &directives::v_memo::VMemo,
-    &directives::v_for::VFor,
-    &filters::Filters,
-    &directives::v_slot::SlotLoopScope,
-    &resolve::ResolveExpressions,
-    &slot_outlet::SlotOutlets,
-    &element::Elements,
-    &directives::v_slot::SlotScope,
-    &text::MergeText,
-    &html::SideEffectTags,
-    &html::StaticStyle,
-    &html::TransitionChildren,
-    &html::ValidateNesting,
+const CLIENT_PIPELINE: Pipeline = pipeline![
+    directives::v_bind::SameNameShorthand,
+    directives::v_once::VOnce,
+    directives::v_if::VIf,
+    directives::v_memo::VMemo,
+    directives::v_for::VFor,
+    filters::Filters,
+    directives::v_slot::SlotLoopScope,
+    resolve::ResolveExpressions,
+    slot_outlet::SlotOutlets,
+    element::Elements,
+    directives::v_slot::SlotScope,
+    text::MergeText,
+    html::SideEffectTags,
+    html::StaticStyle,
+    html::TransitionChildren,
+    html::ValidateNesting,
 ];
 
 /// A transform that sees every node, on the way down and on the way up.

@@ -42,16 +42,18 @@ impl<'p, 'a> Parent<'p, 'a> {
     }
 }
 
-impl<'a> Context<'a> {
-    /// From now on, nodes are offered to `built_in` and then to the plugins.
-    pub(super) fn use_pipeline(&mut self, built_in: &'a [&'a dyn NodeTransform]) {
-        let plugins = self.options.node_transforms.iter().map(|plugin| &**plugin);
-        self.pipeline = match plugins.len() {
-            0 => built_in,
-            _ => self.arena.list(built_in.iter().copied().chain(plugins)).into_bump_slice(),
-        };
-    }
+/// Offers a node to some built-in transforms in turn, and tells whether it stays.
+pub(super) type Pipeline = for<'a> fn(&mut Node<'a>, &mut Place<'_, 'a>, &mut Context<'a>) -> bool;
 
+/// The [`Pipeline`] of these transforms. Unlike a loop over them, it can be inlined.
+macro_rules! pipeline {
+    ($($transform:expr,)+) => {
+        |node, place, context| $(context.offer(&$transform, node, place))&&+
+    };
+}
+pub(super) use pipeline;
+
+impl<'a> Context<'a> {
     pub(super) fn traverse_root(&mut self, children: &mut List<'a, Node<'a>>) {
         let mut place =
             Place { parent: Parent::None, before: &mut self.arena.list([]), after: &[] };
@@ -100,16 +102,13 @@ impl<'a> Context<'a> {
     /// Visits one node, and tells whether it stays.
     fn traverse(&mut self, node: &mut Node<'a>, place: &mut Place<'_, 'a>) -> bool {
         let (outer_exits, outer_names) = (self.exits.len(), self.scope.len());
-        for &transform in self.pipeline {
-            match transform.enter(node, place, self) {
-                Step::Continue => {}
-                Step::Exit => self.exits.push(transform),
-                Step::Remove => {
-                    self.exits.truncate(outer_exits);
-                    self.scope.truncate(outer_names);
-                    return false;
-                }
-            }
+        let plugins = &self.options.node_transforms;
+        if !((self.pipeline)(node, place, self)
+            && plugins.iter().all(|it| self.offer(&**it, node, place)))
+        {
+            self.exits.truncate(outer_exits);
+            self.scope.truncate(outer_names);
+            return false;
         }
         self.descend(node, place);
         while self.exits.len() > outer_exits
@@ -118,6 +117,21 @@ impl<'a> Context<'a> {
             transform.exit(node, self);
         }
         true
+    }
+
+    /// Has one transform enter the node, and tells whether the node stays.
+    #[inline(always)]
+    pub(super) fn offer(
+        &mut self,
+        transform: &'a dyn NodeTransform,
+        node: &mut Node<'a>,
+        place: &mut Place<'_, 'a>,
+    ) -> bool {
+        let step = transform.enter(node, place, self);
+        if step == Step::Exit {
+            self.exits.push(transform);
+        }
+        step != Step::Remove
     }
 
     fn descend(&mut self, node: &mut Node<'a>, place: &mut Place<'_, 'a>) {

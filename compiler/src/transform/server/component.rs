@@ -182,7 +182,7 @@ fn traverse_as_client<'a>(roots: &mut List<'a, Node<'a>>, context: &mut Context<
     let imports = replace(&mut context.imports, Imports::new(context.arena));
     let cache_size = take(&mut context.cache_size);
     context.writes_html = false;
-    context.use_pipeline(CLIENT_PIPELINE);
+    context.pipeline = CLIENT_PIPELINE;
     INHERITED_NAMES.iter().for_each(|name| context.add_identifier(name));
     context.traverse_root(roots);
     context.remove_identifiers(INHERITED_NAMES.len());

@@ -14,30 +14,31 @@ pub(super) use directives::{VModel, VShow};
 use super::directives::v_slot::{self, SlotPlan};
 use super::directives::{v_bind, v_for, v_if};
 use super::props::Props;
-use super::{Context, NodeTransform, html, resolve};
+use super::traverse::{Pipeline, pipeline};
+use super::{Context, html, resolve};
 use crate::ast::{Element, Node};
 use crate::ir::server::{Code, Part};
 use crate::ir::{Expr, Helper};
 use crate::{Arena, List};
 
-const PIPELINE: &[&dyn NodeTransform] = &[
-    &v_bind::SameNameShorthand,
-    &v_if::VIf,
-    &v_for::VFor,
-    &v_slot::SlotLoopScope,
-    &resolve::ResolveExpressions,
-    &component::SlotOutlets,
-    &root::FallthroughAttrs,
-    &root::CssVars,
-    &element::Elements,
-    &component::Components,
-    &v_slot::SlotScope,
-    &html::StaticStyle,
+const PIPELINE: Pipeline = pipeline![
+    v_bind::SameNameShorthand,
+    v_if::VIf,
+    v_for::VFor,
+    v_slot::SlotLoopScope,
+    resolve::ResolveExpressions,
+    component::SlotOutlets,
+    root::FallthroughAttrs,
+    root::CssVars,
+    element::Elements,
+    component::Components,
+    v_slot::SlotScope,
+    html::StaticStyle,
 ];
 
 /// The statements of `ssrRender`.
 pub(super) fn render<'a>(mut children: List<'a, Node<'a>>, context: &mut Context<'a>) -> Expr<'a> {
-    context.use_pipeline(PIPELINE);
+    context.pipeline = PIPELINE;
     context.traverse_root(&mut children);
     context.scope.truncate(0);
     write::root(&mut children, context)
