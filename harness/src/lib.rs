@@ -13,6 +13,7 @@
 
 mod check;
 mod external;
+pub mod fuzz;
 mod invent;
 mod lanes;
 pub mod message;

@@ -1,6 +1,6 @@
 //! Why a page stopped.
 
-use crate::Location;
+use crate::{Location, NodeId};
 
 /// The result of anything that runs a template's code.
 pub type Eval<T> = Result<T, Box<Failure>>;
@@ -14,6 +14,8 @@ pub struct Failure {
     pub message: String,
     /// The innermost expression or vnode at work.
     pub location: Option<Location>,
+    /// The DOM node of the innermost vnode at work that has one, or else its container.
+    pub node: Option<NodeId>,
 }
 
 /// The kinds of [`Failure`].
@@ -32,7 +34,7 @@ pub enum FailureKind {
 impl Failure {
     #[cold]
     pub(crate) fn new(kind: FailureKind, message: impl Into<String>) -> Box<Self> {
-        Box::new(Self { kind, message: message.into(), location: None })
+        Box::new(Self { kind, message: message.into(), location: None, node: None })
     }
 
     /// An exception of a class such as `TypeError`.
@@ -63,6 +65,13 @@ impl Failure {
         if location != Location::NOWHERE {
             self.location.get_or_insert(location);
         }
+        self
+    }
+
+    /// Sets the node, unless a closer one is known.
+    #[cold]
+    pub(crate) fn near(mut self: Box<Self>, node: Option<NodeId>) -> Box<Self> {
+        self.node = self.node.or(node);
         self
     }
 

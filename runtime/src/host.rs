@@ -12,11 +12,13 @@ pub struct NodeId(NonZeroU32);
 
 impl NodeId {
     /// The node that was created `index`th, from 0.
+    #[inline]
     pub fn new(index: usize) -> Self {
         Self(NonZeroU32::MIN.saturating_add(index as u32))
     }
 
     /// The inverse of [`NodeId::new`].
+    #[inline]
     pub fn index(self) -> usize {
         self.0.get() as usize - 1
     }

@@ -32,6 +32,57 @@ pub enum IncidentKind {
         /// Whether it is `v-memo`.
         memo: bool,
     },
+    /// What a `v-once` or `v-memo` has cached is mounted a second time.
+    CacheRemounted,
+    /// A `v-memo` is no block, so the enclosing block has other dynamic children when the cache is used.
+    MemoWithoutBlock,
+    /// The row of a constant `v-for` is no block, although it would be one anywhere else.
+    RowWithoutBlock {
+        /// Whether only its key asks for a block. Otherwise its tag does.
+        for_key: bool,
+    },
+    /// A component whose props are all compared has none any more.
+    NullProps,
+    /// An element has a `.prop` or `.attr` binding and a plain one of the same name.
+    TwoWriters,
+    /// A Teleport's `to` changes in the update that disables it.
+    RetargetMissed,
+    /// A KeepAlive finds another component stored under the key of its child.
+    KeptAliveUnderOneKey,
+    /// An element takes its children from a conditional slot, which no block tracks.
+    ConditionalSlotOnElement,
+    /// A Suspense gives its content a block that holds `v-once` content and does not say so.
+    OnceInSuspense,
+    /// A child that has a DOM node of its own is handed that of the one that it replaced.
+    NodeOverwritten,
+    /// Stringified content is patched into a copy that has no DOM nodes, and is given none.
+    StringifiedWithoutNodes,
+    /// A radio button or a checkbox should change, but the value of its `v-model` has not.
+    ModelMissesValue,
+    /// The DOM node of a vnode is not that of the Suspense content which it stands for.
+    StaleSuspenseRoot,
+    /// A component has no flag but `NEED_HYDRATION`, so no block tracks it.
+    UntrackedComponent,
+    /// A component no longer has the attributes that fell through to it, nor the flag that came with them.
+    FallthroughEnded,
+    /// A handler was dropped, because the same one is attached already.
+    HandlerMerged,
+    /// An outlet shows another slot, or another branch of a conditional slot, under the same key.
+    OutletKeyHidesSlot,
+    /// Two different outlets are patched as one.
+    OutletKeysEqual,
+    /// A Teleport found no target.
+    NoTarget,
+    /// A Transition waits for a child to enter or to leave that is no element, and so never does.
+    TransitionStuck,
+    /// A full diff made the element of one place into that of another.
+    Reused,
+    /// A property refused a value, and so kept the one before.
+    PropertyRefused,
+    /// The `type`, `min` or `max` of an input changed after its value was set.
+    InputRestricted,
+    /// The `style` of an element with `v-show` says `display: none`.
+    HiddenTwice,
     /// Two rows of one `v-for` have the same key.
     RepeatedKey,
     /// An element that is no block was replaced, while its dynamic children stay listed in the enclosing block.

@@ -5,8 +5,8 @@ use bumpalo::Bump;
 use crate::dom::Dom;
 use crate::helpers::Keeper;
 use crate::js::{Object, Value, Vm};
-use crate::renderer::{Leak, Mark, Renderer};
-use crate::{App, Counters, Eval, Incident, Location, NodeId};
+use crate::renderer::{Leak, Mark, PatchPaths, Renderer, ShownComponent};
+use crate::{App, Counters, Eval, Incident, NodeId};
 
 /// How `v-once` and `v-memo` keep their content.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -84,6 +84,11 @@ impl<'a> Page<'a> {
         self.renderer.vm.counters.read()
     }
 
+    /// The branches that the renderer has taken so far.
+    pub fn paths(&self) -> PatchPaths {
+        self.renderer.paths
+    }
+
     /// All that looked suspect so far, in order.
     pub fn incidents(&self) -> Vec<Incident> {
         self.renderer.vm.incidents.borrow().clone()
@@ -106,8 +111,8 @@ impl<'a> Page<'a> {
         self.renderer.vm.probe(handler)
     }
 
-    /// The name, the ref and the place of each component on the page, outside any `v-once` or `v-memo`.
-    pub fn shown_components(&self) -> impl Iterator<Item = (&'a str, Option<Value<'a>>, Location)> {
+    /// The components on the page, outside any `v-once` or `v-memo`.
+    pub fn shown_components(&self) -> impl Iterator<Item = ShownComponent<'a>> {
         self.renderer.shown_components(self.dom().body())
     }
 

@@ -18,6 +18,14 @@ pub struct Location {
 }
 
 impl Location {
+    /// Whether `inner` lies within it.
+    pub fn encloses(self, inner: Self) -> bool {
+        self.template == inner.template
+            && self.start <= inner.start
+            && inner.end <= self.end
+            && self != Self::NOWHERE
+    }
+
     /// The location of what the runtime makes by itself.
     pub const NOWHERE: Self = Self { template: u32::MAX, start: 0, end: 0 };
 }

@@ -79,6 +79,8 @@ pub(crate) struct Extras<'a> {
     pub suspense_content: Option<&'a VNode<'a>>,
     /// The boundary that shows this vnode as its branch.
     pub branch_of: Option<&'a SuspenseBoundary<'a>>,
+    /// For an outlet: the name of the slot that it shows, and the key of that slot's branch.
+    pub slot: Option<&'a (&'a str, Value<'a>)>,
     pub should_keep_alive: bool,
     pub kept_alive: bool,
 }

@@ -1,9 +1,4 @@
-//! Names the cause of a difference from what the runtime saw.
-
-use blocktree_runtime::{Host, Incident, IncidentKind, NodeId, Page};
-
-use super::Blame;
-use super::compare::{Aspect, Difference};
+//! The causes of findings, with their words. Those that are faults of Vue come first.
 
 /// Why a page went wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -26,6 +21,56 @@ pub enum Cause {
     StaticNodesLost,
     /// A stable slot reads `$slots`, which is not reactive.
     SlotsReadInSlot,
+    /// What `v-once` or `v-memo` cached is mounted again while its first copy is being removed.
+    CacheRemounted,
+    /// A `v-memo` on something that is no block changes the length of the enclosing block.
+    MemoWithoutBlock,
+    /// The row of a constant `v-for` needs to be a block, and is none.
+    RowWithoutBlock,
+    /// A component's only props come from a `v-bind` object, which becomes `null`.
+    NullProps,
+    /// Two props write one attribute, one of them through `.prop` or `.attr`.
+    TwoWriters,
+    /// A Teleport's `to` changed in the update that disabled it.
+    RetargetMissed,
+    /// A KeepAlive was given two different components under one key.
+    KeptAliveUnderOneKey,
+    /// A tag that turned out to be an element has a conditional default slot.
+    ConditionalSlotOnElement,
+    /// The block that a Suspense makes for its content forgets that it holds `v-once`.
+    OnceInSuspense,
+    /// A vnode that was given to `:is` and has just been mounted was handed the DOM node of the one that it replaced.
+    NodeOverwritten,
+    /// A copy of stringified content was not given the DOM nodes of the one before.
+    StringifiedWithoutNodes,
+    /// The `value` or `true-value` of a control changed while its `v-model` did not.
+    ModelMissesValue,
+    /// The root node below a Suspense changed, and a vnode above was not told.
+    StaleSuspenseRoot,
+    /// A component whose only binding is a constant `.prop` is missing from its block.
+    UntrackedComponent,
+    /// The last attribute that fell through to a root component went away.
+    FallthroughEnded,
+    /// A handler is given twice. Vue merges the two, but not once one is cached.
+    HandlerMerged,
+    /// An outlet has a key, from `v-if`, `v-for` or the author, which stays when it shows another slot.
+    OutletKeyHidesSlot,
+    /// Two outlets have equal keys, one of which came from a conditional slot.
+    OutletKeysEqual,
+    /// A Teleport whose target does not exist is updated.
+    NoTarget,
+    /// A Transition with a `mode` waits for a child that is no element.
+    TransitionStuck,
+    /// A full diff made one element into another, and left what no prop describes.
+    Reused,
+    /// A DOM property ignored a value, and kept the one before.
+    PropertyRefused,
+    /// An input's value was set under another `type`, `min` or `max`.
+    InputRestricted,
+    /// `v-show` and `style` both hide an element.
+    HiddenTwice,
+    /// A select's choice depends on the order in which its options came.
+    SelectKeepsChoice,
     /// The optimised code is wrong from the start.
     WrongAtMount,
     /// The hints let the renderer skip something that changed.
@@ -48,6 +93,11 @@ impl Cause {
     /// The name that messages and JSON give it.
     pub fn name(self) -> &'static str {
         self.words().0
+    }
+
+    /// Whether it is a fault of Vue 3.5.48 that `docs/vue-faults.md` lists.
+    pub fn is_known(self) -> bool {
+        self < Self::WrongAtMount
     }
 
     /// What goes wrong, in one line.
@@ -109,6 +159,131 @@ impl Cause {
                 "this component's slot goes stale, because it reads `$slots`, which is not reactive",
                 "read `$slots` outside the slot, for instance in a `v-if` on the slot's `<template>`",
             ),
+            Self::CacheRemounted => (
+                "remounted-cache",
+                "the cached content of this `v-once` or `v-memo` is mounted twice, because what holds it was replaced",
+                "put the directive on the element whose key or tag changes, or move the content into a component",
+            ),
+            Self::MemoWithoutBlock => (
+                "memo-without-block",
+                "this `v-memo` is no block, so the block around it pairs the wrong nodes when the cache is used",
+                "put `v-memo` on a native element around this one",
+            ),
+            Self::RowWithoutBlock => (
+                "constant-loop-drops-block",
+                "this has to be a block, but a constant `v-for` takes that away from its row",
+                "wrap it in an element that has the `v-for`, or loop over a value that is not constant",
+            ),
+            Self::NullProps => (
+                "props-become-null",
+                "updating this component throws, because its `v-bind` object has become `null` or `undefined`",
+                "write `v-bind=\"object ?? {}\"`",
+            ),
+            Self::TwoWriters => (
+                "attribute-bound-twice",
+                "two bindings write this attribute, so the one that changed last wins",
+                "bind it once",
+            ),
+            Self::RetargetMissed => (
+                "teleport-target-missed",
+                "this Teleport goes back to its old target, because `to` changed in the update that disabled it",
+                "give it a key that changes with `to`",
+            ),
+            Self::KeptAliveUnderOneKey => (
+                "keep-alive-shared-key",
+                "updating this KeepAlive throws, because it stores two different components under one key",
+                "key the child by the component that it shows; a `v-if` gives it a key too",
+            ),
+            Self::ConditionalSlotOnElement => (
+                "conditional-slot-on-element",
+                "these children never update, because a conditional slot was given to what is no component",
+                "put the `v-if` inside the default slot",
+            ),
+            Self::OnceInSuspense => (
+                "once-in-suspense",
+                "what this `v-once` holds is not unmounted with its Suspense",
+                "make the root of the Suspense a block, for instance with a `:key`",
+            ),
+            Self::NodeOverwritten => (
+                "picked-vnode-loses-node",
+                "this vnode is handed the DOM node of the one that it replaced, because it is taken for static",
+                "wrap the `<component>` in an element",
+            ),
+            Self::StringifiedWithoutNodes => (
+                "stringified-nodes-lost",
+                "an update throws, because this stringified content has lost its DOM nodes",
+                "wrap the content in one element",
+            ),
+            Self::ModelMissesValue => (
+                "model-misses-value",
+                "this control is not checked again when its own value changes, but only when that of its `v-model` does",
+                "give it a key that changes with its value",
+            ),
+            Self::StaleSuspenseRoot => (
+                "suspense-root-stale",
+                "Vue uses a DOM node that has left the page, because a change of root does not get past this Suspense",
+                "wrap the content of the Suspense in an element",
+            ),
+            Self::UntrackedComponent => (
+                "prop-modifier-on-component",
+                "this component is never unmounted or handed on, because a constant `.prop` keeps it out of its block",
+                "drop `.prop`, or bind a value that is not constant",
+            ),
+            Self::FallthroughEnded => (
+                "fallthrough-not-removed",
+                "this root component keeps the last attributes that fell through to it, because their flag went with them",
+                "write `v-bind=\"$attrs\"` on it, with `inheritAttrs: false`",
+            ),
+            Self::HandlerMerged => (
+                "cached-handler-not-merged",
+                "this handler runs twice, because caching wraps it so that Vue no longer sees that it is given twice",
+                "attach it in one place",
+            ),
+            Self::OutletKeyHidesSlot => (
+                "outlet-key-hides-slot",
+                "two different slots are patched as one, because the key of this outlet stays the same",
+                "give the outlet a `:key` that changes with its name and with its content",
+            ),
+            Self::OutletKeysEqual => (
+                "outlet-keys-equal",
+                "two different slots are patched as one, because their outlets have equal keys",
+                "give each outlet a `key` that is a string of its own",
+            ),
+            Self::NoTarget => (
+                "teleport-without-target",
+                "this Teleport has no target, so its children were never mounted",
+                "give it a `to` that exists before it is mounted, or add `defer`",
+            ),
+            Self::TransitionStuck => (
+                "transition-stuck",
+                "this Transition waits for ever, because it has a `mode` and one of its children is no single element",
+                "wrap each branch in an element",
+            ),
+            Self::Reused => (
+                "element-reused",
+                "this takes over the element of another, with what its directives and properties left there",
+                "give each a `key` that the other never has",
+            ),
+            Self::PropertyRefused => (
+                "property-refused",
+                "this property does not take a value as it does on a new element, so the one before shows through",
+                "bind it with `.attr`, or keep the value in range",
+            ),
+            Self::InputRestricted => (
+                "input-type-changed",
+                "this input keeps what was set under its earlier `type`, `min` or `max`",
+                "give it a key that changes with them",
+            ),
+            Self::HiddenTwice => (
+                "show-and-display-none",
+                "`v-show` overrides a `display: none` at the mount, and respects it in an update",
+                "hide the element with `v-show` alone",
+            ),
+            Self::SelectKeepsChoice => (
+                "select-keeps-choice",
+                "this select keeps an option that a new mount would not choose",
+                "bind it with `v-model`",
+            ),
             Self::WrongAtMount => (
                 "wrong-at-mount",
                 "the optimised code mounts something else than the template says",
@@ -134,86 +309,5 @@ impl Cause {
                 "make the keys of siblings distinct, or give the element a key that changes with this state",
             ),
         }
-    }
-}
-
-/// The cause of `difference` in `page`, with the incident that shows it.
-pub(super) fn diagnose(
-    blame: Blame,
-    difference: &Difference,
-    page: &Page<'_>,
-) -> (Cause, Option<Incident>) {
-    let incident =
-        page.incidents().into_iter().rev().find(|incident| explains(incident, difference, page));
-    let cause = match incident.as_ref().map(|incident| &incident.kind) {
-        Some(IncidentKind::Collision { own_keys: [true, true], key: Some(_), .. }) => {
-            Cause::EqualKeys
-        }
-        Some(IncidentKind::Collision {
-            own_keys: [true, false] | [false, true],
-            key: Some(_),
-            ..
-        }) => Cause::KeyEqualsBranchKey,
-        Some(IncidentKind::Collision { .. }) => Cause::BlocksPaired,
-        Some(IncidentKind::SharedCache { memo: true }) => Cause::SharedMemo,
-        Some(IncidentKind::SharedCache { memo: false }) => Cause::SharedOnce,
-        Some(IncidentKind::RepeatedKey) => Cause::RepeatedKey,
-        Some(IncidentKind::ReplacedInsideBlock) => Cause::KeyInSpread,
-        Some(IncidentKind::MovedWithoutNodes) => Cause::StaticNodesLost,
-        Some(IncidentKind::StaleSlots) => Cause::SlotsReadInSlot,
-        None if blame != Blame::Hints => Cause::Diffing,
-        None => match difference.aspect {
-            Aspect::Throws { .. }
-                if page.step() == 0
-                    && difference.location.is_some()
-                    && difference.actual.starts_with("SyntaxError") =>
-            {
-                Cause::InvalidCode
-            }
-            Aspect::Throws { .. } => Cause::Throws,
-            Aspect::Leak => Cause::MissedUnmount,
-            Aspect::Identity => Cause::KeyIgnored,
-            _ if page.step() == 0 => Cause::WrongAtMount,
-            _ => Cause::SkippedUpdate,
-        },
-    };
-    (cause, incident)
-}
-
-/// Whether the incident happened where the difference is.
-fn explains(incident: &Incident, difference: &Difference, page: &Page<'_>) -> bool {
-    let dom = page.dom();
-    let ancestors = |node: NodeId| std::iter::successors(Some(node), |&node| dom.parent_node(node));
-    let encloses_location = difference.location.is_some_and(|inner| {
-        inner.template == incident.location.template
-            && incident.location.start <= inner.start
-            && inner.end <= incident.location.end
-    });
-    match (&incident.kind, difference.nodes.0, incident.node) {
-        (IncidentKind::MovedWithoutNodes, ..) => {
-            difference.aspect == Aspect::Throws { lost_node: true }
-        }
-        (IncidentKind::RepeatedKey, Some(node), _) => {
-            let mut near = ancestors(node).flat_map(|node| dom.children(node));
-            near.any(|node| {
-                page.mark(node).locations().any(|location| location == incident.location)
-            })
-        }
-        (IncidentKind::SharedCache { .. }, Some(node), _) => {
-            let children = dom.children(node).filter(|_| difference.aspect == Aspect::Nodes);
-            children.chain([node]).any(|node| {
-                let mut regions =
-                    std::iter::successors(page.mark(node).region, |region| region.parent);
-                regions.any(|region| region.location == incident.location)
-            })
-        }
-        // A fragment's nodes are its anchor's siblings, and a missing node is noticed at its parent.
-        (_, Some(node), Some(suspect)) => {
-            let is_element =
-                matches!(dom.kind(suspect), blocktree_runtime::dom::NodeKind::Element { .. });
-            let holder = if is_element { Some(suspect) } else { dom.parent_node(suspect) };
-            ancestors(node).any(|ancestor| Some(ancestor) == holder)
-        }
-        _ => encloses_location,
     }
 }

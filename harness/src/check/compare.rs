@@ -6,7 +6,7 @@ use std::ops::Range;
 use blocktree_compiler::limits::with_stack;
 use blocktree_runtime::dom::{NodeKind, Observed};
 use blocktree_runtime::js::{Value, describe};
-use blocktree_runtime::{Eval, Failure, FailureKind, Location, NodeId, Page};
+use blocktree_runtime::{Eval, Failure, FailureKind, IncidentKind, Location, NodeId, Page};
 
 use super::siblings::{Sibling, Visible, next_visible, push_children};
 
@@ -41,6 +41,7 @@ impl Difference {
         let aspect = Aspect::Throws { lost_node: failure.kind == FailureKind::LostNode };
         Self {
             location: failure.location,
+            nodes: (failure.node, None),
             ..Self::new(aspect, failure.message.clone(), String::new())
         }
     }
@@ -63,16 +64,24 @@ pub(super) enum Side {
 /// Which element of one page stood for which of the other, at the earlier steps.
 #[derive(Default)]
 pub(super) struct Pairing {
-    of_actual: Vec<Option<NodeId>>,
-    of_expected: Vec<Option<NodeId>>,
+    of_actual: Vec<Option<(NodeId, u32)>>,
+    of_expected: Vec<Option<(NodeId, u32)>>,
 }
 
 impl Pairing {
-    /// Pairs two elements, and returns the partners that they had.
-    fn pair(&mut self, actual: NodeId, expected: NodeId) -> (Option<NodeId>, Option<NodeId>) {
-        let replace = |partners: &mut Vec<Option<NodeId>>, node: NodeId, partner| {
+    /// Pairs two elements, and returns the partners that they had one step ago.
+    ///
+    /// An element that was not compared then, inside a `v-memo` or a KeepAlive, has no partner to hold it to.
+    fn pair(
+        &mut self,
+        actual: NodeId,
+        expected: NodeId,
+        step: u32,
+    ) -> (Option<NodeId>, Option<NodeId>) {
+        let replace = |partners: &mut Vec<Option<_>>, node: NodeId, partner| {
             partners.resize(partners.len().max(node.index() + 1), None);
-            partners[node.index()].replace(partner)
+            let earlier = partners[node.index()].replace((partner, step));
+            earlier.filter(|&(_, then)| then + 1 == step).map(|(partner, _)| partner)
         };
         (
             replace(&mut self.of_actual, actual, expected),
@@ -260,8 +269,10 @@ impl<'c, 'a> Comparison<'c, 'a> {
         expected: NodeId,
         were_parents_paired: bool,
     ) -> Result<(), Stop> {
-        let partners =
-            self.pairing.as_mut().map_or((None, None), |pairing| pairing.pair(actual, expected));
+        let partners = self
+            .pairing
+            .as_mut()
+            .map_or((None, None), |pairing| pairing.pair(actual, expected, self.actual.step()));
         let differs = |difference: Difference| Stop::from(difference.between(actual, expected));
         self.attributes_and_properties(actual, expected)
             .map_or(Ok(()), |difference| Err(differs(difference)))?;
@@ -291,6 +302,7 @@ impl<'c, 'a> Comparison<'c, 'a> {
             && !were_paired
             && partners != (None, None)
             && self.expected.mark(expected).is_keyed
+            && !self.has_mixed_up_siblings(expected)
         {
             let fate = |partner: Option<NodeId>, is_right| match partner {
                 None => "a new node",
@@ -304,6 +316,15 @@ impl<'c, 'a> Comparison<'c, 'a> {
             )));
         }
         Ok(())
+    }
+
+    /// Whether the full diff itself has just paired siblings from different places, so that it is no measure.
+    fn has_mixed_up_siblings(&self, expected: NodeId) -> bool {
+        let home = |node| self.expected.mark(node).home;
+        self.expected.incidents().iter().any(|incident| {
+            matches!(incident.kind, IncidentKind::Reused | IncidentKind::Collision { .. })
+                && incident.node.is_some_and(|node| home(node) == home(expected))
+        })
     }
 
     fn attributes_and_properties(
@@ -341,7 +362,7 @@ impl<'c, 'a> Comparison<'c, 'a> {
         let [ours, theirs] = [self.actual, self.expected].map(|page| {
             let mut shown: Vec<_> = page
                 .shown_components()
-                .map(|(name, held, at)| ((name, held.map(describe)), at))
+                .map(|shown| ((shown.name, shown.reference.map(describe)), shown))
                 .collect();
             shown.sort_by(|a, b| a.0.cmp(&b.0));
             shown
@@ -353,8 +374,16 @@ impl<'c, 'a> Comparison<'c, 'a> {
             Some(((name, None), _)) => format!("`{name}`"),
             None => "no more components".into(),
         });
-        let location = theirs.get(index).or(ours.get(index)).map(|&(_, location)| location);
-        Some(Difference { location, ..Difference::new(Aspect::Components, actual, expected) })
+        // The lists are sorted, so the smaller entry is the one that the other list lacks.
+        let [ours, theirs] = [&ours, &theirs].map(|shown| shown.get(index));
+        let is_surplus = ours.is_some_and(|ours| theirs.is_none_or(|theirs| ours.0 < theirs.0));
+        let (_, odd) = if is_surplus { ours } else { theirs }?;
+        let nodes = if is_surplus { (odd.node, None) } else { (None, odd.node) };
+        Some(Difference {
+            nodes,
+            location: Some(odd.location),
+            ..Difference::new(Aspect::Components, actual, expected)
+        })
     }
 }
 

@@ -7,8 +7,8 @@ use blocktree_runtime::{Host, IncidentKind, Location, NodeId, Page};
 use serde_json::Value as Json;
 
 use super::Cause;
-use super::cause::diagnose;
 use super::compare::{Aspect, Difference};
+use super::diagnose::diagnose;
 use super::judge::States;
 use crate::Scenario;
 use crate::message::Message;
@@ -45,6 +45,8 @@ pub struct Finding {
     pub expected: String,
     /// Whether the code is another compiler's, and Vue 3.5.48's own output does not go wrong here.
     pub is_compilers_own: bool,
+    /// Whether the block lane throws or has the wrong HTML, so that it takes no closer look.
+    pub shows_in_html: bool,
     /// The scenario that shows it. Its last state is the one that goes wrong.
     pub scenario: Scenario,
 }
@@ -58,14 +60,14 @@ pub(super) struct Evidence {
 }
 
 impl Evidence {
-    pub fn gather(
+    pub fn gather<'a>(
         blame: Blame,
         difference: Difference,
-        actual: &Page<'_>,
-        expected: &Page<'_>,
+        actual: &Page<'a>,
+        expected: &Page<'a>,
         states: States,
     ) -> Self {
-        let (cause, incident) = diagnose(blame, &difference, actual);
+        let (cause, incident) = diagnose(blame, &difference, actual, expected);
         let symptom = (difference.location.and_then(|location| states.users(location)))
             .or_else(|| origin(expected, difference.nodes.1, states))
             .or_else(|| origin(actual, difference.nodes.0, states))
@@ -99,11 +101,8 @@ impl Evidence {
                 add(incident.location, String::new());
             }
         }
-        let is_inside = |inner: Location, outer: Location| {
-            inner.template == outer.template && outer.start <= inner.start && inner.end <= outer.end
-        };
         let symptom =
-            symptom.filter(|&symptom| !places.iter().any(|&(place, _)| is_inside(symptom, place)));
+            symptom.filter(|&symptom| !places.iter().any(|&(place, _)| place.encloses(symptom)));
         places.extend(symptom.map(|symptom| (symptom, "this goes wrong".into())));
         Self { cause, blame, places, difference }
     }
@@ -129,6 +128,11 @@ fn origin(page: &Page<'_>, node: Option<NodeId>, states: States) -> Option<Locat
 impl Finding {
     pub(super) fn new(evidence: Evidence, scenario: Scenario) -> Self {
         let Evidence { cause, blame, places, difference } = evidence;
+        let shows_in_html = blame != Blame::FullDiffOnly
+            && matches!(
+                difference.aspect,
+                Aspect::Throws { .. } | Aspect::Nodes | Aspect::Attribute
+            );
         let (is, should) = quote_pair(&difference.actual, &difference.expected);
         let (actual, expected) = match difference.aspect {
             Aspect::Throws { .. } => {
@@ -162,7 +166,16 @@ impl Finding {
             Aspect::Leak => (format!("{is} stays behind"), "it should be unmounted".into()),
             Aspect::Identity => (format!("the row has {is}"), format!("it should have {should}")),
         };
-        Self { cause, blame, places, actual, expected, is_compilers_own: false, scenario }
+        Self {
+            cause,
+            blame,
+            places,
+            actual,
+            expected,
+            is_compilers_own: false,
+            shows_in_html,
+            scenario,
+        }
     }
 
     /// The number of the state that goes wrong. The mount is step 0.

@@ -97,6 +97,7 @@ fn refusal_report(refusal: Refusal, number: u32, template: &str, scenario: Scena
         actual,
         expected: "it should give code, as Vue's compiler does".into(),
         is_compilers_own: true,
+        shows_in_html: false,
         scenario,
     };
     Report { findings: vec![finding], ..Report::default() }

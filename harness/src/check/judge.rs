@@ -86,6 +86,7 @@ pub(super) fn judge(
             }
             (mounted, _) => mounted.and_then(|()| lanes.step(state, &fresh)),
         };
+        outcome.report.paths |= lanes.block.paths();
         match (result, states) {
             (Ok(None), _) => outcome.report.steps += 1,
             (Ok(Some(evidence)), States::Given) => {

@@ -2,6 +2,7 @@
 
 mod cause;
 mod compare;
+mod diagnose;
 mod finding;
 mod foreign;
 mod invented;
@@ -10,11 +11,12 @@ mod shorten;
 mod siblings;
 
 use blocktree_compiler::Options;
-use blocktree_runtime::Bump;
+use blocktree_runtime::{Bump, PatchPaths};
 
 pub use self::cause::Cause;
 pub use self::finding::{Blame, Finding};
 use self::judge::{States, judge};
+pub(crate) use self::shorten::keep_steps;
 use crate::lanes::{Compiler, Programs, whole_states};
 use crate::{ExternalCompiler, Lane, Problem, ProblemKind, Scenario, Tamper};
 
@@ -42,6 +44,8 @@ pub struct Report {
     pub steps: usize,
     /// How many invented states were left out, because the template throws on them.
     pub rejected: usize,
+    /// The branches of the renderer that the block lane took.
+    pub paths: PatchPaths,
 }
 
 /// A [`Report`] in one word.

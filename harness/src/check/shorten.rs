@@ -47,7 +47,7 @@ pub(super) fn shorten(
 }
 
 /// The scenario with only some of its steps. Each of those reaches the same whole state as before.
-pub(super) fn keep_steps(scenario: &Scenario, keep: impl Fn(usize) -> bool) -> Scenario {
+pub(crate) fn keep_steps(scenario: &Scenario, keep: impl Fn(usize) -> bool) -> Scenario {
     let (mut shown, mut pending, mut states) = (State::new(), State::new(), Vec::new());
     for (step, state) in scenario.states.iter().enumerate() {
         pending.extend(state.clone());

@@ -65,16 +65,17 @@ pub fn run<State: Default>(
             }
         }
     };
-    let jobs = args
-        .jobs
-        .or_else(|| std::thread::available_parallelism().ok())
-        .map_or(1, NonZeroUsize::get);
-    let jobs = jobs.min(inputs.len());
+    let jobs = job_count(args.jobs).min(inputs.len());
     match (jobs > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(jobs).build()) {
         Some(Ok(pool)) => drop(pool.broadcast(|_| job())),
         _ => job(),
     }
     printer.into_inner().unwrap_or_else(PoisonError::into_inner).finish()
+}
+
+/// The number of jobs that was asked for, or else one for each core.
+pub fn job_count(asked: Option<NonZeroUsize>) -> usize {
+    asked.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
 }
 
 /// Holds back each result until those before it have been printed.

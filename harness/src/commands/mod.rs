@@ -5,6 +5,7 @@ mod check;
 mod checker_args;
 mod compile;
 mod compiler_args;
+mod fuzz;
 mod input;
 mod run;
 mod subject;
@@ -30,6 +31,8 @@ enum Command {
     Check(check::Args),
     /// Compile templates to JavaScript, or show an earlier stage
     Compile(Box<compile::Args>),
+    /// Generate templates, and shrink those that update wrongly
+    Fuzz(fuzz::Args),
     /// Play states in one lane, and print the HTML after each
     Run(run::Args),
 }
@@ -47,6 +50,7 @@ pub fn main() -> ExitCode {
     let status = match Cli::parse().command {
         Command::Check(args) => check::run(&args),
         Command::Compile(args) => compile::run(&args),
+        Command::Fuzz(args) => fuzz::run(&args),
         Command::Run(args) => run::run(&args),
     };
     ExitCode::from(status as u8)

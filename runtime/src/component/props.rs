@@ -6,7 +6,7 @@ use super::{Definition, Instance};
 use crate::counters::count;
 use crate::js::{Object, Value, Vm};
 use crate::vnode::{Children, Flags, VNode};
-use crate::{Eval, Failure};
+use crate::{Eval, Failure, IncidentKind};
 
 impl<'a> Vm<'a> {
     /// Sets every prop and attribute that `passed` names. Returns whether an attribute changed.
@@ -126,6 +126,9 @@ impl<'a> Vm<'a> {
         }
         if flag.has(Flags::FULL_PROPS) {
             let Some(old) = previous.props.get() else { return Ok(next.props.get().is_some()) };
+            if next.props.get().is_none() {
+                self.report(IncidentKind::NullProps, next.site.location, None);
+            }
             return self.have_props_changed(definition, old, props_of(next)?);
         }
         for key in next.site.dynamic_props.iter().filter(|_| flag.has(Flags::PROPS)) {

@@ -4,7 +4,7 @@ use blocktree_compiler::shared::{is_model_listener, is_on, is_special_boolean_at
 
 use super::{Control, Dom, NodeKind};
 use crate::js::{Value, Vm};
-use crate::{Eval, Failure, Host, Namespace, NodeId};
+use crate::{Eval, Failure, Host, IncidentKind, Location, Namespace, NodeId};
 
 impl<'a> Dom<'a> {
     pub(super) fn patch(
@@ -24,6 +24,12 @@ impl<'a> Dom<'a> {
                     "cannot set `{key}` on a node that is no element"
                 ))),
             };
+        }
+        if self.node(element).control == Control::Input
+            && matches!(key, "type" | "min" | "max")
+            && self.parent_node(element).is_some()
+        {
+            vm.report(IncidentKind::InputRestricted, Location::NOWHERE, Some(element));
         }
         match key.as_bytes() {
             b"class" => self.patch_class(vm, element, next, is_svg),
@@ -148,11 +154,16 @@ impl<'a> Dom<'a> {
             Some("number") => (Value::Number(0.0), true),
             _ => (value, false),
         };
-        match self.set_property(vm, element, key, value) {
-            Err(failure) if !failure.is_exception() => Err(failure),
-            _ if removes_attribute => self.assign_attribute(element, key, None),
-            _ => Ok(()),
+        // Vue goes by the type of the value before, which a property of the author's own need not keep.
+        if is_blank && self.property(element, key).is_none() && self.field(element, key).is_some() {
+            vm.report(IncidentKind::PropertyRefused, Location::NOWHERE, Some(element));
         }
+        match self.set_property(vm, element, key, value) {
+            Err(failure) if !failure.is_exception() => return Err(failure),
+            Err(_) => vm.report(IncidentKind::PropertyRefused, Location::NOWHERE, Some(element)),
+            Ok(()) => {}
+        }
+        if removes_attribute { self.assign_attribute(element, key, None) } else { Ok(()) }
     }
 
     fn patch_plain_attribute(

@@ -54,7 +54,12 @@ impl<'a> Dom<'a> {
                 } {
                     OutOfRange::Same => Some(vm.number_to_string(number)),
                     OutOfRange::Becomes(text) => Some(text),
-                    OutOfRange::Skip => return Ok(()),
+                    OutOfRange::Skip => {
+                        return Err(Failure::throw(
+                            "IndexSizeError",
+                            format_args!("`{name}` is out of range"),
+                        ));
+                    }
                 }
             }
             Setter::Text => {

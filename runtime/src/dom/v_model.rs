@@ -4,7 +4,7 @@ use super::{Control, Dom};
 use crate::js::{Object, Value, Vm, parse_float};
 use crate::program::Helper;
 use crate::vnode::DirectiveBinding;
-use crate::{DirectiveHook as Hook, Eval, Failure, NodeId};
+use crate::{DirectiveHook as Hook, Eval, Failure, IncidentKind, Location, NodeId};
 
 /// One call of a hook.
 struct Model<'m, 'a> {
@@ -65,9 +65,8 @@ impl<'a> Dom<'a> {
             (Helper::VModelCheckbox, Hook::Mounted | Hook::BeforeUpdate) => {
                 self.update_checkbox(model)
             }
-            (Helper::VModelRadio, Hook::Created) => self.update_radio(model),
-            (Helper::VModelRadio, Hook::BeforeUpdate) if model.has_changed() => {
-                self.update_radio(model)
+            (Helper::VModelRadio, Hook::Created | Hook::BeforeUpdate) => {
+                self.update_radio(model, hook)
             }
             (Helper::VModelSelect, Hook::Mounted | Hook::Updated) => self.update_select(model),
             _ => Ok(()),
@@ -98,11 +97,16 @@ impl<'a> Dom<'a> {
         let is_checked = match model.binding.value {
             Value::Array(list) => model.includes(list.iter(), own)?,
             value if let Some(set) = value.as_set() => set.has(own),
-            _ if !model.has_changed() => return Ok(()),
-            value => model.vm.loose_equal(
-                value,
-                self.field(model.element, "_trueValue").unwrap_or(Value::Boolean(true)),
-            )?,
+            value => {
+                let when_checked =
+                    self.field(model.element, "_trueValue").unwrap_or(Value::Boolean(true));
+                let is_checked = model.vm.loose_equal(value, when_checked)?;
+                if !model.has_changed() {
+                    self.leave_as_it_is(model, is_checked);
+                    return Ok(());
+                }
+                is_checked
+            }
         };
         if is_checked == self.is_on(model.element)
             && self.node(model.element).control == Control::Input
@@ -112,9 +116,20 @@ impl<'a> Dom<'a> {
         self.set_property(model.vm, model.element, "checked", Value::Boolean(is_checked))
     }
 
-    fn update_radio(&mut self, model: &Model<'_, 'a>) -> Eval<()> {
+    fn update_radio(&mut self, model: &Model<'_, 'a>, hook: Hook) -> Eval<()> {
         let is_checked = model.vm.loose_equal(model.binding.value, model.props.get("value"))?;
+        if hook == Hook::BeforeUpdate && !model.has_changed() {
+            self.leave_as_it_is(model, is_checked);
+            return Ok(());
+        }
         self.set_property(model.vm, model.element, "checked", Value::Boolean(is_checked))
+    }
+
+    /// Vue takes it that nothing has changed while the model has not.
+    fn leave_as_it_is(&self, model: &Model<'_, 'a>, should_be_checked: bool) {
+        if should_be_checked != self.is_on(model.element) {
+            model.vm.report(IncidentKind::ModelMissesValue, Location::NOWHERE, Some(model.element));
+        }
     }
 
     fn update_select(&mut self, model: &Model<'_, 'a>) -> Eval<()> {

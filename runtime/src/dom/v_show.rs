@@ -5,7 +5,7 @@ use super::style::apply_style;
 use super::{Dom, NodeKind};
 use crate::js::{Object, Value, Vm};
 use crate::vnode::DirectiveBinding;
-use crate::{DirectiveHook, Eval, Failure, NodeId};
+use crate::{DirectiveHook, Eval, Failure, IncidentKind, Location, NodeId};
 
 /// What `v-show` remembers of an element.
 #[derive(Clone, Copy)]
@@ -34,6 +34,9 @@ impl<'a> Dom<'a> {
             return Err(Failure::type_error("v-show found no style on a node that is no element"));
         }
         let mut style = self.style(element);
+        if hook == DirectiveHook::BeforeMount && style.get("display") == "none" {
+            vm.report(IncidentKind::HiddenTwice, Location::NOWHERE, Some(element));
+        }
         let shown = &self.extras(element).shown;
         let own_display = match hook {
             DirectiveHook::BeforeMount => Some(own_display(vm, &style, props)?),

@@ -3,10 +3,10 @@
 use std::cell::Cell;
 
 use crate::counters::count;
-use crate::js::{Frame, Object, Value, Vm};
+use crate::js::{Frame, Function, FunctionKind, Object, Value, Vm};
 use crate::program::{Helper, Site, VNodeCall};
 use crate::vnode::{Children, Flags, PatchFlag, VNode, VNodeType};
-use crate::{Eval, Failure};
+use crate::{Eval, Failure, IncidentKind};
 
 impl<'a> Vm<'a> {
     pub(crate) fn eval_vnode(
@@ -29,6 +29,12 @@ impl<'a> Vm<'a> {
         } else {
             self.create_vnode(tag, props, children, flag, &call.site)?
         };
+        if flag == PatchFlag::of(Flags::NEED_HYDRATION)
+            && !call.is_block
+            && vnode.kind.is_component()
+        {
+            self.report(IncidentKind::UntrackedComponent, call.site.location, None);
+        }
         match (call.is_block, tag) {
             (true, _) => self.blocks.close_into(self.arena, vnode),
             (false, Value::VNode(original)) => self.track_clone(original, vnode),
@@ -226,6 +232,14 @@ impl<'a> Vm<'a> {
                 let slot = children.as_object().map_or(children, |slots| slots.get("default"));
                 if !slot.is_truthy() {
                     return Ok(());
+                }
+                if self.has_hints()
+                    && matches!(
+                        slot,
+                        Value::Function(Function { kind: FunctionKind::KeyedSlot(_), .. })
+                    )
+                {
+                    self.report(IncidentKind::ConditionalSlotOnElement, vnode.site.location, None);
                 }
                 return self.nested(|| {
                     self.normalize_children(vnode, self.call_with_tracking(slot, &[])?)

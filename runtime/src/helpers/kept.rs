@@ -3,11 +3,12 @@
 //! Vue has one cache entry for each `v-once` or `v-memo` in a template, however many copies of it are rendered.
 //! With [`Keeping::PerCopy`] their content is always evaluated, and the renderer keeps each copy apart.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::component::Instance;
 use crate::js::{Array, Frame, Value, Vm, context, describe};
 use crate::program::{Expr, Memo, MemoCache, Site};
 use crate::vnode::VNode;
@@ -20,6 +21,28 @@ pub(crate) struct Kept<'a> {
     pub values: Option<&'a str>,
     /// Whether this copy was rendered with these values for an earlier state, so that Vue may show it as it was then.
     pub was_rendered_before: bool,
+    pub has_been_mounted: Cell<bool>,
+    /// Whether the vnode merely stands for such content, so that any of it may be old at any time.
+    pub is_loose: bool,
+}
+
+impl Kept<'_> {
+    fn new(location: Location, is_loose: bool) -> Self {
+        Self {
+            location,
+            values: None,
+            was_rendered_before: false,
+            has_been_mounted: Cell::new(false),
+            is_loose,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Directive {
+    Once,
+    Memo,
+    RowMemo,
 }
 
 /// Tells the copies of a `v-once` or `v-memo` apart.
@@ -30,8 +53,11 @@ pub(crate) struct Keeper<'a> {
     /// The step at which each copy was first rendered, by its hash.
     first_steps: RefCell<FxHashMap<u64, u32>>,
     /// The copy that first used each cache entry, or `None` once a second one has been reported.
-    users: RefCell<FxHashMap<(u32, Location), Option<u64>>>,
+    users: RefCell<FxHashMap<(u32, Location), Option<User<'a>>>>,
 }
+
+/// The hash of a copy, and the component that rendered it.
+type User<'a> = (u64, Option<&'a Instance<'a>>);
 
 impl<'a> Keeper<'a> {
     pub fn new(keeping: Keeping) -> Self {
@@ -55,12 +81,20 @@ impl<'a> Keeper<'a> {
         self.for_item(Value::Number(outlet.location.start.into()), render)
     }
 
-    fn hash_of_copy(&self, more: impl Hash) -> u64 {
-        FxBuildHasher.hash_one((&*self.path.borrow(), more))
+    /// Tells copies apart by what encloses them. A `v-memo` on a `v-for` has one cache entry for all its own rows.
+    fn hash_of_copy(&self, directive: Directive, more: impl Hash) -> u64 {
+        let path = self.path.borrow();
+        let own_loops = usize::from(directive == Directive::RowMemo);
+        FxBuildHasher.hash_one((&path[..path.len().saturating_sub(own_loops)], more))
     }
 }
 
 impl<'a> Vm<'a> {
+    /// Whether the code is optimised. Only that runs with Vue's own caches.
+    pub(crate) fn has_hints(&self) -> bool {
+        self.keeper.keeping == Keeping::InCache
+    }
+
     #[inline]
     pub(crate) fn eval_cached(
         &self,
@@ -88,15 +122,15 @@ impl<'a> Vm<'a> {
         frame: &'a Frame<'a>,
     ) -> Eval<Value<'a>> {
         if self.keeper.keeping == Keeping::PerCopy {
-            return self.eval_kept(value, None, frame).map(Value::VNode);
+            return self.eval_kept(Directive::Once, value, None, frame).map(Value::VNode);
         }
-        self.note_cache_use(value.location, false, frame)?;
+        self.note_cache_use(Directive::Once, value.location, frame)?;
         let cache = context(frame)?.cache(self);
         if let Some(cached) = cache.get(index as usize).filter(|cached| cached.is_truthy()) {
             return Ok(cached);
         }
         self.blocks.set_tracking(-1, true);
-        let vnode = self.eval_kept(value, None, frame)?;
+        let vnode = self.eval_kept(Directive::Once, value, None, frame)?;
         self.blocks.set_tracking(1, false);
         vnode.change_extras(self.arena, |extras| extras.cache_index = Some(index));
         self.store(cache, index, Value::VNode(vnode))
@@ -106,15 +140,18 @@ impl<'a> Vm<'a> {
         let Value::Array(values) = self.eval(&memo.values, frame)? else {
             return Err(Failure::unsupported("a `v-memo` whose value is no array"));
         };
+        let directive = if let MemoCache::Row { .. } = memo.cache {
+            Directive::RowMemo
+        } else {
+            Directive::Memo
+        };
         if self.keeper.keeping == Keeping::PerCopy {
-            return self.eval_kept(&memo.value, Some(values), frame).map(Value::VNode);
+            return self.eval_kept(directive, &memo.value, Some(values), frame).map(Value::VNode);
         }
+        self.note_cache_use(directive, memo.value.location, frame)?;
         let cache = context(frame)?.cache(self);
         let cached = match memo.cache {
-            MemoCache::Entry(index) => {
-                self.note_cache_use(memo.value.location, true, frame)?;
-                cache.get(index as usize).and_then(Value::as_vnode)
-            }
+            MemoCache::Entry(index) => cache.get(index as usize).and_then(Value::as_vnode),
             MemoCache::Row { cached, key } => {
                 let row = frame.local(cached).get().as_vnode().filter(|row| row.el.get().is_some());
                 match (row, key) {
@@ -130,7 +167,13 @@ impl<'a> Vm<'a> {
         {
             return Ok(Value::VNode(cached));
         }
-        let vnode = self.eval_kept(&memo.value, Some(values), frame)?;
+        let tracked = || self.blocks.collecting().map(|block| block.vnodes.cells());
+        let tracked_before = tracked().map_or(0, <[_]>::len);
+        let vnode = self.eval_kept(directive, &memo.value, Some(values), frame)?;
+        let added = tracked().and_then(|all| all.get(tracked_before..));
+        if added.is_some_and(|added| !matches!(added, [only] if std::ptr::eq(only.get(), vnode))) {
+            self.report(IncidentKind::MemoWithoutBlock, memo.value.location, None);
+        }
         if let MemoCache::Entry(index) = memo.cache {
             vnode.change_extras(self.arena, |extras| {
                 extras.memo = Some(self.copy_array(values));
@@ -144,6 +187,7 @@ impl<'a> Vm<'a> {
 
     pub(crate) fn eval_kept(
         &self,
+        directive: Directive,
         value: &'a Expr<'a>,
         values: Option<&'a Array<'a>>,
         frame: &'a Frame<'a>,
@@ -152,11 +196,14 @@ impl<'a> Vm<'a> {
         let vnode = vnode.ok_or_else(|| {
             Failure::unsupported("`v-once` or `v-memo` on something that is no vnode")
         })?;
-        let mut kept = Kept { location: value.location, values: None, was_rendered_before: false };
+        // A vnode that was given to `:is` may have been kept already.
+        let mut kept = Kept::new(value.location, vnode.extra(|extras| extras.kept).is_some());
         if self.keeper.keeping == Keeping::PerCopy {
             kept.values =
                 values.map(|values| &*self.arena.alloc_str(&describe(Value::Array(values))));
-            let copy = self.keeper.hash_of_copy((context(frame)?.uid, kept.location, kept.values));
+            let copy = self
+                .keeper
+                .hash_of_copy(directive, (context(frame)?.uid, kept.location, kept.values));
             let step = self.step.get();
             kept.was_rendered_before =
                 *self.keeper.first_steps.borrow_mut().entry(copy).or_insert(step) < step;
@@ -178,11 +225,7 @@ impl<'a> Vm<'a> {
             }
             ("memo", Value::Array(values)) => vnode.change_extras(self.arena, |extras| {
                 extras.memo = Some(values);
-                extras.kept = Some(self.arena.alloc(Kept {
-                    location: vnode.site.location,
-                    values: None,
-                    was_rendered_before: false,
-                }));
+                extras.kept = Some(self.arena.alloc(Kept::new(vnode.site.location, false)));
             }),
             _ => {
                 return Err(Failure::unsupported(format_args!(
@@ -208,12 +251,70 @@ impl<'a> Vm<'a> {
         Ok(is_same)
     }
 
-    fn note_cache_use(&self, location: Location, memo: bool, frame: &Frame<'a>) -> Eval<()> {
-        let copy = self.keeper.hash_of_copy(());
+    /// `result` was made from `sources`. If that dissolved a kept fragment or dropped a kept comment, it stands for it.
+    pub(crate) fn stand_for_kept(
+        &self,
+        result: &'a VNode<'a>,
+        sources: &[Cell<Value<'a>>],
+    ) -> Eval<&'a VNode<'a>> {
+        if self.observes
+            && let Some(location) = self.dissolved_kept(result, sources)?
+        {
+            result.change_extras(self.arena, |extras| {
+                extras.kept = Some(self.arena.alloc(Kept::new(location, true)))
+            });
+        }
+        Ok(result)
+    }
+
+    fn dissolved_kept(
+        &self,
+        result: &VNode<'a>,
+        sources: &[Cell<Value<'a>>],
+    ) -> Eval<Option<Location>> {
+        for source in sources.iter().filter_map(|source| source.get().as_vnode()) {
+            if std::ptr::eq(source, result)
+                || !(source.kind.is_fragment() || source.kind.is_comment())
+            {
+                continue;
+            }
+            let own = source.extra(|extras| extras.kept).map(|kept| kept.location);
+            if let found @ Some(_) =
+                own.or(self.nested(|| self.dissolved_kept(result, source.child_cells()))?)
+            {
+                return Ok(found);
+            }
+        }
+        Ok(None)
+    }
+
+    fn note_cache_use(
+        &self,
+        directive: Directive,
+        location: Location,
+        frame: &Frame<'a>,
+    ) -> Eval<()> {
+        if !self.observes {
+            return Ok(());
+        }
+        let copy = (self.keeper.hash_of_copy(directive, ()), self.reactivity.active.get());
         let mut users = self.keeper.users.borrow_mut();
         let user = users.entry((context(frame)?.uid, location)).or_insert(Some(copy));
-        if user.take_if(|first| *first != copy).is_some() {
-            self.report(IncidentKind::SharedCache { memo }, location, None);
+        // Slot content is rendered by each component that calls it.
+        let is_other_caller = |caller: &Instance| {
+            !caller.is_unmounted.get() && copy.1.is_some_and(|now| now.uid != caller.uid)
+        };
+        if user
+            .take_if(|(path, caller)| *path != copy.0 || caller.is_some_and(is_other_caller))
+            .is_none()
+        {
+            user.iter_mut().for_each(|user| *user = copy);
+        } else {
+            self.report(
+                IncidentKind::SharedCache { memo: directive != Directive::Once },
+                location,
+                None,
+            );
         }
         Ok(())
     }

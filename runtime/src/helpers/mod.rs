@@ -13,7 +13,7 @@ mod slots;
 use blocktree_compiler::shared::{camelize, capitalize, to_handler_key};
 
 pub(crate) use self::block::BlockStack;
-pub(crate) use self::kept::{Keeper, Kept};
+pub(crate) use self::kept::{Directive, Keeper, Kept};
 pub(crate) use self::slots::{STABLE, as_slot, slot_flag};
 use crate::js::{Frame, Value, Vm, display_json};
 use crate::program::{Expr, Helper, Site};

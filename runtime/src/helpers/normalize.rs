@@ -3,8 +3,8 @@
 use blocktree_compiler::shared::{is_model_listener, is_on, js_trim, parse_string_style};
 use smallvec::SmallVec;
 
-use crate::Eval;
 use crate::js::{Object, ObjectKind, Value, Vm};
+use crate::{Eval, IncidentKind, Location};
 
 impl<'a> Vm<'a> {
     pub(crate) fn normalize_class(&self, value: Value<'a>) -> Eval<&'a str> {
@@ -162,6 +162,7 @@ impl<'a> Vm<'a> {
         };
         let mut all = items(existing);
         if existing.strict_equals(incoming) || all.contains(&incoming) {
+            self.report(IncidentKind::HandlerMerged, Location::NOWHERE, None);
             return None;
         }
         all.extend(items(incoming));

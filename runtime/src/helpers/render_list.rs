@@ -2,7 +2,8 @@
 
 use std::cell::Cell;
 
-use crate::js::{List, Value, Vm, code_units};
+use crate::js::{Function, FunctionKind, List, Value, Vm, code_units};
+use crate::program::{Expr, ExprKind, Helper, Site, Statement, VNodeCall};
 use crate::vnode::VNode;
 use crate::{Eval, IncidentKind};
 
@@ -58,6 +59,12 @@ impl<'a> Vm<'a> {
         {
             self.report(IncidentKind::RepeatedKey, row.site.location, None);
         }
+        if self.observes
+            && self.has_hints()
+            && let Some((kind, row)) = row_without_block(render, rows)
+        {
+            self.report(kind, row.location, None);
+        }
         let rows = Value::Array(self.array_of(List::from_cells(rows)));
         if cache.is_truthy() {
             self.set(cache, self.to_string(index)?, rows)?;
@@ -72,4 +79,34 @@ fn repeated_key<'a>(rows: &[Cell<Value<'a>>]) -> Option<&'a VNode<'a>> {
     rows.iter()
         .filter_map(|row| row.get().as_vnode())
         .find(|row| row.has_key() && !keys.insert(row.key))
+}
+
+/// The compiler takes the block away from the row of a constant `v-for`, whatever made it one.
+fn row_without_block<'a>(
+    render: Value<'a>,
+    rows: &[Cell<Value<'a>>],
+) -> Option<(IncidentKind, &'a Site<'a>)> {
+    let Value::Function(Function { kind: FunctionKind::Closure(code, _), .. }) = render else {
+        return None;
+    };
+    let [Statement::Return(result)] = code.body else { return None };
+    let call = vnode_call(result).filter(|call| !call.is_block)?;
+    let for_key = !matches!(
+        call.tag.kind,
+        ExprKind::Symbol(Helper::Teleport | Helper::Suspense | Helper::KeepAlive)
+            | ExprKind::Helper { helper: Helper::ResolveDynamicComponent, .. }
+    );
+    let has_key = rows.first()?.get().as_vnode()?.has_key();
+    (!for_key || has_key).then_some((IncidentKind::RowWithoutBlock { for_key }, &call.site))
+}
+
+fn vnode_call<'a>(expr: &'a Expr<'a>) -> Option<&'a VNodeCall<'a>> {
+    match expr.kind {
+        ExprKind::VNode(call) => Some(call),
+        ExprKind::Memo(memo) => vnode_call(&memo.value),
+        ExprKind::Helper { helper: Helper::WithDirectives, arguments: [vnode, ..], .. } => {
+            vnode_call(vnode)
+        }
+        _ => None,
+    }
 }

@@ -149,7 +149,11 @@ impl<'a> Vm<'a> {
         let slot = self.get(slots, name)?;
         with_tracking(slot, || {
             self.blocks.open(self.arena, false);
-            let content = self.slot_content(slot, props, site)?;
+            let given = self.slot_content(slot, props, site)?;
+            let content = match given {
+                Some(content) if self.shows_something(content.cells())? => Some(content),
+                _ => None,
+            };
             let content_key =
                 content.and_then(|content| content.key.get().copied()).unwrap_or_default();
             let key = [self.get(props, "key")?, branch_key, content_key]
@@ -183,11 +187,17 @@ impl<'a> Vm<'a> {
                 site,
             );
             self.blocks.close_into(self.arena, fragment);
-            Ok(fragment)
+            if self.observes && content.is_some() {
+                fragment.change_extras(self.arena, |extras| {
+                    extras.slot = Some(self.arena.alloc((name, content_key)))
+                });
+            }
+            given
+                .filter(|_| content.is_none())
+                .map_or(Ok(fragment), |hidden| self.stand_for_kept(fragment, hidden.cells()))
         })
     }
 
-    /// What a slot gives, unless that is nothing but comments.
     fn slot_content(
         &self,
         slot: Value<'a>,
@@ -199,11 +209,13 @@ impl<'a> Vm<'a> {
         }
         let content =
             self.keeper.for_outlet(outlet, || self.call(slot, Value::Undefined, &[props]))?;
-        let content =
-            content.as_array().ok_or_else(|| Failure::type_error("a slot must return an array"))?;
-        Ok(self.shows_something(content.cells())?.then_some(content))
+        content
+            .as_array()
+            .map(Some)
+            .ok_or_else(|| Failure::type_error("a slot must return an array"))
     }
 
+    /// Whether there is anything but comments.
     fn shows_something(&self, content: &[Cell<Value<'a>>]) -> Eval<bool> {
         for child in content {
             let shows = match child.get().as_vnode() {

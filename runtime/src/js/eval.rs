@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::operators::short_circuits;
 use super::{Frame, FunctionKind, List, Object, Value, Vm, builtins};
 use crate::component::Instance;
+use crate::helpers::Directive;
 use crate::program::{Expr, ExprKind, UnaryOperator};
 use crate::{Eval, Failure, limits};
 
@@ -106,7 +107,9 @@ impl<'a> Vm<'a> {
             ExprKind::This => context(frame).map(Value::Instance),
             ExprKind::Cache => Ok(Value::Array(context(frame)?.cache(self))),
             ExprKind::Once { index, value } => self.eval_once(index, value, frame),
-            ExprKind::Kept(value) => self.eval_kept(value, None, frame).map(Value::VNode),
+            ExprKind::Kept(value) => {
+                self.eval_kept(Directive::Once, value, None, frame).map(Value::VNode)
+            }
             ExprKind::Memo(memo) => self.eval_memo(memo, frame),
             // No value is a promise, so what follows `await` merely runs later.
             ExprKind::Await(argument) if self.is_probing() => self.eval(argument, frame),

@@ -175,7 +175,15 @@ impl<'a> Vm<'a> {
                 .try_for_each(|(index, item)| visit(self.number_to_string(index as f64), item))
         };
         match object {
-            Value::Array(array) => indexed(&mut array.dense()?.iter()),
+            Value::Array(array) => {
+                indexed(&mut array.dense()?.iter())?;
+                array
+                    .properties
+                    .get()
+                    .into_iter()
+                    .flat_map(|own| own.iter())
+                    .try_for_each(|(key, value)| visit(key, value))
+            }
             Value::String(text) => indexed(&mut code_units(text)?),
             Value::Object(object) => object.iter().try_for_each(|(key, value)| visit(key, value)),
             Value::Function(function) if let FunctionKind::Invented(invented) = function.kind => {

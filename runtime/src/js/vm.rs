@@ -24,7 +24,7 @@ pub struct Vm<'a> {
     /// Present while a listener is being tried.
     pub(crate) probe: RefCell<Option<Probe<'a>>>,
     pub(crate) counters: Counters<Cell<u64>>,
-    /// Whether to look for the incidents that cost time to notice.
+    /// Whether incidents are recorded.
     pub(crate) observes: bool,
     pub(crate) incidents: RefCell<Vec<Incident>>,
     /// The number of the state that is being rendered.
@@ -68,6 +68,9 @@ impl<'a> Vm<'a> {
 
     #[cold]
     pub(crate) fn report(&self, kind: IncidentKind, location: Location, node: Option<NodeId>) {
+        if !self.observes {
+            return;
+        }
         self.incidents.borrow_mut().push(Incident { kind, location, node, step: self.step.get() });
     }
 

@@ -47,12 +47,16 @@ struct Lowerer<'a> {
     is_in_with: bool,
     /// Whether the code lies in a `function`, where `this` is not the component.
     has_own_this: bool,
+    /// Whether the code lies in a loop of its own function.
+    is_in_loop: bool,
 }
 
 struct Variable<'a> {
     name: &'a str,
     frame: usize,
     slot: u32,
+    /// Whether JavaScript makes a new one for each round of a loop, where it has one slot here.
+    is_per_round: bool,
     meaning: Meaning<'a>,
     /// The index of the variable that it hides.
     hides: Option<usize>,
@@ -86,6 +90,7 @@ impl<'a> Lowerer<'a> {
             last_meaning: None,
             is_in_with: false,
             has_own_this: false,
+            is_in_loop: false,
         }
     }
 
@@ -169,6 +174,9 @@ impl<'a> Lowerer<'a> {
     /// A name that is not read from `_ctx`.
     fn variable(&self, name: &str) -> Expr<'a> {
         self.expr(match self.find(name) {
+            Some(variable) if variable.is_per_round && variable.frame + 1 < self.frames.len() => {
+                ExprKind::Unsupported("a function that uses a variable of a loop statement")
+            }
             Some(variable) => ExprKind::Local(self.local(variable.frame, variable.slot)),
             None if name == "undefined" => ExprKind::Undefined,
             None if name == "arguments" => ExprKind::Unsupported("`arguments`"),
@@ -200,7 +208,14 @@ impl<'a> Lowerer<'a> {
         if hides.is_some_and(|hidden| hidden >= self.scope_start) {
             self.redeclared.get_or_insert((name, self.location));
         }
-        self.variables.push(Variable { name, frame: self.frames.len() - 1, slot, meaning, hides });
+        self.variables.push(Variable {
+            name,
+            frame: self.frames.len() - 1,
+            slot,
+            meaning,
+            hides,
+            is_per_round: self.is_in_loop,
+        });
         slot
     }
 
@@ -230,7 +245,9 @@ impl<'a> Lowerer<'a> {
         lower: impl FnOnce(&mut Self) -> (&'a [Pattern<'a>], &'a [Statement<'a>]),
     ) -> &'a FunctionCode<'a> {
         self.frames.push(0);
+        let was_in_loop = std::mem::take(&mut self.is_in_loop);
         let (parameters, body) = self.scope(lower);
+        self.is_in_loop = was_in_loop;
         let slots = self.frames.pop().unwrap_or_default();
         self.boxed(FunctionCode { slots, parameters, body })
     }

@@ -129,7 +129,7 @@ impl<'a> Lowerer<'a> {
             }
             Js::WhileStatement(it) => this.repeat(Some(&it.test), None, &it.body, true, script),
             Js::DoWhileStatement(it) => this.repeat(Some(&it.test), None, &it.body, false, script),
-            Js::ForStatement(it) => this.scope(|this| this.for_loop(it, script)),
+            Js::ForStatement(it) => this.loop_scope(|this| this.for_loop(it, script)),
             Js::ForOfStatement(it) if !it.r#await => {
                 this.for_each(&it.left, &it.right, &it.body, false, script)
             }
@@ -172,6 +172,13 @@ impl<'a> Lowerer<'a> {
         }))
     }
 
+    fn loop_scope<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let was_in_loop = std::mem::replace(&mut self.is_in_loop, true);
+        let lowered = self.scope(lower);
+        self.is_in_loop = was_in_loop;
+        lowered
+    }
+
     fn repeat(
         &mut self,
         test: Option<&js::Expression<'_>>,
@@ -183,7 +190,7 @@ impl<'a> Lowerer<'a> {
         Statement::Loop {
             test: self.arena.alloc(self.script_or(test, ExprKind::Boolean(true), script)),
             update: self.arena.alloc(self.script_or(update, ExprKind::Undefined, script)),
-            body: self.boxed_statement(body, script),
+            body: self.loop_scope(|this| this.boxed_statement(body, script)),
             test_first,
         }
     }
@@ -216,7 +223,7 @@ impl<'a> Lowerer<'a> {
         script: Script<'_>,
     ) -> Statement<'a> {
         let source = self.script(right, script);
-        self.scope(|this| {
+        self.loop_scope(|this| {
             let target = if let js::ForStatementLeft::VariableDeclaration(declaration) = left {
                 this.declare_variables(declaration);
                 declaration

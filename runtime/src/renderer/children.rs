@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::{Place, Renderer, first_host_node, mounted};
+use super::{PatchPaths, Place, Renderer, mounted};
 use crate::host::Host;
 use crate::js::Value;
 use crate::vnode::{Block, Children, Flags, VNode, VNodeType};
@@ -36,6 +36,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         new: &Block<'a>,
         place: Place<'a>,
     ) -> Eval<()> {
+        self.paths |= PatchPaths::BLOCK;
         let place = place.before(None).optimized(true);
         for (index, new) in new.vnodes.iter().enumerate() {
             let old = old.vnodes.get(index);
@@ -50,19 +51,19 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                 VNodeType::Element(_) | VNodeType::Text | VNodeType::Comment | VNodeType::Static
             );
             // Looking up the real parent is needed only where nodes may be inserted beside the old one.
-            let el = if is_same_type && is_leaf { None } else { first_host_node(old) };
-            self.patch(
-                Some(old),
-                new,
-                el.map_or(place, |el| place.inside(self.host.parent_node(el))),
-            )?;
+            let el = if is_same_type && is_leaf { None } else { self.known_host_node(old) };
             if !is_same_type
                 && new.kind.is_element()
                 && new.dynamic_children.get().is_none()
                 && !new.child_cells().is_empty()
             {
-                self.vm.report(IncidentKind::ReplacedInsideBlock, new.site.location, new.el.get());
+                self.vm.report(IncidentKind::ReplacedInsideBlock, new.site.location, el);
             }
+            self.patch(
+                Some(old),
+                new,
+                el.map_or(place, |el| place.inside(self.host.parent_node(el))),
+            )?;
         }
         Ok(())
     }
@@ -79,11 +80,15 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             return self.patch_keyed_children(old_cells, new_cells, place);
         }
         if new.patch_flag.get().has(Flags::UNKEYED_FRAGMENT) {
+            self.paths |= PatchPaths::UNKEYED;
             return self.patch_unkeyed_children(old_cells, new_cells, place);
         }
         match (old.children.get(), new.children.get()) {
             (old_children, Children::Text(text)) => {
-                self.unmount_children(old_cells, place.parent, false)?;
+                if !old_cells.is_empty() {
+                    self.paths |= PatchPaths::CHILDREN_TO_TEXT;
+                    self.unmount_children(old_cells, place.parent, false)?;
+                }
                 if !old_children.value().strict_equals(Value::String(text)) {
                     self.set_element_text(place.container, text, new)?;
                 }
@@ -92,9 +97,13 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             (Children::Array(_), Children::Array(_)) => {
                 self.patch_keyed_children(old_cells, new_cells, place)
             }
-            (Children::Array(_), _) => self.unmount_children(old_cells, place.parent, true),
+            (Children::Array(_), _) => {
+                self.paths |= PatchPaths::CHILDREN_TO_NONE;
+                self.unmount_children(old_cells, place.parent, true)
+            }
             (old_children, _) => {
                 if let Children::Text(_) = old_children {
+                    self.paths |= PatchPaths::TEXT_TO_CHILDREN;
                     self.set_element_text(place.container, "", new)?;
                 }
                 self.mount_children(new_cells, place)

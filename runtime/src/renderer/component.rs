@@ -5,13 +5,13 @@ use std::ptr;
 use blocktree_compiler::shared::{is_model_listener, is_on};
 
 use super::moves::instance_of;
-use super::{Place, PostJob, Renderer, first_host_node, node_of};
+use super::{PatchPaths, Place, PostJob, Renderer, node_of};
 use crate::component::{Instance, Render};
 use crate::counters::count;
 use crate::host::{Host, NodeId};
 use crate::js::{Function, FunctionKind, Object, Value};
-use crate::vnode::{VNode, VNodeType};
-use crate::{Eval, Failure, limits};
+use crate::vnode::{Flags, VNode, VNodeType};
+use crate::{Eval, Failure, IncidentKind, limits};
 
 impl<'a, H: Host<'a>> Renderer<'a, H> {
     pub(super) fn process_component(
@@ -29,9 +29,18 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         };
         let instance = instance_of(old)?;
         new.component.set(Some(instance));
+        // An element makes up for this. A component does not.
+        if old.patch_flag.get().has(Flags::FULL_PROPS)
+            && !new.patch_flag.get().has_bits(Flags::FULL_PROPS)
+            && self.vm.has_hints()
+        {
+            self.vm.report(IncidentKind::FallthroughEnded, new.site.location, old.el.get());
+        }
         if self.vm.should_update_component(instance.definition, old, new, place.optimized)? {
+            self.paths |= PatchPaths::PARENT_UPDATE;
             return self.update_component(instance, Some(new));
         }
+        self.paths |= PatchPaths::SKIP_COMPONENT;
         new.el.set(old.el.get());
         instance.vnode.set(new);
         Ok(())
@@ -76,7 +85,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             return Err(Failure::unsupported("a component that is updated while it mounts"));
         };
         let place = Place {
-            container: self.host.parent_node(node_of(first_host_node(previous), previous)?),
+            container: self.host.parent_node(node_of(self.known_host_node(previous), previous)?),
             anchor: self.next_host_node(previous)?,
             parent: Some(instance),
             namespace: instance.namespace,
@@ -160,8 +169,9 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                 Value::Undefined,
                 &[Value::Object(instance.attrs), Value::Null],
             ),
-            (Render::Transition, _) => self.render_transition(instance),
-            (Render::TransitionGroup, _) => self.render_transition_group(instance),
+            (Render::Transition | Render::TransitionGroup, _) => {
+                self.render_with_transitions(instance)
+            }
             (Render::KeepAlive, _) => self.render_keep_alive(instance),
         }
     }

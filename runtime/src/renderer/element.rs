@@ -2,12 +2,12 @@
 
 use blocktree_compiler::shared::{is_model_listener, is_reserved_prop};
 
-use super::{Place, PostJob, Renderer, node_of};
+use super::{PatchPaths, Place, PostJob, Renderer, node_of};
 use crate::counters::count;
-use crate::host::{DirectiveHook, Host, Namespace};
+use crate::host::{DirectiveHook, Host, Namespace, NodeId};
 use crate::js::{Object, Value};
 use crate::vnode::{Children, Flags, PatchFlag, VNode};
-use crate::{Eval, Failure};
+use crate::{Eval, Failure, IncidentKind};
 
 impl<'a, H: Host<'a>> Renderer<'a, H> {
     pub(super) fn process_element(
@@ -21,6 +21,10 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             "svg" => place.namespace = Namespace::Svg,
             "math" => place.namespace = Namespace::MathMl,
             _ => {}
+        }
+        if self.observer.is_on && new.props.get().is_some_and(has_two_writers) {
+            let node = old.map_or(Some(NodeId::new(self.host.node_count())), |old| old.el.get());
+            self.vm.report(IncidentKind::TwoWriters, new.site.location, node);
         }
         match old {
             None => self.mount_element(new, tag, place),
@@ -80,11 +84,13 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             (Some(old), Some(new)) if old.vnodes.len() == new.vnodes.len() => Some((old, new)),
             // These cannot be the same block, so no hint holds.
             _ => {
+                self.paths |= PatchPaths::UNEQUAL_BLOCKS;
                 (flag, optimized) = (PatchFlag::default(), false);
                 None
             }
         };
         if drops_content(old, new) {
+            self.paths |= PatchPaths::DROP_CONTENT;
             self.set_element_text(new.el.get(), "", new)?;
         }
         let inside = children_place(new, tag, place);
@@ -95,8 +101,10 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         }
 
         if flag.0 > 0 {
+            self.paths |= PatchPaths::FLAGGED_PROPS;
             self.patch_by_flag(old, new, flag, place.namespace)?;
         } else if !optimized && blocks.is_none() {
+            self.paths |= PatchPaths::ALL_PROPS;
             self.patch_all_props(old, new, place.namespace)?;
         }
         self.queue_directives(new, Some(old), DirectiveHook::Updated);
@@ -263,6 +271,14 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         self.observer.saw_directives(vnode, bindings, hook);
         Ok(())
     }
+}
+
+fn has_two_writers(props: &Object<'_>) -> bool {
+    props.iter().any(|(key, _)| match key.split_at_checked(1) {
+        Some((".", name)) => props.has(name) || props.has(&format!("^{name}")),
+        Some(("^", name)) => props.has(name),
+        _ => false,
+    })
 }
 
 /// Whether `innerHTML` or `textContent` filled the element and no longer does.

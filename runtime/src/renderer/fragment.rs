@@ -1,10 +1,10 @@
 //! Fragments: several siblings between two empty text nodes.
 
-use super::{Place, Renderer};
+use super::{PatchPaths, Place, Renderer};
 use crate::host::Host;
 use crate::js::Value;
 use crate::vnode::{Children, Flags, PatchFlag, VNode, VNodeType};
-use crate::{Eval, Failure};
+use crate::{Eval, Failure, IncidentKind};
 
 impl<'a, H: Host<'a>> Renderer<'a, H> {
     pub(super) fn process_fragment(
@@ -25,11 +25,24 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         };
         new.el.set(old.el.get());
         new.anchor.set(old.anchor.get());
+        if let [Some(before), Some(now)] =
+            [old, new].map(|outlet| outlet.extra(|extras| extras.slot))
+            && before != now
+        {
+            let is_one_outlet = std::ptr::eq(old.site, new.site);
+            let kind = if is_one_outlet {
+                IncidentKind::OutletKeyHidesSlot
+            } else {
+                IncidentKind::OutletKeysEqual
+            };
+            self.vm.report(kind, new.site.location, new.el.get());
+        }
         match (old.dynamic_children.get(), new.dynamic_children.get()) {
             (Some(old_block), Some(new_block))
                 if new.patch_flag.get().has(Flags::STABLE_FRAGMENT)
                     && old_block.vnodes.len() == new_block.vnodes.len() =>
             {
+                self.paths |= PatchPaths::STABLE_FRAGMENT;
                 self.patch_block_children(old_block, new_block, place)?;
                 // Vue expects only these fragments to be moved. One that lies inside another can be too.
                 let root = place.parent.and_then(|parent| parent.sub_tree.get());
@@ -43,8 +56,8 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     }
 
     /// `traverseStaticChildren`: hands the DOM nodes on to the children that the block skipped.
-    pub(super) fn inherit_static_nodes(&self, old: &VNode<'a>, new: &VNode<'a>) -> Eval<()> {
-        let Children::Array(new_children) = new.children.get() else { return Ok(()) };
+    pub(super) fn inherit_static_nodes(&self, old: &VNode<'a>, fragment: &VNode<'a>) -> Eval<()> {
+        let Children::Array(new_children) = fragment.children.get() else { return Ok(()) };
         for (index, old) in old.child_cells().iter().enumerate() {
             let cell = new_children.cells().get(index);
             let cell = cell.ok_or_else(|| {
@@ -68,6 +81,9 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                 VNodeType::Comment if new.el.get().is_none() => false,
                 _ => continue,
             };
+            if flag != PatchFlag::CACHED && new.el.get().is_some() && !old.is_same_type(new) {
+                self.vm.report(IncidentKind::NodeOverwritten, fragment.site.location, new.el.get());
+            }
             if may_be_shared {
                 new = self.vm.clone_if_mounted(new);
                 cell.set(Value::VNode(new));

@@ -3,12 +3,12 @@
 use std::cell::Cell;
 
 use super::moves::{MoveType, instance_of};
-use super::{Place, PostJob, Renderer};
+use super::{PatchPaths, Place, PostJob, Renderer};
 use crate::component::{Definition, Instance, Render};
 use crate::host::{Host, Namespace, NodeId};
 use crate::js::{List, Value};
 use crate::vnode::{VNode, VNodeType};
-use crate::{Eval, Failure};
+use crate::{Eval, Failure, IncidentKind};
 
 pub(crate) static KEEP_ALIVE: Definition<'static> =
     Definition::built_in("KeepAlive", &["include", "exclude", "max"], Render::KeepAlive);
@@ -102,6 +102,13 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         state.entries.push(self.vm.arena, (key, stored));
         let max = instance.prop("max");
         if let Some(stored) = stored {
+            if !stored.is_same_type(vnode) {
+                self.vm.report(
+                    IncidentKind::KeptAliveUnderOneKey,
+                    instance.vnode.get().site.location,
+                    None,
+                );
+            }
             vnode.el.set(stored.el.get());
             vnode.component.set(stored.component.get());
             vnode
@@ -126,6 +133,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         current: Option<&'a VNode<'a>>,
     ) -> Eval<()> {
         let Some((key, stored)) = state.entries.get(0) else { return Ok(()) };
+        self.paths |= PatchPaths::EVICT;
         state.entries.remove(0);
         match (stored, current) {
             (Some(stored), _) if !current.is_some_and(|current| stored.is_same_type(current)) => {
@@ -168,6 +176,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
 
     pub(super) fn activate(&mut self, vnode: &'a VNode<'a>, place: Place<'a>) -> Eval<()> {
         state_of(place.parent)?;
+        self.paths |= PatchPaths::ACTIVATE;
         let instance = instance_of(vnode)?;
         self.move_vnode(vnode, place, MoveType::Enter)?;
         self.patch(Some(instance.vnode.get()), vnode, Place { parent: Some(instance), ..place })

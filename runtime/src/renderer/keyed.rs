@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::children::ChildList;
 use super::moves::MoveType;
-use super::{Place, Renderer, first_host_node, mounted};
+use super::{PatchPaths, Place, Renderer, first_host_node, mounted};
 use crate::Eval;
 use crate::host::Host;
 use crate::js::Value;
@@ -14,11 +14,11 @@ use crate::js::Value;
 impl<'a, H: Host<'a>> Renderer<'a, H> {
     pub(super) fn patch_keyed_children(
         &mut self,
-        mut old: ChildList<'a>,
+        all_old: ChildList<'a>,
         all_new: ChildList<'a>,
         place: Place<'a>,
     ) -> Eval<()> {
-        let mut new = all_new;
+        let (mut old, mut new) = (all_old, all_new);
         // 1. The common start: (a b) c  →  (a b) d e
         while let ([old_first, old_rest @ ..], [new_first, new_rest @ ..]) = (old, new)
             && self.patch_if_same_type(old_first, new_first, place)?
@@ -26,6 +26,9 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             (old, new) = (old_rest, new_rest);
         }
         let start = all_new.len() - new.len();
+        if self.observer.is_on && old.len() + new.len() > 0 {
+            self.report_equal_keys(all_old, all_new);
+        }
         // 2. The common end: a (b c)  →  d e (b c)
         while let ([old_rest @ .., old_last], [new_rest @ .., new_last]) = (old, new)
             && self.patch_if_same_type(old_last, new_last, place)?
@@ -33,19 +36,42 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             (old, new) = (old_rest, new_rest);
         }
         let following = all_new.get(start + new.len()).map(mounted).transpose()?;
-        if old.is_empty() {
+        if old.is_empty() && new.is_empty() {
+            Ok(())
+        } else if old.is_empty() {
             // 3. Only insertions are left.
+            self.paths |= PatchPaths::KEYED_INSERT;
             self.mount_children(
                 new,
                 following.map_or(place, |following| place.before(following.el.get())),
             )
         } else if new.is_empty() {
             // 4. Only removals are left.
+            self.paths |= PatchPaths::KEYED_REMOVE;
             self.unmount_children(old, place.parent, true)
         } else {
             // 5. Anything else: a [b c d] e  →  a [d b f] e
+            self.paths |= PatchPaths::KEYED_MATCH;
             let matching = self.patch_matching_children(old, new, place)?;
             self.arrange(&all_new[start..], &matching, place)
+        }
+    }
+
+    /// Siblings from different places that have equal keys mislead even a full diff.
+    fn report_equal_keys(&self, old: ChildList<'a>, new: ChildList<'a>) {
+        let mut by_key = FxHashMap::default();
+        for child in old
+            .iter()
+            .chain(new)
+            .filter_map(|child| child.get().as_vnode())
+            .filter(|child| child.has_key())
+        {
+            if let Some(earlier) = by_key
+                .insert(child.key, child)
+                .filter(|earlier| earlier.site.has_own_key || child.site.has_own_key)
+            {
+                self.report_collision(earlier, child, true);
+            }
         }
     }
 

@@ -1,11 +1,11 @@
 //! Text, comments and stringified static content.
 
-use super::{Place, Renderer, node_of};
-use crate::Eval;
+use super::{PatchPaths, Place, Renderer, node_of};
 use crate::counters::count;
 use crate::host::{Host, NodeId};
 use crate::js::same_text;
 use crate::vnode::VNode;
+use crate::{Eval, IncidentKind};
 
 impl<'a, H: Host<'a>> Renderer<'a, H> {
     pub(super) fn process_text(
@@ -38,13 +38,36 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             new.el.set(old.el.get());
             return Ok(());
         }
-        let node = self.host.create_comment(new.children.get().text());
+        // `<component :is="null">` is a comment whose children are its slots.
+        let children = Some(new.children.get().value()).filter(|children| children.is_truthy());
+        let node = self
+            .host
+            .create_comment(children.map_or(Ok(""), |children| self.vm.to_string(children))?);
         new.el.set(self.created(node, new));
         self.insert(new.el.get(), new, place)
     }
 
-    pub(super) fn mount_static(&mut self, vnode: &'a VNode<'a>, place: Place<'a>) -> Eval<()> {
+    /// Stringified content is never patched, and not even handed its DOM nodes.
+    pub(super) fn process_static(
+        &mut self,
+        old: Option<&'a VNode<'a>>,
+        vnode: &'a VNode<'a>,
+        place: Place<'a>,
+    ) -> Eval<()> {
+        if let Some(old) = old {
+            if vnode.el.get() != old.el.get() {
+                self.vm.report(
+                    IncidentKind::StringifiedWithoutNodes,
+                    vnode.site.location,
+                    old.el.get(),
+                );
+            }
+            return Ok(());
+        }
         count(&self.vm.counters.dom_ops);
+        if vnode.el.get().is_some() {
+            self.paths |= PatchPaths::COPY_STATIC;
+        }
         let nodes_before = self.host.node_count();
         let (first, last) = self.host.insert_static_content(
             vnode.children.get().text(),

@@ -12,6 +12,7 @@ mod keyed;
 mod leaf;
 mod moves;
 mod observer;
+mod paths;
 mod scheduler;
 mod suspense;
 mod teleport;
@@ -25,7 +26,8 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use self::keep_alive::{KEEP_ALIVE, KeepAliveState};
 use self::observer::Observer;
-pub use self::observer::{Leak, Mark, Region};
+pub use self::observer::{Leak, Mark, Region, ShownComponent};
+pub use self::paths::PatchPaths;
 use self::scheduler::PostJob;
 pub(crate) use self::suspense::SuspenseBoundary;
 pub(crate) use self::teleport::TeleportState;
@@ -42,6 +44,7 @@ pub(crate) struct Renderer<'a, H> {
     pub vm: Vm<'a>,
     pub host: H,
     pub observer: Observer<'a>,
+    pub paths: PatchPaths,
     /// What each component's module gave.
     render_functions: Vec<Value<'a>>,
     post_jobs: Vec<PostJob<'a>>,
@@ -49,6 +52,8 @@ pub(crate) struct Renderer<'a, H> {
     pub teleport_ends: FxHashMap<NodeId, NodeId>,
     /// The Teleports whose mount waits for the end of the update, with the region that each lies in.
     deferred_teleports: FxHashMap<*const VNode<'a>, Option<&'a Region<'a>>>,
+    /// The Transitions that have put off a child's coming or going in this update.
+    waiting_transitions: Vec<&'a Instance<'a>>,
     /// Whether the nearest Suspense is mounting a branch out of sight.
     is_suspense_pending: bool,
 }
@@ -101,9 +106,11 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             vm,
             host,
             observer: Observer::new(observe),
+            paths: PatchPaths::empty(),
             post_jobs: Vec::new(),
             teleport_ends: FxHashMap::default(),
             deferred_teleports: FxHashMap::default(),
+            waiting_transitions: Vec::new(),
             is_suspense_pending: false,
         }
     }
@@ -130,18 +137,22 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         new: &'a VNode<'a>,
         mut place: Place<'a>,
     ) -> Eval<()> {
+        let replaced = old.and_then(|old| old.el.get());
         if let Some(previous) = old {
             if ptr::eq(previous, new) {
+                self.paths |= PatchPaths::SAME_VNODE;
                 return Ok(());
             }
             count(&self.vm.counters.visited);
             if !previous.is_same_type(new) {
+                self.paths |= PatchPaths::REPLACE;
                 place.anchor = self.next_host_node(previous)?;
                 self.unmount(previous, place.parent, true, false)?;
                 old = None;
             }
         }
         if new.patch_flag.get() == PatchFlag::BAIL {
+            self.paths |= PatchPaths::BAIL;
             place.optimized = false;
             new.dynamic_children.set(None);
         }
@@ -150,12 +161,14 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             {
                 new.has_once.set(new.has_once.get() || old.has_once.get());
             }
-            if !ptr::eq(old.site, new.site)
-                && (place.optimized
-                    || new.patch_flag.get().0 > 0
-                    || new.dynamic_children.get().is_some())
-            {
-                self.report_collision(old, new);
+            if !ptr::eq(old.site, new.site) {
+                self.report_collision(
+                    old,
+                    new,
+                    place.optimized
+                        || new.patch_flag.get().0 > 0
+                        || new.dynamic_children.get().is_some(),
+                );
             }
         }
         let has_extras =
@@ -167,7 +180,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                 self.process(old, new, place)
             }
         })
-        .map_err(|failure| failure.at(new.site.location))?;
+        .map_err(|failure| failure.at(new.site.location).near(replaced.or(place.container)))?;
         if old.is_none() && self.observer.is_on {
             self.mark_row(new);
         }
@@ -185,21 +198,26 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             VNodeType::Element(tag) => self.process_element(old, new, tag, place),
             VNodeType::Text => self.process_text(old, new, place),
             VNodeType::Comment => self.process_comment(old, new, place),
-            VNodeType::Static if old.is_none() => self.mount_static(new, place),
+            VNodeType::Static => self.process_static(old, new, place),
             VNodeType::Fragment => self.process_fragment(old, new, place),
             VNodeType::Component(_) | VNodeType::Functional(_) => {
                 self.process_component(old, new, place)
             }
             VNodeType::Teleport => self.process_teleport(old, new, place),
             VNodeType::Suspense => self.process_suspense(old, new, place),
-            VNodeType::Static | VNodeType::Invalid(_) => Ok(()),
+            VNodeType::Invalid(_) => Ok(()),
         }
     }
 
     #[cold]
-    fn report_collision(&self, old: &VNode<'a>, new: &VNode<'a>) {
-        if new.kind.is_comment() || old.site.location == new.site.location {
+    fn report_collision(&self, old: &VNode<'a>, new: &VNode<'a>, trusts_hints: bool) {
+        if (new.kind.is_comment() && old.kind.is_comment())
+            || old.site.location == new.site.location
+        {
             return;
+        }
+        if !trusts_hints && !matches!(new.kind, VNodeType::Static) {
+            return self.vm.report(IncidentKind::Reused, new.site.location, first_host_node(old));
         }
         let kind = IncidentKind::Collision {
             old: old.site.location,
@@ -207,6 +225,18 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             own_keys: [old.site.has_own_key, new.site.has_own_key],
         };
         self.vm.report(kind, new.site.location, first_host_node(old));
+    }
+
+    /// The first DOM node of a vnode that is about to be patched, as far as that vnode knows.
+    fn known_host_node(&self, vnode: &'a VNode<'a>) -> Option<NodeId> {
+        let node = first_host_node(vnode);
+        if self.observer.is_on && node != innermost(vnode).el.get() {
+            let mut chain = std::iter::successors(Some(vnode), |&vnode| rendered_by(vnode));
+            if let Some(suspense) = chain.find(|vnode| matches!(vnode.kind, VNodeType::Suspense)) {
+                self.vm.report(IncidentKind::StaleSuspenseRoot, suspense.site.location, node);
+            }
+        }
+        node
     }
 
     /// The DOM node after all of those of `vnode`.
@@ -223,7 +253,9 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     #[inline]
     fn insert(&mut self, node: Option<NodeId>, vnode: &VNode<'a>, place: Place<'a>) -> Eval<()> {
         count(&self.vm.counters.dom_ops);
-        self.host.insert(node_of(node, vnode)?, node_of(place.container, vnode)?, place.anchor)
+        let (node, container) = (node_of(node, vnode)?, node_of(place.container, vnode)?);
+        self.observer.inserted(node, container, place.anchor);
+        self.host.insert(node, container, place.anchor)
     }
 
     fn remove_node(&mut self, node: Option<NodeId>, vnode: &VNode<'a>) -> Eval<()> {
@@ -276,22 +308,22 @@ fn mounted<'a>(child: &Cell<Value<'a>>) -> Eval<&'a VNode<'a>> {
         .ok_or_else(|| Failure::unsupported("a child that was never made into a vnode"))
 }
 
+/// The tree of a component, or the branch of a Suspense.
+fn rendered_by<'a>(vnode: &VNode<'a>) -> Option<&'a VNode<'a>> {
+    let branch =
+        || vnode.extra(|extras| extras.suspense).map(|suspense| suspense.active_branch.get());
+    vnode.component.get().and_then(|instance| instance.sub_tree.get()).or_else(branch)
+}
+
 /// What `vnode` renders as, below any components and Suspense boundaries.
 fn innermost<'a>(mut vnode: &'a VNode<'a>) -> &'a VNode<'a> {
-    while let Some(inner) = (vnode.component.get().and_then(|instance| instance.sub_tree.get()))
-        .or_else(|| {
-            vnode.extra(|extras| extras.suspense).map(|suspense| suspense.active_branch.get())
-        })
-    {
+    while let Some(inner) = rendered_by(vnode) {
         vnode = inner;
     }
     vnode
 }
 
 /// `vnode.el`, or else the first node of what it renders.
-fn first_host_node<'a>(vnode: &VNode<'a>) -> Option<NodeId> {
-    let inner = || vnode.component.get().and_then(|instance| instance.sub_tree.get());
-    let branch =
-        || vnode.extra(|extras| extras.suspense).map(|suspense| suspense.active_branch.get());
-    vnode.el.get().or_else(|| innermost(inner().or_else(branch)?).el.get())
+fn first_host_node(vnode: &VNode<'_>) -> Option<NodeId> {
+    vnode.el.get().or_else(|| innermost(rendered_by(vnode)?).el.get())
 }

@@ -1,6 +1,6 @@
 //! Moves the DOM nodes of a mounted vnode.
 
-use super::{Place, Renderer, mounted};
+use super::{PatchPaths, Place, Renderer, mounted};
 use crate::host::Host;
 use crate::vnode::{Flags, VNode, VNodeType};
 use crate::{Eval, Failure, FailureKind, IncidentKind, limits};
@@ -27,9 +27,11 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             VNodeType::Suspense => self.move_suspense(vnode, place, why),
             VNodeType::Teleport => self.move_teleport(vnode, place),
             VNodeType::Static => {
+                self.paths |= PatchPaths::MOVE_STATIC;
                 self.for_each_static_node(vnode, |this, node| this.insert(node, vnode, place))
             }
             VNodeType::Fragment => {
+                self.paths |= PatchPaths::MOVE_FRAGMENT;
                 self.insert(vnode.el.get(), vnode, place)?;
                 for child in vnode.child_cells() {
                     let child = mounted(child)?;
@@ -48,6 +50,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                 self.insert(vnode.anchor.get(), vnode, place)
             }
             _ => {
+                self.paths |= PatchPaths::MOVE_NODE;
                 match why {
                     MoveType::Enter if vnode.kind.is_element() => self.queue_enter(vnode),
                     MoveType::Leave if vnode.kind.is_element() => self.after_leave(vnode),

@@ -9,7 +9,7 @@ use crate::component::{Instance, Render};
 use crate::host::{DirectiveHook, Host, NodeId};
 use crate::js::Value;
 use crate::vnode::{DirectiveBinding, VNode, VNodeType};
-use crate::{Eval, Keeping, Location};
+use crate::{Eval, IncidentKind, Keeping, Location};
 
 /// What is known about one DOM node.
 #[derive(Clone, Copy)]
@@ -18,6 +18,8 @@ pub struct Mark<'a> {
     pub location: Location,
     /// The component whose template made that vnode.
     owner: Option<&'a Instance<'a>>,
+    /// The element that it was last put in. For teleported content, that is the element around its Teleport.
+    pub home: Option<NodeId>,
     /// The innermost `v-once` or `v-memo` that it lies in.
     pub region: Option<&'a Region<'a>>,
     /// Whether it is at the top of a vnode that has a key from the author.
@@ -33,6 +35,7 @@ impl<'a> Mark<'a> {
     pub(crate) const NONE: Self = Self {
         location: Location::NOWHERE,
         owner: None,
+        home: None,
         region: None,
         is_keyed: false,
         teleported: None,
@@ -74,6 +77,19 @@ impl Region<'_> {
         std::iter::successors(Some(self), |region| region.parent)
             .any(|region| region.current_at.get() != Some(step))
     }
+}
+
+/// A component that is on the page.
+#[derive(Clone, Copy, Debug)]
+pub struct ShownComponent<'a> {
+    /// The name under which it is registered.
+    pub name: &'a str,
+    /// The template ref that holds it.
+    pub reference: Option<Value<'a>>,
+    /// Its tag.
+    pub location: Location,
+    /// Its first DOM node, unless Vue has lost that.
+    pub node: Option<NodeId>,
 }
 
 /// Something that outlived the nodes that it belongs to.
@@ -121,6 +137,21 @@ impl<'a> Observer<'a> {
                     ..Mark::NONE
                 },
             );
+        }
+    }
+
+    /// An anchor passes on its home, which for the end of a Teleport's range is not the target.
+    #[inline]
+    pub(super) fn inserted(&mut self, node: NodeId, container: NodeId, anchor: Option<NodeId>) {
+        if self.is_on {
+            let home = anchor.and_then(|anchor| self.mark(anchor).home).unwrap_or(container);
+            self.set_home(node, Some(home));
+        }
+    }
+
+    pub(super) fn set_home(&mut self, node: NodeId, home: Option<NodeId>) {
+        if let Some(mark) = self.marks.get_mut(node.index()) {
+            mark.home = home;
         }
     }
 
@@ -196,10 +227,16 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         let old_kept = old.and_then(|old| old.extra(|extras| extras.kept.zip(extras.region)));
         let mut region = None;
         if let Some(kept) = new.extra(|extras| extras.kept) {
+            if old.is_none() && kept.has_been_mounted.replace(true) {
+                self.vm.report(IncidentKind::CacheRemounted, kept.location, None);
+            }
+            kept.has_been_mounted.set(true);
             let same = old_kept.filter(|(old_kept, _)| old_kept.location == kept.location);
             if let (Some(old), Some((old_kept, _)), Keeping::PerCopy) =
                 (old, same, self.vm.keeper.keeping)
                 && old_kept.values == kept.values
+                && !kept.is_loose
+                && !old_kept.is_loose
             {
                 take_over(old, new);
                 return Ok(());
@@ -214,8 +251,11 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                 },
                 |(_, region)| region,
             );
-            own.current_at
-                .set((same.is_some() || !kept.was_rendered_before).then(|| self.vm.step.get()));
+            own.current_at.set(
+                (!kept.is_loose
+                    && same.map_or(!kept.was_rendered_before, |(old, _)| !old.is_loose))
+                .then(|| self.vm.step.get()),
+            );
             new.change_extras(self.vm.arena, |extras| extras.region = Some(own));
             region = Some(own);
         }
@@ -227,7 +267,12 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         {
             let region = self.observer.region;
             new.component.get().inspect(|instance| instance.region.set(region));
-            self.change_marks(new, |mark| mark.region = region);
+            let left = old_kept.map_or(outer, |(_, region)| Some(region)).map(std::ptr::from_ref);
+            self.change_marks(new, |mark| {
+                if mark.region.map(std::ptr::from_ref) == left {
+                    mark.region = region
+                }
+            });
         }
         self.observer.region = outer;
         match (new.extra(|extras| extras.reference), old) {
@@ -273,21 +318,29 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             .unwrap_or(node)
     }
 
-    /// The name and the ref of each component that is on the page, outside any `v-once` or `v-memo`.
-    pub fn shown_components(
-        &self,
-        document: NodeId,
-    ) -> impl Iterator<Item = (&'a str, Option<Value<'a>>, Location)> {
-        let document = self.topmost(document);
-        let is_shown = move |instance: &&&Instance<'a>| {
+    /// The components that are on the page, outside any `v-once` or `v-memo`.
+    pub fn shown_components(&self, document: NodeId) -> impl Iterator<Item = ShownComponent<'a>> {
+        // What a deactivated component has teleported stays in its target, but has its home in the KeepAlive's storage.
+        let home =
+            |&node: &NodeId| self.observer.mark(node).home.or_else(|| self.host.parent_node(node));
+        let is_on_page = move |node| {
+            self.topmost(node) == document
+                && std::iter::successors(Some(node), home)
+                    .take(self.host.node_count())
+                    .any(|above| above == document)
+        };
+        let is_listed = |instance: &&&Instance<'a>| {
             matches!(instance.definition.render, Render::Template { .. })
                 && instance.region.get().is_none()
-                && self.root_node(instance).is_some_and(|node| self.topmost(node) == document)
         };
-        let shown = self.observer.instances.iter().filter(is_shown);
-        shown.map(|instance| {
-            (instance.definition.name, instance.reference.get(), instance.vnode.get().site.location)
-        })
+        let shown =
+            self.observer.instances.iter().filter(is_listed).map(|instance| ShownComponent {
+                name: instance.definition.name,
+                reference: instance.reference.get(),
+                location: instance.vnode.get().site.location,
+                node: self.root_node(instance),
+            });
+        shown.filter(move |shown| shown.node.is_none_or(is_on_page))
     }
 
     fn root_node(&self, instance: &Instance<'a>) -> Option<NodeId> {

@@ -1,6 +1,6 @@
 //! Runs queued renders, and then the jobs that wait for the DOM.
 
-use super::{Place, Renderer, first_host_node};
+use super::{PatchPaths, Place, Renderer, first_host_node};
 use crate::component::Instance;
 use crate::host::{DirectiveHook, Host};
 use crate::vnode::VNode;
@@ -31,9 +31,13 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     pub fn flush(&mut self) -> Eval<()> {
         loop {
             while let Some(instance) = self.vm.reactivity.next_job() {
+                if instance.parent.is_some() {
+                    self.paths |= PatchPaths::OWN_UPDATE;
+                }
                 self.update_component(instance, None)?;
             }
             if self.post_jobs.is_empty() {
+                self.report_stuck_transitions();
                 return Ok(());
             }
             for job in std::mem::take(&mut self.post_jobs) {

@@ -5,13 +5,13 @@ use std::cell::Cell;
 use super::component::update_host_el;
 use super::moves::MoveType;
 use super::transition::single_root;
-use super::{Place, Renderer, first_host_node};
+use super::{PatchPaths, Place, Renderer, first_host_node};
 use crate::component::Instance;
 use crate::helpers::as_slot;
 use crate::host::{Host, Namespace, NodeId};
 use crate::js::{List, Value, Vm};
 use crate::vnode::{Block, Children, VNode};
-use crate::{Eval, Failure, FailureKind};
+use crate::{Eval, Failure, FailureKind, IncidentKind};
 
 pub(crate) struct SuspenseBoundary<'a> {
     pub vnode: Cell<&'a VNode<'a>>,
@@ -39,20 +39,28 @@ impl<'a> Vm<'a> {
     }
 
     fn suspense_branch(&self, slot: Value<'a>) -> Eval<&'a VNode<'a>> {
-        let (content, block) =
-            if self.blocks.is_tracking() && as_slot(slot).is_some_and(|slot| slot.is_compiled) {
-                self.blocks.open(self.arena, false);
-                (self.call_with_tracking(slot, &[])?, self.blocks.close())
-            } else if slot.is_function() {
-                (self.call(slot, Value::Undefined, &[])?, None)
-            } else {
-                (slot, None)
-            };
-        let content = content
-            .as_array()
-            .map_or(content, |all| single_root(all.cells()).map_or(Value::Undefined, Value::VNode));
-        let branch = self.normalize_vnode(content)?;
+        let (content, block) = if self.has_hints()
+            && self.blocks.is_tracking()
+            && as_slot(slot).is_some_and(|slot| slot.is_compiled)
+        {
+            self.blocks.open(self.arena, false);
+            (self.call_with_tracking(slot, &[])?, self.blocks.close())
+        } else if slot.is_function() {
+            (self.call(slot, Value::Undefined, &[])?, None)
+        } else {
+            (slot, None)
+        };
+        let all = content.as_array().map_or(&[][..], |all| all.cells());
+        let root = if content.as_array().is_some() {
+            single_root(all).map_or(Value::Undefined, Value::VNode)
+        } else {
+            content
+        };
+        let branch = self.stand_for_kept(self.normalize_vnode(root)?, all)?;
         if let Some(block) = block.filter(|_| branch.dynamic_children.get().is_none()) {
+            if block.has_once.get() {
+                self.report(IncidentKind::OnceInSuspense, branch.site.location, None);
+            }
             let others: Vec<_> =
                 block.vnodes.iter().filter(|&vnode| !std::ptr::eq(vnode, branch)).collect();
             let block = Block { vnodes: List::from_slice(self.arena, &others), ..Block::default() };
@@ -112,6 +120,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         place: Place<'a>,
     ) -> Eval<()> {
         if let Some(active) = active {
+            self.paths |= PatchPaths::SWAP_SUSPENSE;
             if self.host.parent_node(super::node_of(first_host_node(active), active)?)
                 == suspense.container.get()
             {
@@ -147,6 +156,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         why: MoveType,
     ) -> Eval<()> {
         let suspense = boundary_of(vnode)?;
+        self.paths |= PatchPaths::MOVE_SUSPENSE;
         suspense.container.set(place.container);
         self.move_vnode(suspense.active_branch.get(), place, why)
     }

@@ -3,12 +3,12 @@
 use std::cell::Cell;
 
 use super::moves::MoveType;
-use super::{Place, PostJob, Renderer, mounted};
+use super::{PatchPaths, Place, PostJob, Renderer, mounted};
 use crate::component::Instance;
 use crate::host::{Host, Namespace, NodeId};
 use crate::js::Value;
 use crate::vnode::VNode;
-use crate::{Eval, Failure};
+use crate::{Eval, Failure, IncidentKind};
 
 /// Where a Teleport's children are.
 #[derive(Clone, Copy, Default)]
@@ -60,6 +60,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
 
     fn defer_teleport(&mut self, vnode: &'a VNode<'a>, place: Place<'a>) {
         self.deferred_teleports.insert(std::ptr::from_ref(vnode), self.observer.region);
+        self.paths |= PatchPaths::DEFER_TELEPORT;
         self.post_jobs.push(PostJob::MountTeleport(vnode, place));
     }
 
@@ -98,16 +99,31 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             self.observer.teleported(vnode, start, end);
         }
         if state.target.is_none() {
+            self.vm.report(IncidentKind::NoTarget, vnode.site.location, vnode.el.get());
             return Ok(());
         }
         let in_target = self.place_in_target(state, place);
-        self.insert(state.start, vnode, in_target.before(None))?;
-        self.insert(state.end, vnode, in_target.before(None))?;
+        self.open_range(vnode, state, in_target)?;
         if is_disabled(vnode) {
             Ok(())
         } else {
             self.mount_children(vnode.child_cells(), in_target)
         }
+    }
+
+    /// Puts the Teleport's two anchors at the end of a target.
+    fn open_range(
+        &mut self,
+        vnode: &VNode<'a>,
+        state: TeleportState,
+        target: Place<'a>,
+    ) -> Eval<()> {
+        let home = vnode.el.get().and_then(|el| self.observer.mark(el).home);
+        for anchor in [state.start, state.end] {
+            self.insert(anchor, vnode, target.before(None))?;
+            anchor.inspect(|&anchor| self.observer.set_home(anchor, home));
+        }
+        Ok(())
     }
 
     fn patch_teleport(
@@ -134,8 +150,16 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         }
 
         let is_retargeted = !new.prop("to").strict_equals(old.prop("to"));
+        if was_disabled != is_disabled(new) {
+            self.paths |= PatchPaths::TOGGLE_TELEPORT;
+        }
         match (was_disabled, is_disabled(new)) {
-            (false, true) => self.move_teleported(new, in_place),
+            (false, true) => {
+                if is_retargeted {
+                    self.vm.report(IncidentKind::RetargetMissed, new.site.location, new.el.get());
+                }
+                self.move_teleported(new, in_place)
+            }
             // The change of target is noticed once the Teleport is enabled.
             (true, true) => {
                 if let Some(props) =
@@ -147,10 +171,10 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                 Ok(())
             }
             (_, false) if is_retargeted => {
+                self.paths |= PatchPaths::RETARGET_TELEPORT;
                 let target @ Some(_) = self.resolve_target(new)? else { return Ok(()) };
                 self.set_teleport_state(new, TeleportState { target, ..state });
-                self.insert(state.start, new, place.inside(target))?;
-                self.insert(state.end, new, place.inside(target))?;
+                self.open_range(new, state, place.inside(target))?;
                 self.move_teleported(new, place.inside(target).before(state.end))
             }
             (true, false) => self.move_teleported(new, in_target),
@@ -160,6 +184,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
 
     /// Moves the Teleport itself. Its children go along only while it is disabled.
     pub(super) fn move_teleport(&mut self, vnode: &'a VNode<'a>, place: Place<'a>) -> Eval<()> {
+        self.paths |= PatchPaths::MOVE_TELEPORT;
         self.insert(vnode.el.get(), vnode, place)?;
         if is_disabled(vnode) && !self.deferred_teleports.contains_key(&std::ptr::from_ref(vnode)) {
             self.move_teleported(vnode, place)?;

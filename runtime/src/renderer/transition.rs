@@ -2,13 +2,13 @@
 
 use std::cell::Cell;
 
-use super::{PostJob, Renderer};
+use super::{PatchPaths, PostJob, Renderer};
 use crate::component::{Definition, Instance, Render};
 use crate::host::Host;
 use crate::js::{Array, Value};
 use crate::program::{Helper, Site};
 use crate::vnode::{Children, Flags, PatchFlag, VNode, VNodeType};
-use crate::{Eval, Failure, limits};
+use crate::{Eval, Failure, IncidentKind, limits};
 
 #[rustfmt::skip]
 const PROPS: &[&str] = &[
@@ -53,10 +53,30 @@ enum Leave {
 }
 
 impl<'a, H: Host<'a>> Renderer<'a, H> {
-    pub(super) fn render_transition(&mut self, instance: &'a Instance<'a>) -> Eval<Value<'a>> {
+    /// Renders a Transition or a TransitionGroup.
+    pub(super) fn render_with_transitions(
+        &mut self,
+        instance: &'a Instance<'a>,
+    ) -> Eval<Value<'a>> {
+        let is_group = matches!(instance.definition.render, Render::TransitionGroup);
+        let given = self.call_default_slot(instance)?.map_or(&[][..], |children| children.cells());
+        let children = self.vm.array(&[]);
+        self.flatten(given, !is_group, Value::Null, children)?;
+        let root = if is_group {
+            self.render_group(instance, children)
+        } else {
+            self.render_single(instance, children)
+        };
+        self.vm.stand_for_kept(self.vm.normalize_vnode(root?)?, given).map(Value::VNode)
+    }
+
+    fn render_single(
+        &mut self,
+        instance: &'a Instance<'a>,
+        children: &Array<'a>,
+    ) -> Eval<Value<'a>> {
         let state =
             instance.transition.get_or_init(|| self.vm.arena.alloc(TransitionState::default()));
-        let children = self.transition_children(instance, true)?;
         let Some(child) = first_non_comment(children.cells()) else { return Ok(Value::Undefined) };
         let Some(inner) = inner_child(child).filter(|_| !state.is_leaving.get()) else {
             return self.empty_placeholder(child);
@@ -74,7 +94,11 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                 _ => Leave::AtOnce,
             };
             self.set_transition(old, self.hooks(instance, leave));
+            if leave != Leave::AtOnce {
+                self.waiting_transitions.push(instance);
+            }
             if leave == Leave::BeforeNextEnters {
+                self.paths |= PatchPaths::OUT_IN;
                 state.is_leaving.set(true);
                 return self.empty_placeholder(child);
             }
@@ -82,11 +106,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         Ok(Value::VNode(child))
     }
 
-    pub(super) fn render_transition_group(
-        &mut self,
-        instance: &'a Instance<'a>,
-    ) -> Eval<Value<'a>> {
-        let children = self.transition_children(instance, false)?;
+    fn render_group(&self, instance: &'a Instance<'a>, children: &'a Array<'a>) -> Eval<Value<'a>> {
         let hooks = self.hooks(instance, Leave::AtOnce);
         children
             .iter()
@@ -106,18 +126,6 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         let Some(slot) = instance.slots.own("default") else { return Ok(None) };
         let content = self.vm.call(slot, Value::Undefined, &[])?.as_array();
         content.map(Some).ok_or_else(|| Failure::unsupported("a slot that gives no array"))
-    }
-
-    fn transition_children(
-        &self,
-        instance: &Instance<'a>,
-        keep_comments: bool,
-    ) -> Eval<&'a Array<'a>> {
-        let flat = self.vm.array(&[]);
-        let children =
-            self.call_default_slot(instance)?.map_or(&[][..], |children| children.cells());
-        self.flatten(children, keep_comments, Value::Null, flat)?;
-        Ok(flat)
     }
 
     /// `getTransitionRawChildren`: takes the children out of their fragments, each with the fragment's key before its own.
@@ -226,11 +234,24 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     }
 
     pub(super) fn finish_delayed_leave(&mut self, transition: &Instance<'a>) -> Eval<()> {
-        transition
-            .transition
-            .get()
-            .and_then(|state| state.delayed.take())
-            .map_or(Ok(()), |vnode| self.remove(vnode))
+        transition.transition.get().and_then(|state| state.delayed.take()).map_or(Ok(()), |vnode| {
+            self.paths |= PatchPaths::IN_OUT;
+            self.remove(vnode)
+        })
+    }
+
+    /// To be called when an update is over.
+    pub(super) fn report_stuck_transitions(&mut self) {
+        let is_stuck =
+            |state: &&TransitionState| state.is_leaving.get() || state.delayed.get().is_some();
+        for transition in self
+            .waiting_transitions
+            .drain(..)
+            .filter(|it| it.transition.get().is_some_and(is_stuck))
+        {
+            let vnode = transition.vnode.get();
+            self.vm.report(IncidentKind::TransitionStuck, vnode.site.location, vnode.el.get());
+        }
     }
 
     #[inline]

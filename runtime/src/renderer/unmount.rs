@@ -2,7 +2,7 @@
 
 use super::children::ChildList;
 use super::moves::instance_of;
-use super::{PostJob, Renderer, node_of};
+use super::{PatchPaths, PostJob, Renderer, node_of};
 use crate::component::Instance;
 use crate::host::{DirectiveHook, Host};
 use crate::js::Value;
@@ -39,7 +39,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             VNodeType::Suspense => self.unmount_suspense(vnode, remove),
             _ => self.unmount_nodes(vnode, parent, remove, optimized),
         })
-        .map_err(|failure| failure.at(vnode.site.location))?;
+        .map_err(|failure| failure.at(vnode.site.location).near(vnode.el.get()))?;
         // A memoised row that has left must not be taken from the cache.
         if vnode.extra(|extras| extras.memo.is_some() && extras.cache_index.is_none()) {
             self.post_jobs.push(PostJob::ForgetNode(vnode));
@@ -66,6 +66,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         } else if let Some(block) =
             block.filter(|_| !has_once && (!is_fragment || flag.has(Flags::STABLE_FRAGMENT)))
         {
+            self.paths |= PatchPaths::UNMOUNT_BLOCK;
             block.vnodes.iter().try_for_each(|child| self.unmount(child, parent, false, true))?;
         } else if is_list || !optimized || has_once || flag == PatchFlag::BAIL {
             self.unmount_children(vnode.child_cells(), parent, false)?;

@@ -11,6 +11,17 @@ export const { document } = window
 const domGlobals = 'window document Document ShadowRoot Element HTMLElement SVGElement Node Event'
 for (const name of domGlobals.split(' ')) globalThis[name] = window[name]
 
+// In browsers a MathML element has a style. In jsdom it is a bare Element.
+Object.defineProperty(Element.prototype, 'style', {
+  get() {
+    let isLoaded = false
+    const style = new window.CSSStyleDeclaration(text => isLoaded && this.setAttribute('style', text))
+    style.cssText = this.getAttribute('style') ?? ''
+    isLoaded = true
+    return style
+  },
+})
+
 /** @type {(() => void)[]} */
 const waiting = []
 const wait = callback => waiting.push(callback)

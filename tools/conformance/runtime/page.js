@@ -1,21 +1,29 @@
 // One scenario, mounted in real Vue.
 import { document, forgetVue, loadVue, settle } from './browser.js'
+import { load } from './render-functions.js'
+import { guards } from './try-listener.js'
 import { Values, describe, opaqueObjects, standIn } from './values.js'
 
 /**
  * @typedef {{ template: string, render?: string, props?: string[], emits?: string[], inheritAttrs?: boolean }} Component
  * @typedef {Component & { states: object[], components?: Record<string, Component>, targets?: string[], ts?: boolean }} Scenario
- * @typedef {(component: Component, scenario: Scenario) => (state: object) => Function} Compile
+ * @typedef {(component: Component, scenario: Scenario) => { code: string, hasHints: boolean }} Compile
  */
 
 export class Page {
   values = new Values()
-  /** What each custom directive last saw, by element and name. @type {WeakMap<Element, Map<string, object>>} */
-  directives = new WeakMap()
+  /** What each mounted custom directive last saw, by element and name. @type {Map<Element, Map<string, object>>} */
+  directives = new Map()
+  /** The kind and the modifiers of the `v-model` that listens to each element. @type {WeakMap<Element, string>} */
+  models = new WeakMap()
+  /** The `$function` that was last called as the ref of each element or component. @type {Map<object, string>} */
+  functionRefs = new Map()
   /** The names of the components that are mounted, by instance. @type {Map<object, string>} */
   instances = new Map()
-  /** If set, is told of each assignment to the state, which is then not made. */
+  /** Told of each assignment to the state. None is made. */
   onAssign
+  /** Told of each `$emit`. */
+  onEmit
   errors = []
   #scenario
   #compile
@@ -25,6 +33,15 @@ export class Page {
   constructor(scenario, compile) {
     this.#scenario = scenario
     this.#compile = compile
+    this.stopListening()
+  }
+
+  /** Outside a listener, only a call of a function ref is of interest. */
+  stopListening() {
+    this.onAssign = this.onEmit = undefined
+    this.values.onCall = (name, [value, refs]) => {
+      if (typeof refs === 'object' && (value instanceof Node || opaqueObjects.has(value))) this.functionRefs.set(value, name)
+    }
   }
 
   /** Mounts the first state that it is given, and assigns each later one. Throws what Vue throws. */
@@ -70,13 +87,39 @@ export class Page {
     app.config.errorHandler = error => this.errors.push(error)
     Object.assign(app.config.globalProperties, { $show: value => describe(value), $standIn: standIn })
     app._context.directives = new Proxy({}, { get: (known, name) => (known[name] ??= this.#directive(name)) })
-    app.mount(this.containers[0])
+    this.root = app.mount(this.containers[0]).$
   }
 
   #define(name, component) {
     const { props, emits, inheritAttrs } = component
-    const render = this.#compile(component, this.#scenario)(this.#state)
+    const render = load(this.#compile(component, this.#scenario), this.#helpers(), this.#globals())
     return { props, emits, inheritAttrs, render, setup: () => this.#setUp(name) }
+  }
+
+  #globals() {
+    return Object.fromEntries(['Date', 'Intl'].map(name => [name, this.#state[name] ?? globalThis[name]]))
+  }
+
+  /** Vue's helpers, of which a few also write down what no DOM node tells. */
+  #helpers() {
+    const helpers = { ...loadVue() }
+    for (const name of ['withModifiers', 'withKeys']) {
+      helpers[name] = (handler, modifiers) => {
+        const guarded = loadVue()[name](handler, modifiers)
+        if (guarded) guards.set(guarded, { handler, modifiers })
+        return guarded
+      }
+    }
+    for (const kind of ['Text', 'Checkbox', 'Radio', 'Select', 'Dynamic']) {
+      const directive = helpers[`vModel${kind}`]
+      const created = (element, binding, vnode) => {
+        const type = element.localName === 'select' ? 'select' : /^(checkbox|radio)$/.exec(vnode.props.type)?.[0]
+        this.models.set(element, [type ?? 'text', ...Object.keys(binding.modifiers).toSorted()].join('.'))
+        directive.created(element, binding, vnode)
+      }
+      helpers[`vModel${kind}`] = { ...directive, created }
+    }
+    return helpers
   }
 
   /** The state goes on `ctx`, where props shadow it, `$` may start a name, and no ref writes to it. */
@@ -87,10 +130,14 @@ export class Page {
       Object.defineProperty(instance.ctx, key, {
         get: () => this.#state[key],
         set: value => {
-          if (this.onAssign) this.onAssign(key, value)
-          else this.#state[key] = value
+          this.onAssign?.(key, value)
         },
       })
+    }
+    const { emit } = instance
+    instance.emit = (...args) => {
+      this.onEmit?.(args)
+      emit(...args)
     }
     for (const part of [instance.props, instance.attrs, instance.slots, instance.proxy]) opaqueObjects.add(part)
     Vue.onMounted(() => void this.instances.set(instance, name))
@@ -102,7 +149,7 @@ export class Page {
       if (!this.directives.has(element)) this.directives.set(element, new Map())
       this.directives.get(element).set(name, { value, arg, modifiers })
     }
-    return { mounted: remember, updated: remember }
+    return { mounted: remember, updated: remember, unmounted: element => this.directives.delete(element) }
   }
 }
 

@@ -1,43 +1,49 @@
 // Turns a component of a scenario into a render function, with Vue's hints or without them.
 import { createRequire } from 'node:module'
-import { loadVue } from './browser.js'
 
 const require = createRequire(import.meta.url)
 const { compile } = require('@vue/compiler-dom')
 
-/** The render function that a production build ships, or the one that the scenario brings. */
-export function optimized({ template, render }, scenario) {
-  const code = render ?? compileWithVue(template, scenario, { hoistStatic: true, cacheHandlers: true })
-  return load(code, scenario, loadVue())
+/** The code that a production build ships, or the code that the scenario brings. */
+export function optimized({ template, render }, { ts }) {
+  const code = render ?? compileWithVue(template, ts, { hoistStatic: true, cacheHandlers: true })
+  return { code: withoutTypes(code, ts), hasHints: true }
 }
 
-/** A render function that gives Vue no flag, block, hoist or stable slot. */
-export function hintFree({ template }, scenario) {
-  return load(compileWithVue(template, scenario, {}), scenario, withoutHints(loadVue()))
+/** Code that gives Vue no flag, block, hoist or stable slot. */
+export function hintFree({ template }, { ts }) {
+  return { code: withoutTypes(compileWithVue(template, ts), ts), hasHints: false }
 }
 
-function compileWithVue(template, { ts }, options) {
-  const language = ts ? { isTS: true, expressionPlugins: ['typescript'] } : {}
-  return compile(template, { mode: 'module', prefixIdentifiers: true, ...language, ...options }).code
+/** Code that has no `v-once` or `v-memo` either. */
+export function cacheFree({ template }, scenario) {
+  return hintFree({ template: template.replace(/(\s)v-(once|memo)\b/g, '$1v-cloak:$2') }, scenario)
 }
 
-/** Takes a compiler's output in module mode or in function mode. */
-function load(code, { ts, states }, helpers) {
-  if (ts) code = require('sucrase').transform(code, { transforms: ['typescript'], disableESTransforms: true }).code
+/** The render function in a compiler's output, in module mode or in function mode. */
+export function load({ code, hasHints }, helpers, globals) {
   const isModule = /^export /m.test(code)
   const body = code
     .replace(/import \{([^}]*)\} from ["']vue["']/g, (_, names) => `const {${names.replaceAll(' as ', ': ')}} = Vue`)
     .replace(/^export (function|const render =)/m, (_, kind) => (kind === 'function' ? 'return function' : 'return'))
-  const create = new Function('Vue', 'Date', 'Intl', isModule ? `'use strict';${body}` : body)
-  return state => {
-    const global = name => (name in states[0] ? state[name] : globalThis[name])
-    return create(helpers, global('Date'), global('Intl'))
-  }
+  const create = new Function('Vue', ...Object.keys(globals), isModule ? `'use strict';${body}` : body)
+  return create(hasHints ? helpers : withoutHints(helpers), ...Object.values(globals))
+}
+
+function compileWithVue(template, ts, options) {
+  const language = ts ? { isTS: true, expressionPlugins: ['typescript'] } : {}
+  return compile(template, { mode: 'module', prefixIdentifiers: true, ...language, ...options }).code
+}
+
+function withoutTypes(code, ts) {
+  return ts ? require('sucrase').transform(code, { transforms: ['typescript'], disableESTransforms: true }).code : code
 }
 
 function withoutHints(Vue) {
   const plainVNode = (type, props, children) => {
     const isSlots = children && typeof children === 'object' && !Array.isArray(children)
+    // Vue wraps a slot that has no `_n`, which loses the key of a conditional slot. With `_c`, Suspense makes a block.
+    for (const slot of isSlots ? Object.values(children) : []) if (typeof slot === 'function') Object.assign(slot, { _n: true, _c: false })
     return Vue.createVNode(type, props, isSlots ? { ...children, _: undefined } : children)
   }
   return {

@@ -1,7 +1,7 @@
 // The values of a scenario's states, as docs/scenarios.md defines them.
 
-/** The name of each `$function`. @type {WeakMap<Function, string>} */
-const functionNames = new WeakMap()
+/** The functions that are described by a name, such as each `$function`. @type {WeakMap<Function, string>} */
+export const names = new WeakMap()
 
 /** Objects that only look plain, such as `$attrs`. @type {WeakSet<object>} */
 export const opaqueObjects = new WeakSet()
@@ -13,7 +13,7 @@ const MAX_ARGUMENT_BYTES = 40
 export function describe(value, depth = 0) {
   if (value instanceof String) value = String(value)
   if (typeof value === 'string') return JSON.stringify(value)
-  if (typeof value === 'function') return functionNames.get(value) ?? 'function'
+  if (typeof value === 'function') return names.get(value) ?? 'function'
   if (value === null || typeof value !== 'object') return String(value)
   if (opaqueObjects.has(value)) return 'object'
   if (value.__v_isVNode) return 'vnode'
@@ -40,18 +40,25 @@ export function standIn(attrs) {
 export class Values {
   #built = new Map()
 
-  /** Told of each call to a `$function`. @type {((call: string) => void) | undefined} */
+  /** Every array and object that has been built. @type {object[]} */
+  objects = []
+
+  /** Told of each call to a `$function`. @type {((name: string, args: unknown[]) => void) | undefined} */
   onCall
 
   build(json) {
     if (json === null || typeof json !== 'object') return json
     const key = JSON.stringify(json)
-    if (!this.#built.has(key)) this.#built.set(key, this.#buildAnew(json, part => this.build(part)))
+    if (!this.#built.has(key)) {
+      this.#built.set(key, this.#buildAnew(json, part => this.build(part)))
+      this.objects.push(this.#built.get(key))
+    }
     return this.#built.get(key)
   }
 
   #buildAnew(json, build) {
     if (Array.isArray(json)) return json.map(build)
+    if ('$undefined' in json) return undefined
     const { $else, ...fields } = json
     let value = {}
     if ('$function' in fields) {
@@ -65,7 +72,7 @@ export class Values {
     }
     if ($else === undefined) return value
     const answering = answerWith(value, build($else))
-    if (functionNames.has(value)) functionNames.set(answering, functionNames.get(value))
+    if (names.has(value)) names.set(answering, names.get(value))
     return answering
   }
 
@@ -73,7 +80,7 @@ export class Values {
     const results = new Map()
     const call = args => {
       const whole = args.map(argument => describe(argument)).join(', ')
-      this.onCall?.(`${name}(${whole})`)
+      this.onCall?.(name, args)
       const bytes = Buffer.from(whole)
       const hash = fnv1a(bytes)
       const text = bytes.length > MAX_ARGUMENT_BYTES ? `#${hash.toString(16).padStart(8, '0')}` : whole
@@ -85,7 +92,7 @@ export class Values {
     const invented = function (...args) {
       return new.target ? Object(call(args)) : call(args)
     }
-    functionNames.set(invented, name)
+    names.set(invented, name)
     return Object.defineProperty(invented, Symbol.toPrimitive, { value: () => name })
   }
 

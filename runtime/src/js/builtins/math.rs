@@ -1,4 +1,4 @@
-//! `Math`. The `libm` crate and V8 both descend from fdlibm, so their last digits agree, on any machine.
+//! `Math`. JavaScript leaves the last digit of `sin` and its like to the engine. `libm` gives the same on any machine.
 
 use std::f64::consts;
 

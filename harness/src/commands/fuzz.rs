@@ -1,0 +1,267 @@
+//! `blocktree fuzz`
+
+use std::collections::BTreeMap;
+use std::fmt::Write as _;
+use std::io::{self, Write as _};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use blocktree::fuzz::{self, Campaign, Coverage, FailureKind, Group, Progress, Shard};
+use blocktree::message::{Message, Severity};
+use blocktree::{Checker, Scenario};
+use indicatif::ProgressBar;
+use serde_json::json;
+
+use super::Status;
+use super::batch::job_count;
+use super::checker_args::ExternalArgs;
+
+const DEFAULT_CASES: u64 = 50_000;
+
+static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// How many cases to check, in all shards together [default: 50000]
+    #[arg(long, value_name = "N", conflicts_with = "time")]
+    cases: Option<u64>,
+    /// Check cases for this long
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    time: Option<Duration>,
+    /// Each seed gives other cases
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Check only the Ith of N parts of the campaign
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Save the smallest scenario of each cause in this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    external: ExternalArgs,
+    /// List the patch paths and the pairs of features that no case reached
+    #[arg(long)]
+    gaps: bool,
+    /// Print the cases as JSON, one a line, and check none
+    #[arg(long, conflicts_with_all = ["time", "out", "gaps"])]
+    print: bool,
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+    /// How many cases to work on at once [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    text.parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("it is no number of seconds")
+}
+
+pub fn run(args: &Args) -> Status {
+    match fuzz(args) {
+        Ok(status) => status,
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Status::Clean,
+        Err(error) => {
+            anstream::eprintln!("error: {error}");
+            Status::Failed
+        }
+    }
+}
+
+fn fuzz(args: &Args) -> io::Result<Status> {
+    let cases = args.cases.unwrap_or(if args.time.is_some() { u64::MAX } else { DEFAULT_CASES });
+    let campaign = Campaign { seed: args.seed, cases, shard: args.shard.unwrap_or_default() };
+    if args.print {
+        let mut stdout = io::BufWriter::new(io::stdout());
+        campaign
+            .numbers()
+            .try_for_each(|number| writeln!(stdout, "{}", json!(fuzz::case(args.seed, number))))?;
+        return stdout.flush().map(|()| Status::Clean);
+    }
+    let mut folder = args.out.as_deref().map(Folder::create).transpose()?;
+    // A second Ctrl-C does not wait for the cases that are being shrunk.
+    let on_interrupt = || {
+        if IS_INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(130)
+        }
+    };
+    ctrlc::set_handler(on_interrupt).map_err(io::Error::other)?;
+
+    let start = Instant::now();
+    let is_over = || {
+        IS_INTERRUPTED.load(Ordering::Relaxed)
+            || args.time.is_some_and(|time| start.elapsed() >= time)
+    };
+    let mut checkers =
+        Vec::from_iter((0..job_count(args.jobs)).map(|_| args.external.add_to(Checker::default())));
+    let spinner = ProgressBar::new_spinner();
+    let mut saved = Ok(());
+    let progress = campaign.run(&mut checkers, is_over, |progress| {
+        spinner.set_message(summary(progress, start.elapsed()));
+        saved = folder.as_mut().map_or(Ok(()), |folder| folder.save(progress));
+    });
+    spinner.finish_and_clear();
+
+    let text = if args.json {
+        json_report(args, &progress, start.elapsed())
+    } else {
+        report(args, &progress, start.elapsed())
+    };
+    anstream::stdout().write_all(text.as_bytes())?;
+    saved.map(|()| progress.groups.keys().map(|&kind| status(kind)).max().unwrap_or_default())
+}
+
+fn status(kind: FailureKind) -> Status {
+    match kind {
+        FailureKind::Finding(cause) if !cause.is_known() => Status::Finding,
+        FailureKind::CompilersOwn(_) => Status::Finding,
+        FailureKind::Panic => Status::Failed,
+        _ => Status::Clean,
+    }
+}
+
+/// Where findings are saved as soon as they are made.
+struct Folder<'p> {
+    path: &'p Path,
+    saved: BTreeMap<FailureKind, Scenario>,
+}
+
+impl<'p> Folder<'p> {
+    fn create(path: &'p Path) -> io::Result<Self> {
+        std::fs::create_dir_all(path).map_err(|error| cannot_write(path, &error))?;
+        Ok(Self { path, saved: BTreeMap::new() })
+    }
+
+    fn save(&mut self, progress: &Progress) -> io::Result<()> {
+        for (&kind, Group { smallest, .. }) in &progress.groups {
+            if self.saved.get(&kind) != Some(&smallest.scenario)
+                && !matches!(kind, FailureKind::Skipped(_))
+            {
+                let path = self.path.join(file_name(kind));
+                std::fs::write(&path, smallest.scenario.to_json())
+                    .map_err(|error| cannot_write(&path, &error))?;
+                self.saved.insert(kind, smallest.scenario.clone());
+            }
+        }
+        Ok(())
+    }
+}
+
+fn file_name(kind: FailureKind) -> String {
+    format!(
+        "{}{}.json",
+        if let FailureKind::CompilersOwn(_) = kind { "compiler-" } else { "" },
+        kind.name()
+    )
+}
+
+fn cannot_write(path: &Path, error: &io::Error) -> io::Error {
+    io::Error::other(format!("cannot write {}: {error}", path.display()))
+}
+
+/// The findings and panics, and apart from them the cases that could not be judged.
+fn partition(progress: &Progress) -> (Vec<&Group>, Vec<&Group>) {
+    progress
+        .groups
+        .values()
+        .partition(|group| !matches!(group.smallest.kind, FailureKind::Skipped(_)))
+}
+
+fn summary(progress: &Progress, elapsed: Duration) -> String {
+    let (found, skipped) = partition(progress);
+    let known = found.iter().filter(|group| status(group.smallest.kind) == Status::Clean).count();
+    let (cases, seconds) = (progress.cases, elapsed.as_secs_f64());
+    format!(
+        "{cases} cases in {seconds:.1} s ({:.0} a second), {} skipped; causes: {known} known, {} new",
+        cases as f64 / seconds,
+        skipped.iter().map(|group| group.count).sum::<u64>(),
+        found.len() - known,
+    )
+}
+
+fn report(args: &Args, progress: &Progress, elapsed: Duration) -> String {
+    let mut text = String::from_iter(
+        progress.groups.values().map(|group| describe(group, args.out.as_deref())),
+    );
+    for (what, reached, gaps) in tallies(&progress.coverage) {
+        writeln!(text, "reached {reached} of {} {what}", reached + gaps.len())
+            .expect("a String takes any text");
+        text.extend(gaps.iter().filter(|_| args.gaps).map(|gap| format!("  not reached: {gap}\n")));
+    }
+    text + &summary(progress, elapsed) + "\n"
+}
+
+/// A failure as `check` reports it, followed by its scenario.
+fn describe(group: &Group, folder: Option<&Path>) -> String {
+    let Group { smallest: failure, count, first_case, .. } = group;
+    let json = failure.scenario.to_json();
+    let mut message = match &failure.details {
+        Ok(finding) => finding.message(|location| failure.scenario.locate(&json, location)),
+        Err(reason) => Message { code: Some(failure.kind.name().into()), ..Message::error(reason) },
+    };
+    if status(failure.kind) == Status::Clean {
+        message.severity = Severity::Warning;
+        message.notes.push(
+            if failure.details.is_ok() {
+                "this is a known fault of Vue"
+            } else {
+                "such cases are skipped"
+            }
+            .into(),
+        );
+    }
+    message.notes.push(format!("cases that fail so: {count}, from case {first_case} on"));
+    let path = folder.unwrap_or(Path::new("")).join(file_name(failure.kind));
+    format!(
+        "{}\n{}\n\n",
+        message.render(&path.to_string_lossy(), &json).trim_end(),
+        json!(failure.scenario)
+    )
+}
+
+/// For paths and for pairs: their name, how many were reached, and those that were not.
+fn tallies(coverage: &Coverage) -> [(&'static str, usize, Vec<String>); 2] {
+    [
+        ("patch paths", Vec::from_iter(coverage.paths())),
+        ("pairs of features", Vec::from_iter(coverage.pairs())),
+    ]
+    .map(|(what, all)| {
+        let reached = all.iter().filter(|(_, is_reached)| *is_reached).count();
+        (
+            what,
+            reached,
+            all.into_iter().filter(|(_, is_reached)| !is_reached).map(|(name, _)| name).collect(),
+        )
+    })
+}
+
+fn json_report(args: &Args, progress: &Progress, elapsed: Duration) -> String {
+    let (found, skipped) = partition(progress);
+    let findings = found.into_iter().map(|Group { smallest, count, first_case, .. }| {
+        json!({
+            "cause": smallest.kind.name(),
+            "known": status(smallest.kind) == Status::Clean,
+            "scenario": smallest.scenario,
+            "count": count,
+            "first_case": first_case,
+        })
+    });
+    let [(_, paths, mut gaps), (_, pairs, pair_gaps)] = tallies(&progress.coverage);
+    let mut total = json!({
+        "cases": progress.cases,
+        "seconds": elapsed.as_secs_f64(),
+        "skipped": skipped.iter().map(|group| group.count).sum::<u64>(),
+        "paths": paths,
+        "pairs": pairs,
+    });
+    if args.gaps {
+        gaps.extend(pair_gaps);
+        total["gaps"] = json!(gaps);
+    }
+    findings.chain([total]).map(|line| format!("{line}\n")).collect()
+}

@@ -1,0 +1,119 @@
+// What `blocktree check` observes, read from a real page: one line for each node and for each thing about it.
+import { loadVue } from './browser.js'
+import { tryListener } from './try-listener.js'
+import { describe } from './values.js'
+
+const { TEXT_NODE, ELEMENT_NODE } = Node
+
+/** Where each element stood when it was last observed. @type {WeakMap<Element, number>} */
+const positions = new WeakMap()
+
+/**
+ * `shown` compares with any lane. `history` holds what depends on the earlier steps, and so compares only between
+ * the lanes that are updated. `keyed` says which of its lines are about nodes with a key.
+ *
+ * @param {import('./page.js').Page} page
+ */
+export function observe(page) {
+  const refs = refsByValue(page)
+  const keyedNodes = new Set(vnodesOf(page.root.subTree).filter(vnode => vnode.key !== null).map(vnode => vnode.el))
+  const history = []
+  const keyed = []
+  const linesOf = nodes =>
+    visible(nodes).flatMap(node => {
+      if (typeof node === 'string') return JSON.stringify(node)
+      keyed.push(keyedNodes.has(node) && positions.has(node.parentNode))
+      history.push(`<${node.localName}> was ${positions.has(node) ? `element ${positions.get(node)}` : 'not there'}`)
+      positions.set(node, history.length)
+      const start = `<${node.localName}> in ${node.namespaceURI}`
+      return [start, ...aspectsOf(node, page), ...(refs.get(node) ?? []), ...linesOf(node.childNodes), `</${node.localName}>`]
+    })
+
+  const [app, ...targets] = page.containers
+  positions.set(app, 0)
+  const shown = linesOf(app.childNodes)
+  // What a deactivated component has teleported stays, as KeepAlive was asked to keep it.
+  const deactivated = [...page.instances.keys()].filter(isDeactivated)
+  const stored = new Set(deactivated.flatMap(({ subTree }) => vnodesOf(subTree)).map(vnode => vnode.targetStart))
+  for (const [name, nodes] of [...targets.map(target => [target.id || target.className, target.childNodes]), ['body', page.teleportedToBody()]]) {
+    // No template decides the order of several Teleports in one target.
+    const parts = splitByTeleport(nodes).filter(([start]) => !stored.has(start)).map(part => linesOf(part).join('\n')).filter(Boolean)
+    shown.push(...parts.toSorted().map(part => `in ${name}: ${part}`))
+  }
+  const active = [...page.instances].filter(([instance]) => !isDeactivated(instance))
+  shown.push(...active.map(([instance, name]) => ['component', name, ...(refs.get(instance.proxy) ?? [])].join(' ')).toSorted())
+  const left = [...page.directives.keys(), ...refs.keys()].filter(node => node.isConnected === false)
+  return { shown, history, keyed, leftBehind: left.length }
+}
+
+/** The elements, and each run of text as a string. */
+function visible(nodes) {
+  const kept = []
+  for (const node of nodes) {
+    if (node.nodeType === ELEMENT_NODE) kept.push(node)
+    else if (node.nodeType === TEXT_NODE && node.data) kept.push((typeof kept.at(-1) === 'string' ? kept.pop() : '') + node.data)
+  }
+  return kept
+}
+
+/** What Vue keeps on a node under a symbol. */
+function hidden(node, name) {
+  return node[Object.getOwnPropertySymbols(node).find(symbol => symbol.description === name)]
+}
+
+function splitByTeleport(nodes) {
+  const parts = [[]]
+  for (const node of nodes) {
+    if (hidden(node, '_vte')) parts.push([])
+    parts.at(-1).push(node)
+  }
+  return parts
+}
+
+/** In a select that the template leaves undecided, the browser stays with the first option that it is given. */
+function isDecided(option) {
+  const select = option.closest('select')
+  return !select || '_value' in select || '_modelValue' in select || select.querySelector('[selected]') !== null
+}
+
+function aspectsOf(element, page) {
+  const attributes = [...element.attributes].flatMap(({ name, value }) => {
+    if (name === 'class') value = [...element.classList].join(' ')
+    if (name === 'style') value = (element.style?.cssText ?? value).split(/; ?/).filter(Boolean).toSorted().join('; ')
+    if (typeof element[name] === 'boolean' && name !== 'draggable') value = ''
+    return value || (name !== 'class' && name !== 'style') ? `${name}=${JSON.stringify(value)}` : []
+  })
+  const live = { input: ['value', 'checked', 'indeterminate'], textarea: ['value'], option: isDecided(element) ? ['selected'] : [] }[element.localName] ?? []
+  const model = page.models.get(element)
+  const isReadByModel = name => /^_(value|trueValue|falseValue)$/.test(name) && typeof element[name] !== 'string'
+    && /^(checkbox|radio|select)/.test(model ?? page.models.get(element.closest('select')))
+  const own = Object.keys(element).filter(name => (name.startsWith('_') ? isReadByModel(name) : element[name]))
+  const properties = [...live, ...own].map(name => `.${name} = ${describe(element[name])}`)
+
+  const handlers = Object.entries(hidden(element, '_vei') ?? {}).filter(([, invoker]) => invoker).map(([key, { value }]) => [key, value])
+  if (model) handlers.push([`v-model.${model}`, hidden(element, '_assign')])
+  const listeners = handlers.map(([key, handler]) => [key, tryListener(handler, page)]).flatMap(([key, does]) => (does ? `${key} ${does}` : []))
+  const directives = [...(page.directives.get(element) ?? [])].map(([name, seen]) => `v-${name} saw ${describe(seen)}`)
+  return [attributes, properties, listeners, directives].flatMap(lines => lines.toSorted())
+}
+
+/** The refs that hold each element or component. */
+function refsByValue(page) {
+  const refs = new Map([...page.functionRefs].map(([value, name]) => [value, [`ref ${name}`]]))
+  for (const instance of page.instances.keys()) {
+    for (const [name, held] of Object.entries(instance.refs)) {
+      for (const value of [held ?? []].flat()) refs.set(value, [...(refs.get(value) ?? []), `ref ${name}`].toSorted())
+    }
+  }
+  return refs
+}
+
+function vnodesOf(vnode) {
+  if (!loadVue().isVNode(vnode)) return []
+  const inner = vnode.component?.subTree ?? vnode.suspense?.activeBranch
+  return [vnode, ...(inner ? [inner] : [vnode.children].flat()).flatMap(vnodesOf)]
+}
+
+function isDeactivated(instance) {
+  return Boolean(instance) && (instance.isDeactivated || isDeactivated(instance.parent))
+}
