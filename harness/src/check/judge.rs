@@ -1,7 +1,7 @@
 //! Takes the three lanes through one scenario, step by step.
 
 use blocktree_runtime::js::Object;
-use blocktree_runtime::{Bump, Eval, Failure, Location, Page};
+use blocktree_runtime::{Bump, Eval, Failure, IncidentKind, Location, Page};
 
 use super::compare::{Comparison, Difference, Pairing, Side};
 use super::finding::Evidence;
@@ -104,7 +104,7 @@ pub(super) fn judge(
                 outcome.report.steps += 1;
                 match (evidence.cause, evidence.blame) {
                     // The real data may well have distinct keys.
-                    (Cause::RepeatedKey, _) => {}
+                    (Cause::RepeatedKey, _) if repeats_a_key(&lanes.full) => {}
                     (_, Blame::FullDiffOnly) => {
                         outcome.report.warnings.push(Finding::new(evidence, played))
                     }
@@ -178,6 +178,10 @@ impl<'a> Lanes<'a> {
             (None, None) => None,
         })
     }
+}
+
+fn repeats_a_key(page: &Page<'_>) -> bool {
+    page.incidents().iter().any(|incident| matches!(incident.kind, IncidentKind::RepeatedKey))
 }
 
 /// Sets apart a failure that real Vue has too.

@@ -60,6 +60,10 @@ impl<'p> Invention<'p> {
         if fixed_slots.is_some() {
             states.iter_mut().for_each(|state| drop(state.shift_remove(place::GIVEN_SLOTS)));
         }
-        Scenario { states, ..self.surroundings.scenario(fixed_slots.as_deref()) }
+        if episode.unmounts {
+            states[0].insert(place::MOUNTED.into(), true.into());
+            states.push([(place::MOUNTED.into(), false.into())].into_iter().collect());
+        }
+        Scenario { states, ..self.surroundings.scenario(fixed_slots.as_deref(), episode.unmounts) }
     }
 }

@@ -6,6 +6,7 @@ use serde_json::Value as Json;
 /// The keys of the state that the invented parent reads. No template uses them, as they start with `$`.
 pub(super) const GIVEN_SLOTS: &str = "$givenSlots";
 pub(super) const GIVEN_ATTRS: &str = "$givenAttrs";
+pub(super) const MOUNTED: &str = "$mounted";
 pub(super) const SLOT_TEXT: &str = "$slotText";
 
 /// Longer paths are not followed, which bounds the nesting of a state.

@@ -1,17 +1,25 @@
 //! Decides which variants to show, and in which order.
 
+use std::collections::{BTreeMap, VecDeque};
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::condition::{Domains, narrow};
 use super::infer::Usage;
-use super::place::{PlaceId, Places};
-use super::variants::{Choices, Variants};
+use super::place::{PlaceId, Places, Uses};
+use super::variants::{Choices, Variant, Variants};
 
 /// A longer run of steps is split, so that its memory can be reused and a finding does not hide later ones.
 const EPISODE_STEPS: usize = 40;
 /// Steps times bytes of template. Past this, several changes share a step, so that time grows only with the size.
 const BUDGET: usize = 40_000_000;
 const MIN_STEPS: usize = 200;
+/// The most conditions by which one guard is left.
+const MAX_EXITS: usize = 8;
+/// The most settings in which the whole template is unmounted.
+const MAX_UNMOUNTS: usize = 64;
+/// How far an object is searched for a part to vary.
+const MAX_PARTS: usize = 32;
 const RANDOM_EPISODES: usize = 2;
 const RANDOM_STEPS: usize = 12;
 
@@ -23,6 +31,8 @@ pub(super) struct Episode {
     pub steps: Vec<Changes>,
     /// Whether the parent's slots come and go. Otherwise they are stable, and their content is patched by its hints.
     pub slots_vary: bool,
+    /// Whether the parent unmounts the template at the end.
+    pub unmounts: bool,
 }
 
 pub(super) fn episodes(
@@ -34,12 +44,18 @@ pub(super) fn episodes(
     let places = &usage.places;
     let has_slots = places.ids().any(|place| places.is_slot(place));
     let most_steps = (BUDGET / template_size.max(1)).max(MIN_STEPS);
-    let mut episodes = Vec::new();
+    let (mut episodes, mut unmounted) = (Vec::new(), Vec::new());
     for slots_vary in [false, true].into_iter().take(1 + usize::from(has_slots)) {
-        let steps = tour(usage, variants, slots_vary);
+        let Walk { steps, settings, .. } = tour(usage, variants, slots_vary);
+        unmounted.extend(settings.into_iter().filter(|_| !slots_vary));
         let merged = steps.chunks(steps.len().div_ceil(most_steps)).map(<[Changes]>::concat);
         episodes.extend(split(merged, places, slots_vary));
     }
+    episodes.extend(unmounted.into_iter().take(MAX_UNMOUNTS).map(|setting| Episode {
+        steps: vec![setting],
+        slots_vary: false,
+        unmounts: true,
+    }));
     let varying: Vec<_> = places.ids().filter(|&place| variants.of(place).len() > 1).collect();
     let mut random = fastrand::Rng::with_seed(seed);
     for round in (0..RANDOM_EPISODES).filter(|_| !varying.is_empty()) {
@@ -49,7 +65,7 @@ pub(super) fn episodes(
                 varying.iter().filter(|&&place| slots_vary || step == 0 || !places.is_slot(place));
             random_changes(free.copied(), variants, &mut random)
         });
-        episodes.push(Episode { steps: steps.collect(), slots_vary });
+        episodes.push(Episode { steps: steps.collect(), slots_vary, unmounts: false });
     }
     episodes
 }
@@ -66,42 +82,44 @@ fn random_changes(
 }
 
 /// Visits each guard, and there takes each place that is read through its variants, alone.
-fn tour(usage: &Usage<'_>, variants: &Variants, slots_vary: bool) -> Vec<Changes> {
-    let mut steps = vec![Changes::new()];
-    let mut current = Changes::new();
+fn tour(usage: &Usage<'_>, variants: &Variants, slots_vary: bool) -> Walk {
+    let mut walk =
+        Walk { steps: vec![Changes::new()], current: Changes::new(), settings: Vec::new() };
     let mut tried = FxHashMap::<Changes, FxHashSet<(PlaceId, u8)>>::default();
+    let is_varied = |place: PlaceId| usage.places.is_slot(place) == slots_vary;
     // The guards around the current one, each with its domains.
     let mut open: Vec<(usize, Domains)> = Vec::new();
     for (index, guard) in usage.guards.iter().enumerate() {
         while open.pop_if(|(open, _)| Some(*open) != guard.parent).is_some() {}
         let outer = open.last().map(|(_, domains)| domains);
-        let domains =
-            narrow(outer.unwrap_or(&Domains::new()), &guard.condition, &usage.places, variants);
-        let choices = |place| domains.get(&place).copied().unwrap_or_else(|| variants.all(place));
-        let setting: Changes = domains
-            .iter()
-            .map(|(&place, &choices)| (place, first(choices)))
-            .filter(|it| it.1 != 0)
-            .collect();
+        let meeting = |condition| {
+            narrow(outer.unwrap_or(&Domains::new()), condition, &usage.places, variants)
+        };
+        let domains = meeting(&guard.condition);
+        let inside = setting(&domains);
 
-        let is_new = !tried.contains_key(&setting);
-        let tried = tried.entry(setting.clone()).or_default();
+        let is_new = !tried.contains_key(&inside);
+        walk.settings.extend(is_new.then(|| inside.clone()));
+        let tried = tried.entry(inside.clone()).or_default();
         let mut visits = Vec::new();
-        let is_varied = |place: &PlaceId| usage.places.is_slot(*place) == slots_vary;
-        for &place in guard.reads.iter().filter(|place| is_varied(place)) {
-            let home = first(choices(place));
+        let reads = guard
+            .reads
+            .iter()
+            .flat_map(|&place| [Some(place), part_to_vary(place, &usage.places, variants)]);
+        for place in reads.flatten().filter(|&place| is_varied(place)) {
+            let choices = domains.get(&place).copied().unwrap_or_else(|| variants.all(place));
             let others = (0..Choices::BITS as u8)
-                .filter(|&variant| variant != home && choices(place) >> variant & 1 == 1);
+                .filter(|&variant| variant != first(choices) && choices >> variant & 1 == 1);
             visit(
                 place,
                 others.filter(|&variant| tried.insert((place, variant))),
-                home,
+                first(choices),
                 &mut visits,
             );
         }
         // Leaving by each condition in turn pairs this branch with the others of its chain.
         for &(place, home) in
-            setting.iter().rev().take(MAX_EXITS).filter(|(place, _)| is_varied(place))
+            inside.iter().rev().take(MAX_EXITS).filter(|&&(place, _)| is_varied(place))
         {
             visit(
                 place,
@@ -111,25 +129,69 @@ fn tour(usage: &Usage<'_>, variants: &Variants, slots_vary: bool) -> Vec<Changes
             );
         }
         if !visits.is_empty() || (is_new && !slots_vary) {
-            if current != setting {
-                let leaving = current
-                    .iter()
-                    .filter(|change| setting.binary_search(change).is_err())
-                    .map(|&(place, _)| (place, 0));
-                let entering =
-                    setting.iter().filter(|change| current.binary_search(change).is_err()).copied();
-                steps.push(leaving.chain(entering).collect());
-                current = setting;
+            // What an update mounts is often patched by other paths than what was there from the start.
+            let outside = setting(&meeting(&guard.condition.clone().not()));
+            if slots_vary || differences(&outside, &inside).all(|(place, _)| is_varied(place)) {
+                walk.go_to(outside);
             }
-            steps.extend(visits);
+            walk.go_to(inside);
+            walk.steps.extend(visits);
         }
         open.push((index, domains));
     }
-    steps
+    walk
 }
 
-/// The most conditions by which one guard is left.
-const MAX_EXITS: usize = 8;
+/// Something inside an object that is passed on whole, so that the object can change.
+fn part_to_vary(object: PlaceId, places: &Places<'_>, variants: &Variants) -> Option<PlaceId> {
+    if !places[object].uses.contains(Uses::SHOWN) || variants.of(object)[0] != Variant::Object {
+        return None;
+    }
+    let mut pending = VecDeque::from([object]);
+    let parts = std::iter::from_fn(|| {
+        pending.pop_front().inspect(|&place| {
+            pending.extend(places[place].members.iter().take(MAX_PARTS).chain(&places[place].item))
+        })
+    });
+    let is_free =
+        |place: PlaceId| variants.of(place).len() > 1 && !places[place].uses.contains(Uses::KEY);
+    parts.skip(1).take(MAX_PARTS).find(|&place| is_free(place))
+}
+
+struct Walk {
+    steps: Vec<Changes>,
+    /// The places that are not as usual.
+    current: Changes,
+    /// Each setting that brings a guard on screen, once.
+    settings: Vec<Changes>,
+}
+
+impl Walk {
+    fn go_to(&mut self, setting: Changes) {
+        if self.current != setting {
+            self.steps.push(differences(&self.current, &setting).collect());
+            self.current = setting;
+        }
+    }
+}
+
+/// The places that cannot be as usual within `domains`, in order.
+fn setting(domains: &Domains) -> Changes {
+    domains
+        .iter()
+        .map(|(&place, &choices)| (place, first(choices)))
+        .filter(|&(_, variant)| variant != 0)
+        .collect()
+}
+
+/// The changes that lead from one setting to another.
+fn differences(from: &Changes, to: &Changes) -> impl Iterator<Item = (PlaceId, u8)> {
+    let left = from
+        .iter()
+        .filter(|change| to.binary_search(change).is_err())
+        .map(|&(place, _)| (place, 0));
+    left.chain(to.iter().filter(|change| from.binary_search(change).is_err()).copied())
+}
 
 fn visit(place: PlaceId, variants: impl Iterator<Item = u8>, home: u8, steps: &mut Vec<Changes>) {
     let before = steps.len();
@@ -150,14 +212,18 @@ fn split(
     slots_vary: bool,
 ) -> Vec<Episode> {
     let mut episodes: Vec<Episode> = Vec::new();
-    let mut unusual = std::collections::BTreeMap::new();
+    let mut unusual = BTreeMap::new();
     for changes in tour {
         let needs_other_parent =
             !slots_vary && changes.iter().any(|&(place, _)| places.is_slot(place));
         if !needs_other_parent
             && episodes.last().is_some_and(|episode| episode.steps.len() >= EPISODE_STEPS)
         {
-            episodes.push(Episode { steps: vec![Vec::from_iter(unusual.clone())], slots_vary });
+            episodes.push(Episode {
+                steps: vec![Vec::from_iter(unusual.clone())],
+                slots_vary,
+                unmounts: false,
+            });
         }
         for &(place, variant) in &changes {
             if variant == 0 {
@@ -168,9 +234,11 @@ fn split(
         }
         match episodes.last_mut() {
             Some(episode) if !needs_other_parent => episode.steps.push(changes),
-            _ => {
-                episodes.push(Episode { steps: vec![Vec::from_iter(unusual.clone())], slots_vary })
-            }
+            _ => episodes.push(Episode {
+                steps: vec![Vec::from_iter(unusual.clone())],
+                slots_vary,
+                unmounts: false,
+            }),
         }
     }
     episodes

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use blocktree_compiler::shared::{camelize, capitalize, escape_html};
 
 use super::infer::{Callee, SlotName, Usage};
-use super::place::{GIVEN_ATTRS, GIVEN_SLOTS, PlaceId, Places, SLOT_TEXT, STATE};
+use super::place::{GIVEN_ATTRS, GIVEN_SLOTS, MOUNTED, PlaceId, Places, SLOT_TEXT, STATE};
 use crate::Scenario;
 use crate::scenario::{Component, is_target};
 
@@ -35,8 +35,10 @@ pub(super) fn slot_props_key(number: usize) -> String {
 /// All of a scenario but its states and its parent's slots.
 pub(super) struct Surroundings {
     shell: Scenario,
-    /// The attributes that the parent puts on the template, if it needs a parent.
-    parent_attributes: Option<String>,
+    subject: Component,
+    needs_parent: bool,
+    /// The attributes that the parent puts on the template.
+    attributes: String,
     slot_names: Vec<String>,
 }
 
@@ -69,10 +71,8 @@ impl Surroundings {
             .map(|&slot| places[slot].name.into())
             .collect();
         let reads_attrs = places.find(STATE, GIVEN_ATTRS).is_some();
-        if slots.is_none() && !reads_attrs && usage.props.is_empty() && !usage.needs_parent {
-            shell.template = template.into();
-            return Self { shell, parent_attributes: None, slot_names };
-        }
+        let needs_parent =
+            slots.is_some() || reads_attrs || !usage.props.is_empty() || usage.needs_parent;
         let props: Vec<_> = usage
             .props
             .iter()
@@ -89,26 +89,46 @@ impl Surroundings {
             inherit_attrs: reads_attrs.then_some(false),
             ..Component::default()
         };
-        shell.components.insert(SUBJECT.into(), subject);
-        Self { shell, parent_attributes: Some(attributes), slot_names }
+        Self { shell, subject, needs_parent, attributes, slot_names }
     }
 
     /// The scenario in which the parent always gives `fixed_slots`, or else those that the state names.
-    pub fn scenario(&self, fixed_slots: Option<&[&str]>) -> Scenario {
+    pub fn scenario(&self, fixed_slots: Option<&[&str]>, unmounts: bool) -> Scenario {
         let mut scenario = self.shell.clone();
-        let Some(attributes) = &self.parent_attributes else { return scenario };
-        let slots = self
+        if !self.needs_parent && !unmounts {
+            scenario.template.clone_from(&self.subject.template);
+            return scenario;
+        }
+        let is_given =
+            |name: &&String| fixed_slots.is_none_or(|fixed| fixed.contains(&name.as_str()));
+        let slots: String = self
             .slot_names
             .iter()
-            .filter(|name| fixed_slots.is_none_or(|fixed| fixed.contains(&name.as_str())));
-        let slots = slots.filter(|name| !name.contains(|c: char| c.is_whitespace() || "\"'<>/=[]".contains(c))).map(|name| {
-            let condition = fixed_slots.map_or(format!(" v-if=\"{GIVEN_SLOTS}[{}]\"", quoted(name)), |_| String::new());
-            format!("<template{condition} #{name}=\"props\"><i title={}>{{{{ {SLOT_TEXT} }}}} {{{{ $show(props) }}}}</i></template>", attribute(name))
-        });
-        scenario.template =
-            format!("<{SUBJECT}{attributes}>{}</{SUBJECT}>", String::from_iter(slots));
+            .filter(is_given)
+            .filter_map(|name| slot_content(name, fixed_slots.is_none()))
+            .collect();
+        let condition = if unmounts { format!(" v-if=\"{MOUNTED}\"") } else { String::new() };
+        scenario.template = format!("<{SUBJECT}{condition}{}>{slots}</{SUBJECT}>", self.attributes);
+        scenario.components.insert(SUBJECT.into(), self.subject.clone());
         scenario
     }
+}
+
+/// What the parent gives for one slot, unless no attribute can spell its name.
+fn slot_content(name: &str, is_conditional: bool) -> Option<String> {
+    if name.contains(|c: char| c.is_whitespace() || "\"'<>/=[]".contains(c)) {
+        return None;
+    }
+    let condition = if is_conditional {
+        format!(" v-if=\"{GIVEN_SLOTS}[{}]\"", quoted(name))
+    } else {
+        String::new()
+    };
+    let content = format!(
+        "<i title={}>{{{{ {SLOT_TEXT} }}}} {{{{ $show({{ ...props }}) }}}}</i>",
+        attribute(name)
+    );
+    Some(format!("<template{condition} #{name}=\"props\">{content}</template>"))
 }
 
 /// A component that shows every prop, listens to every event and renders every slot.

@@ -281,11 +281,13 @@ fn usual_variants(kind: Kind, id: PlaceId, place: &Place<'_>) -> Vec<Variant> {
 fn other_types(kind: Kind, place: &Place<'_>) -> impl Iterator<Item = Variant> {
     let has = |uses| place.uses.intersects(uses);
     let is_object = has(Uses::OBJECT) || !place.members.is_empty();
+    let is_text = has(Uses::TEXT) || (kind != Kind::Text && !has(Uses::TAG));
     let others = [
         (has(Uses::LIST), Variant::List(ROWS[0])),
         (is_object && !has(Uses::TAG), Variant::Object),
         (has(Uses::NUMBER), Variant::RowNumber),
-        (has(Uses::TEXT) || (kind != Kind::Text && !has(Uses::TAG)), Variant::Text('a')),
+        (is_text, Variant::Text('a')),
+        (is_text, Variant::Text('b')),
         (kind == Kind::Text && !is_object, Variant::RowNumber),
     ];
     others.into_iter().filter(|(applies, _)| *applies).map(|(_, variant)| variant)
