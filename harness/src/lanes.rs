@@ -156,7 +156,7 @@ impl Lane {
     /// An empty page for this lane.
     pub(crate) fn page<'a>(self, arena: &'a Bump, app: &'a App<'a>, observe: bool) -> Page<'a> {
         let keeping = if self == Self::Block { Keeping::InCache } else { Keeping::PerCopy };
-        Page::new(arena, app, PageOptions { keeping, observe })
+        Page::new(arena, app, PageOptions { keeping, observe, trace: false })
     }
 }
 

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 /// The work that a page has done since it was created.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub struct Counters<Count = u64> {
     /// Pairs of an old and a new vnode that reached `patch` and were not the same vnode.
     pub visited: Count,
@@ -15,6 +15,34 @@ pub struct Counters<Count = u64> {
     pub dom_ops: Count,
     /// Renders of components.
     pub renders: Count,
+}
+
+impl Counters {
+    /// Combines the counts one by one.
+    #[must_use]
+    pub fn zip(self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
+        Self {
+            visited: combine(self.visited, other.visited),
+            created: combine(self.created, other.created),
+            props_compared: combine(self.props_compared, other.props_compared),
+            dom_ops: combine(self.dom_ops, other.dom_ops),
+            renders: combine(self.renders, other.renders),
+        }
+    }
+}
+
+impl std::ops::Sub for Counters {
+    type Output = Self;
+
+    fn sub(self, earlier: Self) -> Self {
+        self.zip(earlier, u64::saturating_sub)
+    }
+}
+
+impl std::ops::AddAssign for Counters {
+    fn add_assign(&mut self, more: Self) {
+        *self = self.zip(more, u64::saturating_add);
+    }
 }
 
 impl Counters<Cell<u64>> {

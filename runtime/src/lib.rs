@@ -29,5 +29,5 @@ pub use incident::{Incident, IncidentKind};
 pub use lower::{lower, lower_compiled};
 pub use page::{Keeping, Page, PageOptions};
 pub use program::Location;
-pub use renderer::{Leak, Mark, PatchPaths, Region, ShownComponent};
+pub use renderer::{Leak, Mark, PatchPaths, Reason, Region, ShownComponent, Trace, Waste};
 pub use vnode::{DirectiveBinding, VNode};

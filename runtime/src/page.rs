@@ -5,8 +5,8 @@ use bumpalo::Bump;
 use crate::dom::Dom;
 use crate::helpers::Keeper;
 use crate::js::{Object, Value, Vm};
-use crate::renderer::{Leak, Mark, PatchPaths, Renderer, ShownComponent};
-use crate::{App, Counters, Eval, Incident, NodeId};
+use crate::renderer::{Leak, Mark, PatchPaths, Renderer, ShownComponent, Trace};
+use crate::{App, Counters, Eval, Incident, Location, NodeId};
 
 /// How `v-once` and `v-memo` keep their content.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,6 +25,8 @@ pub struct PageOptions {
     pub keeping: Keeping,
     /// Whether to record [`Mark`]s, mounted components and leaks.
     pub observe: bool,
+    /// Whether to record a [`Trace`] of each update.
+    pub trace: bool,
 }
 
 /// One app in one document. After a failure it must not be shown another state.
@@ -36,7 +38,8 @@ pub struct Page<'a> {
 impl<'a> Page<'a> {
     /// An empty page.
     pub fn new(arena: &'a Bump, app: &'a App<'a>, options: PageOptions) -> Self {
-        let vm = Vm::new(arena, app, Keeper::new(options.keeping), options.observe);
+        let mut vm = Vm::new(arena, app, Keeper::new(options.keeping), options.observe);
+        vm.row_items = options.trace.then(Default::default);
         if options.keeping == Keeping::PerCopy {
             // `Suspense` and slot outlets open blocks of their own, even in code that has no hints.
             vm.blocks.set_tracking(-1, false);
@@ -87,6 +90,16 @@ impl<'a> Page<'a> {
     /// The branches that the renderer has taken so far.
     pub fn paths(&self) -> PatchPaths {
         self.renderer.paths
+    }
+
+    /// What has been traced since the last call.
+    pub fn take_trace(&mut self) -> Trace<'a> {
+        std::mem::take(&mut self.renderer.trace)
+    }
+
+    /// The place of each vnode that is mounted.
+    pub fn rendered_locations(&self) -> Vec<Location> {
+        self.renderer.rendered_locations()
     }
 
     /// All that looked suspect so far, in order.

@@ -2,6 +2,7 @@
 //!
 //! Everything lives in one arena and is never dropped, so values are `Copy` and change through `Cell`s.
 
+mod alike;
 mod assign;
 mod builtins;
 mod call;
@@ -23,6 +24,7 @@ mod vm;
 pub use self::builtins::{Collection, RegExp};
 pub(crate) use self::builtins::{CollectionKind, display_json, parse_float};
 pub(crate) use self::convert::to_int32;
+pub(crate) use self::alike::is_alike;
 pub use self::describe::describe;
 pub(crate) use self::function::{Frame, FunctionKind, Guard, SlotFunction};
 pub use self::function::{Function, Native};

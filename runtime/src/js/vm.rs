@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use bumpalo::Bump;
+use rustc_hash::FxHashMap;
 
 use super::builtins::CompiledRegExps;
 use super::probe::Probe;
@@ -10,6 +11,7 @@ use super::{Array, Function, FunctionKind, List, Object, ObjectKind, Value};
 use crate::app::App;
 use crate::component::{Instance, Reactivity};
 use crate::helpers::{BlockStack, Keeper};
+use crate::vnode::VNode;
 use crate::{Counters, Eval, Failure, Incident, IncidentKind, Location, NodeId, limits};
 
 /// The JavaScript side of one page.
@@ -26,6 +28,8 @@ pub struct Vm<'a> {
     pub(crate) counters: Counters<Cell<u64>>,
     /// Whether incidents are recorded.
     pub(crate) observes: bool,
+    /// The item that each row of a `v-for` was rendered for. Only a page that is traced has this.
+    pub(crate) row_items: Option<RefCell<FxHashMap<*const VNode<'a>, Value<'a>>>>,
     pub(crate) incidents: RefCell<Vec<Incident>>,
     /// The number of the state that is being rendered.
     pub(crate) step: Cell<u32>,
@@ -56,6 +60,7 @@ impl<'a> Vm<'a> {
             reactivity: Reactivity::new(arena, app.state_key_count()),
             keeper,
             observes,
+row_items: None,
             rendering: Cell::new(None),
             probe: RefCell::new(None),
             counters: Counters::default(),

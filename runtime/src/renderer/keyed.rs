@@ -165,7 +165,7 @@ struct Matching {
 ///
 /// Which nodes move decides whether a lost one is noticed, so this picks the same run as Vue: it starts from the
 /// first entry even if that is [`NEW`].
-fn longest_increasing_subsequence(sources: &[u32]) -> Vec<usize> {
+pub(super) fn longest_increasing_subsequence(sources: &[u32]) -> Vec<usize> {
     let mut predecessors = vec![0; sources.len()];
     // For each length, the index at which the run with the lowest end ends.
     let mut ends = vec![0];

@@ -16,6 +16,7 @@ mod paths;
 mod scheduler;
 mod suspense;
 mod teleport;
+mod trace;
 mod transition;
 mod unmount;
 
@@ -31,6 +32,7 @@ pub use self::paths::PatchPaths;
 use self::scheduler::PostJob;
 pub(crate) use self::suspense::SuspenseBoundary;
 pub(crate) use self::teleport::TeleportState;
+pub use self::trace::{Reason, Trace, Waste};
 pub(crate) use self::transition::{TRANSITION, TRANSITION_GROUP, TransitionHooks, TransitionState};
 use crate::component::Instance;
 use crate::counters::count;
@@ -45,6 +47,8 @@ pub(crate) struct Renderer<'a, H> {
     pub host: H,
     pub observer: Observer<'a>,
     pub paths: PatchPaths,
+    pub trace: Trace<'a>,
+    root: Option<&'a VNode<'a>>,
     /// What each component's module gave.
     render_functions: Vec<Value<'a>>,
     post_jobs: Vec<PostJob<'a>>,
@@ -107,6 +111,8 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             host,
             observer: Observer::new(observe),
             paths: PatchPaths::empty(),
+trace: Trace::default(),
+root: None,
             post_jobs: Vec::new(),
             teleport_ends: FxHashMap::default(),
             deferred_teleports: FxHashMap::default(),
@@ -127,11 +133,17 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             PatchFlag::default(),
             Site::NONE,
         )?;
+        self.root = Some(root);
         self.patch(None, root, Place::root(container))
     }
 
     /// Makes the DOM of `old` into that of `new`, or mounts `new`.
-    fn patch(
+    #[inline]
+    fn patch(&mut self, old: Option<&'a VNode<'a>>, new: &'a VNode<'a>, place: Place<'a>) -> Eval<()> {
+        if self.vm.row_items.is_some() { self.patch_traced(old, new, place) } else { self.patch_vnode(old, new, place) }
+    }
+
+    fn patch_vnode(
         &mut self,
         mut old: Option<&'a VNode<'a>>,
         new: &'a VNode<'a>,
