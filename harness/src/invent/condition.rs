@@ -59,15 +59,23 @@ pub(super) struct Guard {
 /// The variants that each constrained place may take.
 pub(super) type Domains = BTreeMap<PlaceId, Choices>;
 
-/// Narrows `outer` so that `condition` holds, or leaves it as it is if that seems impossible.
-pub(super) fn narrow(
+/// Narrows `outer`, which meets the `enclosing` conditions, so that `condition` holds too.
+///
+/// If that seems impossible, it stays as it is.
+pub(super) fn narrow<'c>(
     outer: &Domains,
-    condition: &Condition,
+    enclosing: impl ExactSizeIterator<Item = &'c Condition>,
+    condition: &'c Condition,
     places: &Places<'_>,
     variants: &Variants,
 ) -> Domains {
-    let mut search = Search { places, variants, attempts: 0 };
-    search.meet(vec![(condition, true)], outer.clone()).unwrap_or_else(|| outer.clone())
+    let search = |goals, domains| Search { places, variants, attempts: 0 }.meet(goals, domains);
+    // An enclosing condition may have been met in a way that rules this one out.
+    let afresh = || {
+        let all = (enclosing.len() < MAX_ATTEMPTS).then(|| enclosing.chain([condition]))?;
+        search(all.map(|condition| (condition, true)).collect(), Domains::new())
+    };
+    search(vec![(condition, true)], outer.clone()).or_else(afresh).unwrap_or_else(|| outer.clone())
 }
 
 struct Search<'s, 'p> {

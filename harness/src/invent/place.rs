@@ -53,8 +53,10 @@ bitflags::bitflags! {
         const INPUT_TYPE = 1 << 17;
         /// It is given to `JSON.parse`.
         const JSON = 1 << 18;
+        /// Its length is compared with a number that a usual list does not pass.
+        const LONG = 1 << 19;
         /// Its type is tested, so it may have several.
-        const MIXED = 1 << 19;
+        const MIXED = 1 << 20;
     }
 }
 

@@ -93,7 +93,8 @@ fn tour(usage: &Usage<'_>, variants: &Variants, slots_vary: bool) -> Walk {
         while open.pop_if(|(open, _)| Some(*open) != guard.parent).is_some() {}
         let outer = open.last().map(|(_, domains)| domains);
         let meeting = |condition| {
-            narrow(outer.unwrap_or(&Domains::new()), condition, &usage.places, variants)
+            let enclosing = open.iter().map(|&(open, _)| &usage.guards[open].condition);
+            narrow(outer.unwrap_or(&Domains::new()), enclosing, condition, &usage.places, variants)
         };
         let domains = meeting(&guard.condition);
         let inside = setting(&domains);

@@ -137,7 +137,9 @@ impl<'w, 'p> World<'w, 'p> {
     fn text(&self, id: PlaceId, row: &Row, letter: char) -> String {
         let name = self.places[id].name.trim_start_matches(|c: char| !c.is_ascii_alphabetic());
         let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-        format!("{}-{}{letter}", if name.is_empty() { "text" } else { &name }, row.label)
+        // The second text starts differently too, for a template that shows only an initial.
+        let start = if letter == 'a' { "" } else { "x-" };
+        format!("{start}{}-{}{letter}", if name.is_empty() { "text" } else { &name }, row.label)
     }
 
     fn item(&self, container: PlaceId, row: &Row) -> Json {

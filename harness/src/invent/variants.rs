@@ -12,6 +12,7 @@ pub(super) type Choices = u64;
 
 /// The rows of a list: as usual, rotated, grown in the middle, reversed and shrunk, and then nearly and wholly emptied.
 const ROWS: [&[u32]; 6] = [&[1, 2, 3], &[3, 1, 2], &[3, 4, 1, 2], &[2, 1], &[1], &[]];
+const MANY_ROWS: &[u32] = &[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12];
 /// A loop over a larger count would only be slow.
 const MAX_COUNT: f64 = 12.0;
 
@@ -257,7 +258,11 @@ fn usual_variants(kind: Kind, id: PlaceId, place: &Place<'_>) -> Vec<Variant> {
             Variant::RowNumber,
             literal(number(if place.uses.contains(Uses::KEY) { 9.0 } else { 2.0 })),
         ],
-        Kind::List => ROWS.map(Variant::List).into(),
+        Kind::List => ROWS
+            .into_iter()
+            .chain(place.uses.contains(Uses::LONG).then_some(MANY_ROWS))
+            .map(Variant::List)
+            .collect(),
         Kind::Dictionary => ROWS.map(Variant::Dictionary).into(),
         Kind::Object => vec![Variant::Object],
         Kind::Function => {

@@ -27,12 +27,12 @@ impl<'a> Vm<'a> {
                         key.map_or((number, Value::Undefined), |key| (Value::String(key), number));
                     let cached = cached.and_then(|rows| rows.get(position)).unwrap_or_default();
                     let row = self.keeper.for_item(item, || {
-                            self.call(render, Value::Undefined, &[item, second, third, cached])
-                        })?;
-if let (Some(items), Value::VNode(row)) = (&self.row_items, row) {
-items.borrow_mut().insert(row, item);
-}
-Eval::Ok(Cell::new(row))
+                        self.call(render, Value::Undefined, &[item, second, third, cached])
+                    })?;
+                    if let (Some(items), Value::VNode(row)) = (&self.row_items, row) {
+                        items.borrow_mut().insert(row, item);
+                    }
+                    Eval::Ok(Cell::new(row))
                 },
             ))
         };

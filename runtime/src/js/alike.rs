@@ -23,13 +23,22 @@ impl Search {
         match (a, b) {
             _ if a.same_value(b) => true,
             _ if depth == MAX_DEPTH || self.parts > MAX_PARTS => false,
-            (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| self.values(a, b, depth + 1)),
+            (Value::Array(a), Value::Array(b)) => {
+                a.len() == b.len()
+                    && a.iter().zip(b.iter()).all(|(a, b)| self.values(a, b, depth + 1))
+            }
             (Value::Object(a), Value::Object(b)) => {
-                a.len() == b.len() && a.iter().all(|(key, a)| b.own(key).is_some_and(|b| self.values(a, b, depth + 1)))
+                a.len() == b.len()
+                    && a.iter()
+                        .all(|(key, a)| b.own(key).is_some_and(|b| self.values(a, b, depth + 1)))
             }
             (Value::Function(a), Value::Function(b)) => match (&a.kind, &b.kind) {
-                (FunctionKind::Closure(a, a_frame), FunctionKind::Closure(b, b_frame)) => ptr::eq(*a, *b) && self.frames(a_frame, b_frame, depth + 1),
-                (FunctionKind::Guarded(a), FunctionKind::Guarded(b)) => a.names == b.names && self.values(a.handler, b.handler, depth + 1),
+                (FunctionKind::Closure(a, a_frame), FunctionKind::Closure(b, b_frame)) => {
+                    ptr::eq(*a, *b) && self.frames(a_frame, b_frame, depth + 1)
+                }
+                (FunctionKind::Guarded(a), FunctionKind::Guarded(b)) => {
+                    a.names == b.names && self.values(a.handler, b.handler, depth + 1)
+                }
                 _ => false,
             },
             _ => false,
@@ -39,6 +48,8 @@ impl Search {
     fn frames<'a>(&mut self, a: &'a Frame<'a>, b: &'a Frame<'a>, depth: usize) -> bool {
         let chain = |frame: &'a Frame<'a>| std::iter::successors(Some(frame), |frame| frame.parent);
         let mut distinct = chain(a).zip(chain(b)).take_while(|(a, b)| !ptr::eq(*a, *b));
-        distinct.all(|(a, b)| a.slots.iter().zip(b.slots).all(|(a, b)| self.values(a.get(), b.get(), depth)))
+        distinct.all(|(a, b)| {
+            a.slots.iter().zip(b.slots).all(|(a, b)| self.values(a.get(), b.get(), depth))
+        })
     }
 }

@@ -39,6 +39,11 @@ impl<'a> Vm<'a> {
         invented: &Invented<'a>,
         arguments: &[Value<'a>],
     ) -> Eval<Value<'a>> {
+        if let Value::Object(cases) = invented.properties.get("$for")
+            && let Some(case) = arguments.iter().find_map(|argument| cases.own(argument.as_str()?))
+        {
+            return self.call(case, Value::Undefined, arguments);
+        }
         let mut text = String::with_capacity(64);
         describe::write_list(&mut text, arguments.iter().copied(), 0);
         self.check_string_length(text.len())?;

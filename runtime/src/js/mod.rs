@@ -21,10 +21,10 @@ mod statement;
 mod value;
 mod vm;
 
+pub(crate) use self::alike::is_alike;
 pub use self::builtins::{Collection, RegExp};
 pub(crate) use self::builtins::{CollectionKind, display_json, parse_float};
 pub(crate) use self::convert::to_int32;
-pub(crate) use self::alike::is_alike;
 pub use self::describe::describe;
 pub(crate) use self::function::{Frame, FunctionKind, Guard, SlotFunction};
 pub use self::function::{Function, Native};

@@ -60,7 +60,7 @@ impl<'a> Vm<'a> {
             reactivity: Reactivity::new(arena, app.state_key_count()),
             keeper,
             observes,
-row_items: None,
+            row_items: None,
             rendering: Cell::new(None),
             probe: RefCell::new(None),
             counters: Counters::default(),

@@ -111,8 +111,8 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             host,
             observer: Observer::new(observe),
             paths: PatchPaths::empty(),
-trace: Trace::default(),
-root: None,
+            trace: Trace::default(),
+            root: None,
             post_jobs: Vec::new(),
             teleport_ends: FxHashMap::default(),
             deferred_teleports: FxHashMap::default(),
@@ -139,8 +139,17 @@ root: None,
 
     /// Makes the DOM of `old` into that of `new`, or mounts `new`.
     #[inline]
-    fn patch(&mut self, old: Option<&'a VNode<'a>>, new: &'a VNode<'a>, place: Place<'a>) -> Eval<()> {
-        if self.vm.row_items.is_some() { self.patch_traced(old, new, place) } else { self.patch_vnode(old, new, place) }
+    fn patch(
+        &mut self,
+        old: Option<&'a VNode<'a>>,
+        new: &'a VNode<'a>,
+        place: Place<'a>,
+    ) -> Eval<()> {
+        if self.vm.row_items.is_some() {
+            self.patch_traced(old, new, place)
+        } else {
+            self.patch_vnode(old, new, place)
+        }
     }
 
     fn patch_vnode(

@@ -66,7 +66,12 @@ struct Before {
 
 impl<'a, H: Host<'a>> Renderer<'a, H> {
     #[inline(never)]
-    pub(super) fn patch_traced(&mut self, old: Option<&'a VNode<'a>>, new: &'a VNode<'a>, place: Place<'a>) -> Eval<()> {
+    pub(super) fn patch_traced(
+        &mut self,
+        old: Option<&'a VNode<'a>>,
+        new: &'a VNode<'a>,
+        place: Place<'a>,
+    ) -> Eval<()> {
         let location = new.site.location;
         if old.is_some_and(|old| ptr::eq(old, new)) {
             return Ok(());
@@ -81,7 +86,9 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             counters: self.vm.counters.read(),
             changes: self.trace.changed.len(),
             wastes: self.trace.waste.len(),
-            version: instance.filter(|instance| !instance.is_dirty.get()).map(|instance| instance.version.get()),
+            version: instance
+                .filter(|instance| !instance.is_dirty.get())
+                .map(|instance| instance.version.get()),
         };
         self.patch_vnode(Some(old), new, place)?;
         let cost = self.vm.counters.read() - before.counters;
@@ -90,46 +97,76 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             self.trace.changed.push(location);
         }
         let waste = |reason, cost| Waste { reason, location, cost, copies: 1 };
-        let has_rendered = instance.zip(before.version).is_some_and(|(instance, version)| instance.version.get() != version);
+        let has_rendered = instance
+            .zip(before.version)
+            .is_some_and(|(instance, version)| instance.version.get() != version);
         if has_rendered && self.trace.changed.len() == before.changes {
             let reasons = reasons_to_render(new, &props);
             self.trace.waste.truncate(if reasons.is_empty() { usize::MAX } else { before.wastes });
             self.trace.waste.extend(reasons.into_iter().map(|reason| waste(reason, cost)));
         } else if new.kind.is_element() {
-            let rewritten = props.renewed.iter().filter(|name| is_on(name) && !name.starts_with("onUpdate:"));
+            let rewritten =
+                props.renewed.iter().filter(|name| is_on(name) && !name.starts_with("onUpdate:"));
             let cost = Counters { props_compared: 1, dom_ops: 1, ..Counters::default() };
             self.trace.waste.extend(rewritten.map(|name| waste(Reason::NewHandler(name), cost)));
         }
-        if new.patch_flag.get().has(Flags::FULL_PROPS) && props.unlisted_and_same > 0 && cost.props_compared > 0 {
+        if new.patch_flag.get().has(Flags::FULL_PROPS)
+            && props.unlisted_and_same > 0
+            && cost.props_compared > 0
+        {
             let props_compared = props.unlisted_and_same.min(cost.props_compared);
-            self.trace.waste.push(waste(Reason::FullProps, Counters { props_compared, ..Counters::default() }));
+            self.trace
+                .waste
+                .push(waste(Reason::FullProps, Counters { props_compared, ..Counters::default() }));
         }
         self.trace.waste.extend(self.rewritten_rows(old, new, cost));
         Ok(())
     }
 
     /// The cost of a list's patch beyond the moves, if rows were given the items of other rows.
-    fn rewritten_rows(&self, old: &VNode<'a>, new: &VNode<'a>, cost: Counters) -> Option<Waste<'a>> {
+    fn rewritten_rows(
+        &self,
+        old: &VNode<'a>,
+        new: &VNode<'a>,
+        cost: Counters,
+    ) -> Option<Waste<'a>> {
         let items = self.vm.row_items.as_ref()?.borrow();
         let rows = |list: &VNode<'a>| {
             let rows = list.child_cells().iter().map(|row| row.get().as_vnode());
-            rows.map(|row| Some((row?, *items.get(&ptr::from_ref(row?))?))).collect::<Option<Vec<_>>>()
+            rows.map(|row| Some((row?, *items.get(&ptr::from_ref(row?))?)))
+                .collect::<Option<Vec<_>>>()
         };
         let (old_rows, new_rows) = (rows(old)?, rows(new)?);
-        let old_positions: FxHashMap<_, _> = old_rows.iter().zip(1..).map(|(&(_, item), position)| (item, position)).collect();
-        let pairs = old_rows.iter().zip(&new_rows).filter(|((old, _), (new, _))| old.is_same_type(new));
-        let copies = pairs.filter(|((_, was), (_, is))| was != is && old_positions.contains_key(is)).count() as u64;
-        let sources: Vec<_> = new_rows.iter().filter_map(|(_, item)| old_positions.get(item).copied()).collect();
+        let old_positions: FxHashMap<_, _> =
+            old_rows.iter().zip(1..).map(|(&(_, item), position)| (item, position)).collect();
+        let pairs =
+            old_rows.iter().zip(&new_rows).filter(|((old, _), (new, _))| old.is_same_type(new));
+        let copies = pairs
+            .filter(|((_, was), (_, is))| was != is && old_positions.contains_key(is))
+            .count() as u64;
+        let sources: Vec<_> =
+            new_rows.iter().filter_map(|(_, item)| old_positions.get(item).copied()).collect();
         if copies == 0 || old_positions.len() < old_rows.len() {
             return None;
         }
         // With keys, each row that is out of order would move once, and each new or dropped one would come or go.
         let moves = sources.len() - longest_increasing_subsequence(&sources).len();
-        let unavoidable = moves + (old_rows.len() - sources.len().min(old_rows.len())) + (new_rows.len() - sources.len());
-        let cost = Counters { dom_ops: cost.dom_ops.saturating_sub(unavoidable as u64), renders: cost.renders, ..Counters::default() };
+        let unavoidable = moves
+            + (old_rows.len() - sources.len().min(old_rows.len()))
+            + (new_rows.len() - sources.len());
+        let cost = Counters {
+            dom_ops: cost.dom_ops.saturating_sub(unavoidable as u64),
+            renders: cost.renders,
+            ..Counters::default()
+        };
         let (first, _) = new_rows[0];
         let reason = if first.has_key() { Reason::IndexKey } else { Reason::NoKey };
-        (cost != Counters::default()).then_some(Waste { reason, location: new.site.location, cost, copies })
+        (cost != Counters::default()).then_some(Waste {
+            reason,
+            location: new.site.location,
+            cost,
+            copies,
+        })
     }
 
     /// The places of all the vnodes of the page.
@@ -140,7 +177,8 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             locations.push(vnode.site.location);
             match super::rendered_by(vnode) {
                 Some(inner) => pending.push(inner),
-                None => pending.extend(vnode.child_cells().iter().filter_map(|child| child.get().as_vnode())),
+                None => pending
+                    .extend(vnode.child_cells().iter().filter_map(|child| child.get().as_vnode())),
             }
         }
         locations
@@ -149,10 +187,16 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
 
 /// Why a component rendered although nothing that it shows has changed.
 fn reasons_to_render<'a>(vnode: &VNode<'a>, props: &PropChanges<'a>) -> Vec<Reason<'a>> {
-    let is_ignored = |name: &str| vnode.component.get().is_some_and(|instance| instance.definition.is_emit_listener(name)) || name == "style";
+    let is_ignored = |name: &str| {
+        vnode.component.get().is_some_and(|instance| instance.definition.is_emit_listener(name))
+            || name == "style"
+    };
     let renewed = props.renewed.iter().filter(|name| !is_ignored(name));
-    let mut reasons: Vec<_> = renewed.map(|&name| if is_on(name) { Reason::NewHandler(name) } else { Reason::NewProp(name) }).collect();
-    reasons.extend(vnode.patch_flag.get().has(Flags::DYNAMIC_SLOTS).then_some(Reason::DynamicSlots));
+    let mut reasons: Vec<_> = renewed
+        .map(|&name| if is_on(name) { Reason::NewHandler(name) } else { Reason::NewProp(name) })
+        .collect();
+    reasons
+        .extend(vnode.patch_flag.get().has(Flags::DYNAMIC_SLOTS).then_some(Reason::DynamicSlots));
     reasons.extend(vnode.extra(|extras| extras.directives).map(|_| Reason::Directive));
     reasons
 }
@@ -170,7 +214,13 @@ impl<'a> PropChanges<'a> {
     fn between(old: &VNode<'a>, new: &VNode<'a>) -> Self {
         let count = |vnode: &VNode| vnode.props.get().map_or(0, Object::len);
         let mut changes = Self { has_real_change: count(old) != count(new), ..Self::default() };
-        for (name, value) in new.props.get().into_iter().flat_map(Object::iter).filter(|(name, _)| !is_reserved_prop(name)) {
+        for (name, value) in new
+            .props
+            .get()
+            .into_iter()
+            .flat_map(Object::iter)
+            .filter(|(name, _)| !is_reserved_prop(name))
+        {
             let before = old.prop(name);
             if before.same_value(value) {
                 changes.unlisted_and_same += u64::from(!new.site.dynamic_props.contains(&name));
@@ -180,19 +230,28 @@ impl<'a> PropChanges<'a> {
                 changes.has_real_change = true;
             }
         }
-        let directives = |vnode: &VNode<'a>| vnode.extra(|extras| extras.directives).unwrap_or_default().iter().map(|it| it.value);
-        changes.has_real_change |= directives(old).zip(directives(new)).any(|(before, now)| !is_alike(before, now));
+        let directives = |vnode: &VNode<'a>| {
+            vnode.extra(|extras| extras.directives).unwrap_or_default().iter().map(|it| it.value)
+        };
+        changes.has_real_change |=
+            directives(old).zip(directives(new)).any(|(before, now)| !is_alike(before, now));
         changes
     }
 }
 
 /// Whether the text is the same, and the children are of the same types in the same order.
 fn has_same_children<'a>(old: &VNode<'a>, new: &VNode<'a>) -> bool {
-    let is_same = |(old, new): (&std::cell::Cell<Value<'a>>, &std::cell::Cell<Value<'a>>)| match (old.get(), new.get()) {
+    let is_same = |(old, new): (&std::cell::Cell<Value<'a>>, &std::cell::Cell<Value<'a>>)| match (
+        old.get(),
+        new.get(),
+    ) {
         (Value::VNode(old), Value::VNode(new)) => old.is_same_type(new),
         _ => true,
     };
     // A branch that replaces another counts as a change of its own, so only a fragment's order matters.
-    let has_same_order = !new.kind.is_fragment() || old.child_cells().iter().zip(new.child_cells()).all(is_same);
-    old.children.get().text() == new.children.get().text() && old.child_cells().len() == new.child_cells().len() && has_same_order
+    let has_same_order =
+        !new.kind.is_fragment() || old.child_cells().iter().zip(new.child_cells()).all(is_same);
+    old.children.get().text() == new.children.get().text()
+        && old.child_cells().len() == new.child_cells().len()
+        && has_same_order
 }

@@ -79,6 +79,9 @@ export class Values {
   #buildFunction(name, returns) {
     const results = new Map()
     const call = args => {
+      const cases = invented.$for ?? {}
+      const chosen = args.find(argument => typeof argument === 'string' && Object.hasOwn(cases, argument))
+      if (chosen !== undefined) return cases[chosen](...args)
       const whole = args.map(argument => describe(argument)).join(', ')
       this.onCall?.(name, args)
       const bytes = Buffer.from(whole)

@@ -53,7 +53,26 @@ pub fn reason<'a>(
             name => is_fixed_prop(name).then_some(FIXED),
         },
         Change::Unblock => unblocked(call, &content, around),
+        Change::StableSlots
+            if is_forwarding(call)
+                && dynamic_props(call, hoists)
+                    .iter()
+                    .any(|name| prop(call, hoists, name).is_some_and(is_always_new)) =>
+        {
+            Some(
+                "an inline object or function updates the component on every render, and a forwarded slot is looked up then",
+            )
+        }
         Change::StableSlots => stable_slots(call, &content, around),
+        Change::CacheNode
+            if around.role != Role::Row
+                && !content.reads_anything
+                && call.props.is_none()
+                && !call.tag.is_component()
+                && call.directives.is_empty() =>
+        {
+            Some("it is a fragment of constant content")
+        }
         Change::StableFragment if around.is_untracked => {
             Some("inside a Transition no fragment is patched as a block")
         }
@@ -132,7 +151,7 @@ fn stable_slots(
     content: &Content,
     around: &Surroundings<'_>,
 ) -> Option<&'static str> {
-    let is_forwarded = matches!(&call.children, Some(Expr::Slots(slots)) if slots.flag == Some(SlotFlag::Forwarded));
+    let is_forwarded = is_forwarding(call);
     if around.is_diffed || (is_forwarded && around.is_forwarded) {
         Some(DIFFED)
     } else if is_forwarded && !call.directives.is_empty() {
@@ -191,6 +210,8 @@ struct Content {
     has_outlet: bool,
     has_dynamic_slots: bool,
     reads_outer_variable: bool,
+    /// Whether it reads a variable, the state or a slot.
+    reads_anything: bool,
 }
 
 impl Content {
@@ -213,6 +234,9 @@ impl Content {
         children.walk_mut(&mut |expr| {
             content.reads_outer_variable |=
                 code_in(expr).iter().any(|code| locals(code).any(|name| variables.contains(&name)));
+            content.reads_anything |= code_in(expr)
+                .iter()
+                .any(|code| code.identifiers.iter().any(|it| it.access != Access::Unchanged));
             content.has_structure |=
                 matches!(expr, Expr::Conditional(_) | Expr::RenderList(_) | Expr::SlotOutlet(_));
             content.has_outlet |= matches!(expr, Expr::SlotOutlet(_));
@@ -225,6 +249,7 @@ impl Content {
                 other => matches!(other, Expr::SlotOutlet(_)),
             };
         });
+        content.reads_anything |= content.reads_outer_variable || content.has_outlet;
         content
     }
 
@@ -317,6 +342,20 @@ fn is_keyed_by_position<'a>(
                     || !list.aliases[0]
                         .is_some_and(|item| item.declared_names().any(|name| name == it.name))
             }) && !key.identifiers.iter().any(|it| it.access != Access::Unchanged)
+        }
+        _ => false,
+    }
+}
+
+fn is_forwarding(call: &VNodeCall<'_>) -> bool {
+    matches!(&call.children, Some(Expr::Slots(slots)) if slots.flag == Some(SlotFlag::Forwarded))
+}
+
+fn is_always_new(value: &Expr<'_>) -> bool {
+    match value {
+        Expr::Handler(_) => true,
+        Expr::User(code) => {
+            matches!(code.syntax(), Syntax::Expression(tree) if tree.is_function() || code.text.trim_start().starts_with(['{', '[']) && code.text.trim_end().ends_with(['}', ']']))
         }
         _ => false,
     }

@@ -55,7 +55,17 @@ impl<'p> Walker<'p> {
         let callable: Vec<_> = places_of(&function)
             .filter(|&place| place != STATE && !self.usage.places.is_slot(place))
             .collect();
-        let results = callable.into_iter().filter_map(|place| {
+        let literal = arguments.iter().find_map(|argument| {
+            if let ExprKind::String(text) = argument.kind { Some(text) } else { None }
+        });
+        let results = callable.into_iter().filter_map(|mut place| {
+            // `prop(item, 'icon')` and `prop(item, 'items')` are different things.
+            if let Some(literal) = literal.filter(|literal| !literal.starts_with(['$', '_'])) {
+                self.usage.places[place].uses |= Uses::FUNCTION;
+                let cases = self.usage.places.member(place, "$for")?;
+                place = self.usage.places.member(cases, literal)?;
+                self.read(Some(place));
+            }
             let result = self.usage.places.result(place);
             self.read(result)
         });

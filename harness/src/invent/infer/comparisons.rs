@@ -147,7 +147,11 @@ impl<'p> Walker<'p> {
             &Source::Place(place) if place != STATE => {
                 Some(Condition::Test(place, Test::Compare(side, bound)))
             }
-            &Source::Length(place) => Some(Condition::Test(place, Test::Length(side, bound))),
+            &Source::Length(place) => {
+                self.usage.places[place].uses |=
+                    if bound > 3.0 { Uses::LONG } else { Uses::empty() };
+                Some(Condition::Test(place, Test::Length(side, bound)))
+            }
             Source::Position(found) => {
                 Some(if side == Ordering::Greater { found.clone() } else { found.clone().not() })
             }
