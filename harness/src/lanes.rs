@@ -36,7 +36,7 @@ pub(crate) struct Compiler {
 pub(crate) struct Programs<'p> {
     compiler: &'p mut Compiler,
     pub arena: &'p Bump,
-    compiled: FxHashMap<(Unit<'p>, bool), Program<'p>>,
+    compiled: FxHashMap<(Unit<'p>, Optimizations), Program<'p>>,
 }
 
 /// A template to compile.
@@ -54,13 +54,16 @@ impl<'p> Programs<'p> {
         Self { compiler, arena, compiled: FxHashMap::default() }
     }
 
-    pub fn compile(&mut self, unit: Unit<'_>, lane: Lane) -> Result<Program<'p>, Vec<Problem>> {
-        let is_optimized = lane == Lane::Block;
-        let compiled: &FxHashMap<(Unit<'_>, bool), Program<'p>> = &self.compiled;
-        if let Some(&program) = compiled.get(&(unit, is_optimized)) {
+    pub fn compile(
+        &mut self,
+        unit: Unit<'_>,
+        optimizations: Optimizations,
+    ) -> Result<Program<'p>, Vec<Problem>> {
+        let compiled: &FxHashMap<(Unit<'_>, Optimizations), Program<'p>> = &self.compiled;
+        if let Some(&program) = compiled.get(&(unit, optimizations)) {
             return Ok(program);
         }
-        let program = self.compiler.compile(self.arena, unit, is_optimized)?;
+        let program = self.compiler.compile(self.arena, unit, optimizations)?;
         let keep = |text: &str| &*self.arena.alloc_str(text);
         let unit = Unit {
             number: unit.number,
@@ -68,16 +71,16 @@ impl<'p> Programs<'p> {
             render: unit.render.map(keep),
             is_ts: unit.is_ts,
         };
-        self.compiled.insert((unit, is_optimized), program);
+        self.compiled.insert((unit, optimizations), program);
         Ok(program)
     }
 
-    /// The app that `lane` runs for `scenario`.
+    /// The app of `scenario`. Only with all optimisations is it the code that ships, `render` included.
     pub fn link<'a>(
         &mut self,
         arena: &'a Bump,
         scenario: &'a Scenario,
-        lane: Lane,
+        optimizations: Optimizations,
     ) -> Result<&'a App<'a>, Vec<Problem>>
     where
         'p: 'a,
@@ -93,7 +96,7 @@ impl<'p> Programs<'p> {
         for ((name, props, emits, inherit_attrs), unit) in
             [root].into_iter().chain(others).zip(scenario.units())
         {
-            match self.compile(unit, lane) {
+            match self.compile(unit, optimizations) {
                 Ok(program) => components.push(Component {
                     name,
                     program,
@@ -117,8 +120,9 @@ impl Compiler {
         &mut self,
         into: &'p Bump,
         unit: Unit<'_>,
-        is_optimized: bool,
+        optimizations: Optimizations,
     ) -> Result<Program<'p>, Vec<Problem>> {
+        let is_optimized = optimizations.is_all();
         if let Some(code) = unit.render.filter(|_| is_optimized) {
             return Ok(blocktree_runtime::lower_compiled(
                 into,
@@ -128,10 +132,8 @@ impl Compiler {
             ));
         }
         self.arena.reset();
-        let optimizations =
-            if is_optimized { self.options.optimizations } else { Optimizations::empty() };
         let options = Options {
-            optimizations,
+            optimizations: optimizations & self.options.optimizations,
             is_ts: unit.is_ts || self.options.is_ts,
             ..self.options.clone()
         };
@@ -153,10 +155,17 @@ impl Compiler {
 }
 
 impl Lane {
+    pub(crate) fn optimizations(self) -> Optimizations {
+        if self == Self::Block { Optimizations::all() } else { Optimizations::empty() }
+    }
+
+    pub(crate) fn keeping(self) -> Keeping {
+        if self == Self::Block { Keeping::InCache } else { Keeping::PerCopy }
+    }
+
     /// An empty page for this lane.
     pub(crate) fn page<'a>(self, arena: &'a Bump, app: &'a App<'a>, observe: bool) -> Page<'a> {
-        let keeping = if self == Self::Block { Keeping::InCache } else { Keeping::PerCopy };
-        Page::new(arena, app, PageOptions { keeping, observe, trace: false })
+        Page::new(arena, app, PageOptions { keeping: self.keeping(), observe, trace: false })
     }
 }
 

@@ -11,6 +11,7 @@
 //! assert_eq!(report.verdict(), Verdict::Mismatch);
 //! ```
 
+mod changes;
 mod check;
 mod external;
 pub mod fuzz;
@@ -19,6 +20,7 @@ mod lanes;
 pub mod message;
 mod problem;
 pub mod scenario;
+pub mod stats;
 
 pub use blocktree_runtime::Location;
 pub use check::{Blame, Cause, Checker, Finding, Report, Verdict};

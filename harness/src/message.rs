@@ -68,6 +68,11 @@ impl Message {
         self.labels.first().map(|(range, _)| Position::of(source, range.start))
     }
 
+    /// The title, followed by the notes.
+    pub fn in_one_line(&self) -> String {
+        format!("{}: {}", self.title, self.notes.join("; "))
+    }
+
     /// The message with ANSI colours and a final blank line.
     pub fn render(&self, path: &str, source: &str) -> String {
         let level = match self.severity {

@@ -5,8 +5,9 @@ use bumpalo::Bump;
 use crate::dom::Dom;
 use crate::helpers::Keeper;
 use crate::js::{Object, Value, Vm};
+use crate::program::Site;
 use crate::renderer::{Leak, Mark, PatchPaths, Renderer, ShownComponent, Trace};
-use crate::{App, Counters, Eval, Incident, Location, NodeId};
+use crate::{App, Counters, Eval, Incident, NodeId};
 
 /// How `v-once` and `v-memo` keep their content.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -97,9 +98,9 @@ impl<'a> Page<'a> {
         std::mem::take(&mut self.renderer.trace)
     }
 
-    /// The place of each vnode that is mounted.
-    pub fn rendered_locations(&self) -> Vec<Location> {
-        self.renderer.rendered_locations()
+    /// The site of each vnode that is mounted.
+    pub fn rendered_sites(&self) -> Vec<&'a Site<'a>> {
+        self.renderer.rendered_sites()
     }
 
     /// All that looked suspect so far, in order.

@@ -195,6 +195,8 @@ pub struct Site<'a> {
     pub dynamic_props: &'a [&'a str],
     /// Whether a key, if there is one, is the author's. A `v-if` branch or a slot otherwise gets one made up.
     pub has_own_key: bool,
+    /// Whether it is the fragment around the rows of a `v-for`, which has the same place as they have.
+    pub is_list: bool,
 }
 
 impl Site<'_> {
@@ -203,7 +205,7 @@ impl Site<'_> {
 
     /// A site with no hints.
     pub const fn at(location: Location) -> Self {
-        Self { location, dynamic_props: &[], has_own_key: false }
+        Self { location, dynamic_props: &[], has_own_key: false, is_list: false }
     }
 }
 

@@ -4,20 +4,15 @@ use std::ops::Range;
 
 use blocktree_runtime::dom::NodeKind;
 use blocktree_runtime::{Host, IncidentKind, Location, NodeId, Page};
-use serde_json::Value as Json;
 
 use super::Cause;
 use super::compare::{Aspect, Difference};
 use super::diagnose::diagnose;
 use super::judge::States;
 use crate::Scenario;
+use crate::changes::{changes, clause, quote, quote_pair};
 use crate::message::Message;
 use crate::scenario::IN_CODE;
-
-/// The most characters of HTML or of a value that a finding quotes.
-const MAX_QUOTE: usize = 160;
-/// The most changes of state that a finding lists.
-const MAX_CHANGES: usize = 4;
 
 /// Which lanes are wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -200,24 +195,10 @@ impl Finding {
 
     /// The state change that sets it off, as a clause.
     pub fn trigger(&self) -> String {
-        let (last, earlier) = self.scenario.states.split_last().expect("a finding has a state");
-        if earlier.is_empty() {
-            return "at the mount".into();
+        match changes(&self.scenario.states).last().filter(|_| self.step() > 0) {
+            Some(last) => format!("at step {}, when {}", self.step(), clause(&last)),
+            None => "at the mount".into(),
         }
-        let mut changes = Vec::new();
-        for (key, after) in last {
-            list_changes(
-                key,
-                earlier.iter().rev().find_map(|state| state.get(key)),
-                Some(after),
-                &mut changes,
-            );
-        }
-        if changes.len() > MAX_CHANGES {
-            let more = changes.split_off(MAX_CHANGES - 1).len();
-            changes.push(format!("{more} more values change"));
-        }
-        format!("at step {}, when {}", self.step(), changes.join(" and "))
     }
 
     /// What to do about it.
@@ -249,51 +230,4 @@ impl Finding {
             ..Message::error(self.cause.title())
         }
     }
-}
-
-/// Describes each smallest part of a value that changed.
-fn list_changes(
-    path: &str,
-    before: Option<&Json>,
-    after: Option<&Json>,
-    changes: &mut Vec<String>,
-) {
-    match (before, after) {
-        _ if before == after => {}
-        (Some(Json::Object(before)), Some(Json::Object(after)))
-            if !after.contains_key("$function") =>
-        {
-            for key in before.keys().chain(after.keys().filter(|key| !before.contains_key(*key))) {
-                list_changes(&format!("{path}.{key}"), before.get(key), after.get(key), changes);
-            }
-        }
-        (Some(Json::Array(before)), Some(Json::Array(after)))
-            if before.len() == after.len()
-                && let [index] = Vec::from_iter(
-                    (0..after.len()).filter(|&index| before[index] != after[index]),
-                )[..] =>
-        {
-            list_changes(&format!("{path}[{index}]"), before.get(index), after.get(index), changes);
-        }
-        _ => {
-            let [before, after] =
-                [before, after].map(|value| value.map_or("undefined".into(), Json::to_string));
-            let (before, after) = quote_pair(&before, &after);
-            changes.push(format!("`{path}` changes from {before} to {after}"));
-        }
-    }
-}
-
-fn quote(text: &str) -> String {
-    text.char_indices().nth(MAX_QUOTE).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]))
-}
-
-/// Shortens two texts so that the start of their difference stays in sight.
-fn quote_pair(a: &str, b: &str) -> (String, String) {
-    let common = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
-    if common <= MAX_QUOTE / 2 {
-        return (quote(a), quote(b));
-    }
-    let start = a.floor_char_boundary(common - MAX_QUOTE / 4);
-    (format!("…{}", quote(&a[start..])), format!("…{}", quote(&b[start..])))
 }

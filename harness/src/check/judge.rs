@@ -13,7 +13,7 @@ use crate::{Lane, Problem, ProblemKind, Scenario};
 
 /// Where a scenario's states come from.
 #[derive(Clone, Copy)]
-pub(super) enum States {
+pub(crate) enum States {
     Given,
     /// They were invented for the template with this number. Those that do not suit it are skipped.
     Invented {
@@ -59,9 +59,9 @@ pub(super) fn judge(
     arena.reset();
     let arena = &*arena;
     let mut outcome = Outcome::default();
-    let apps = programs
-        .link(arena, scenario, Lane::Full)
-        .and_then(|plain| Ok((plain, programs.link(arena, scenario, Lane::Block)?)));
+    let apps = programs.link(arena, scenario, Lane::Full.optimizations()).and_then(|plain| {
+        Ok((plain, programs.link(arena, scenario, Lane::Block.optimizations())?))
+    });
     let (plain, optimized) = match apps {
         Ok(apps) => apps,
         Err(problems) => {

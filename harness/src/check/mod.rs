@@ -15,7 +15,8 @@ use blocktree_runtime::{Bump, PatchPaths};
 
 pub use self::cause::Cause;
 pub use self::finding::{Blame, Finding};
-use self::judge::{States, judge};
+pub(crate) use self::judge::States;
+use self::judge::judge;
 pub(crate) use self::shorten::keep_steps;
 use crate::lanes::{Compiler, Programs, whole_states};
 use crate::{ExternalCompiler, Lane, Problem, ProblemKind, Scenario, Tamper};
@@ -133,9 +134,11 @@ impl Checker {
     pub fn run(&mut self, scenario: &Scenario, lane: Lane) -> (Vec<String>, Vec<Problem>) {
         self.pages.reset();
         let arena = &self.pages;
-        let app = match Programs::new(&mut self.compiler, &mut self.programs)
-            .link(arena, scenario, lane)
-        {
+        let app = match Programs::new(&mut self.compiler, &mut self.programs).link(
+            arena,
+            scenario,
+            lane.optimizations(),
+        ) {
             Ok(app) => app,
             Err(problems) => return (Vec::new(), problems),
         };

@@ -73,6 +73,13 @@ pub fn run<State: Default>(
     printer.into_inner().unwrap_or_else(PoisonError::into_inner).finish()
 }
 
+/// Prints something that belongs to no one file.
+pub fn print(output: Output) -> Status {
+    let mut printer = Printer::new(1);
+    printer.accept(0, output);
+    printer.finish()
+}
+
 /// The number of jobs that was asked for, or else one for each core.
 pub fn job_count(asked: Option<NonZeroUsize>) -> usize {
     asked.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)

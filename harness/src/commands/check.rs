@@ -5,19 +5,23 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use blocktree::message::{Message, Severity};
-use blocktree::{Checker, Finding, Report, Scenario, Verdict};
+use blocktree::{Blame, Checker, Finding, Lane, Report, Scenario, Verdict};
 use serde::Serialize;
 
 use super::batch::{self, BatchArgs, Output};
 use super::checker_args::{CheckerArgs, ExternalArgs};
+use super::html::{HtmlArgs, Sheet};
+use super::input::Input;
 use super::subject::{Content, Place, ProblemJson, Subject};
-use super::{Status, input};
+use super::{Status, input, stats};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Save each finding in this folder, as a scenario
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    html: HtmlArgs,
     #[command(flatten)]
     external: ExternalArgs,
     #[command(flatten)]
@@ -67,38 +71,82 @@ const OUTCOMES: [&str; 5] =
 const NO_TEMPLATE: usize = 4;
 
 pub fn run(args: &Args) -> Status {
-    let tally = Tally::default();
-    let status = batch::run(
-        &args.batch,
-        &input::discover(&args.batch.paths),
-        |checker: &mut Option<Checker>, input| {
-            let subject = Subject::read(input, args.checker.template.ts);
-            let checker =
-                checker.get_or_insert_with(|| args.external.add_to(args.checker.checker()));
-            let report = match &subject.content {
-                Ok(Content::Scenario(scenario)) => checker.check(scenario),
-                Ok(Content::Template { range, is_ts }) => {
-                    checker.check_template(&subject.text[range.clone()], *is_ts)
-                }
-                Ok(Content::Nothing) | Err(_) => Report::default(),
-            };
-            output(args, &subject, &report, &tally)
-        },
-    );
+    let inputs = input::discover(&args.batch.paths);
+    let (tally, html) = (Tally::default(), args.html.report("check"));
+    let status = batch::run(&args.batch, &inputs, |checker: &mut Option<Checker>, input| {
+        let subject = Subject::read(input, args.checker.template.ts);
+        let checker = checker.get_or_insert_with(|| args.external.add_to(args.checker.checker()));
+        let report = match &subject.content {
+            Ok(Content::Scenario(scenario)) => checker.check(scenario),
+            Ok(Content::Template { range, is_ts }) => {
+                checker.check_template(&subject.text[range.clone()], *is_ts)
+            }
+            Ok(Content::Nothing) | Err(_) => Report::default(),
+        };
+        html.add(input, || sheet(args, checker, &subject, input, &report));
+        output(args, &subject, &report, &tally)
+    });
     if !args.batch.json {
         anstream::eprintln!("{}", tally.summary());
     }
-    status
+    status.max(html.write(&inputs))
+}
+
+fn verdict(subject: &Subject, report: &Report) -> Verdict {
+    if subject.content.is_ok() { report.verdict() } else { Verdict::Error }
+}
+
+fn sheet(
+    args: &Args,
+    checker: &mut Checker,
+    subject: &Subject,
+    input: &Input,
+    report: &Report,
+) -> Sheet {
+    let mut meter = args.checker.meter();
+    let (mut stats, _) = stats::measure(&mut meter, subject, input);
+    // A scenario that throws cannot be measured, but the steps before can.
+    if let Some(finding) = report.findings.first().filter(|_| stats.outlines.is_empty()) {
+        let before = Scenario {
+            states: finding.scenario.states[..finding.step()].to_vec(),
+            ..finding.scenario.clone()
+        };
+        stats = meter.measure(&before).unwrap_or_default();
+    }
+    let mut sheet = Sheet::new(subject, &stats, &subject.messages(&report.problems))
+        .with_verdict(verdict(subject, report));
+    for finding in &report.findings {
+        let mut last_html = |lane| {
+            checker
+                .run(&finding.scenario, lane)
+                .0
+                .into_iter()
+                .nth(finding.step())
+                .unwrap_or_default()
+        };
+        let wrong_lane =
+            if finding.blame == Blame::FullDiffOnly { Lane::Full } else { Lane::Block };
+        let sides = [
+            (&*finding.actual, last_html(wrong_lane)),
+            (&*finding.expected, last_html(Lane::Fresh)),
+        ];
+        sheet.add_finding(
+            subject,
+            &finding.message(|location| subject.locate(location)),
+            finding.location(),
+            sides,
+        );
+    }
+    sheet
 }
 
 fn output(args: &Args, subject: &Subject, report: &Report, tally: &Tally) -> Output {
-    let verdict = if subject.content.is_ok() { report.verdict() } else { Verdict::Error };
+    let verdict = verdict(subject, report);
     let is_skipped = matches!(subject.content, Ok(Content::Nothing));
     tally.0[if is_skipped { NO_TEMPLATE } else { verdict as usize }]
         .fetch_add(1, Ordering::Relaxed);
 
-    let mut problems = subject.content.as_ref().err().cloned().unwrap_or_default();
-    problems.extend(report.problems.iter().map(|problem| subject.message(problem)));
+    let mut problems = subject.messages(&report.problems);
     let mut status = match verdict {
         Verdict::Ok => Status::Clean,
         Verdict::Mismatch => Status::Finding,
@@ -122,7 +170,7 @@ fn output(args: &Args, subject: &Subject, report: &Report, tally: &Tally) -> Out
             });
         findings.push(FindingJson {
             cause: finding.cause.name(),
-            message: format!("{}: {}", message.title, message.notes.join("; ")),
+            message: message.in_one_line(),
             place: subject.position(&message),
             step: finding.step(),
             trigger: finding.trigger(),

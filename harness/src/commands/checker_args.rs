@@ -1,5 +1,6 @@
 //! The arguments of the commands that play templates.
 
+use blocktree::stats::Meter;
 use blocktree::{Checker, ExternalCompiler};
 
 use super::compiler_args::CompilerArgs;
@@ -16,6 +17,10 @@ pub struct CheckerArgs {
 impl CheckerArgs {
     pub fn checker(&self) -> Checker {
         Checker::default().with_seed(self.seed).with_options(self.template.options())
+    }
+
+    pub fn meter(&self) -> Meter {
+        Meter::new(self.template.options())
     }
 }
 

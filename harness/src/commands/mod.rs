@@ -6,8 +6,11 @@ mod checker_args;
 mod compile;
 mod compiler_args;
 mod fuzz;
+mod html;
 mod input;
 mod run;
+mod stats;
+mod stats_tables;
 mod subject;
 
 use std::process::ExitCode;
@@ -35,6 +38,8 @@ enum Command {
     Fuzz(fuzz::Args),
     /// Play states in one lane, and print the HTML after each
     Run(run::Args),
+    /// Show how much patching skips, and which lines waste work
+    Stats(stats::Args),
 }
 
 /// How a command ended. Over several files, the greatest wins.
@@ -52,6 +57,7 @@ pub fn main() -> ExitCode {
         Command::Compile(args) => compile::run(&args),
         Command::Fuzz(args) => fuzz::run(&args),
         Command::Run(args) => run::run(&args),
+        Command::Stats(args) => stats::run(&args),
     };
     ExitCode::from(status as u8)
 }

@@ -43,10 +43,7 @@ pub fn run(args: &Args) -> Status {
         let subject = Subject::read(input, args.checker.template.ts);
         let (steps, problems) =
             play(checker.get_or_insert_with(|| args.checker.checker()), &subject, args.lane);
-        let messages = match &subject.content {
-            Ok(_) => problems.iter().map(|problem| subject.message(problem)).collect(),
-            Err(messages) => messages.clone(),
-        };
+        let messages = subject.messages(&problems);
         let thrown = problems.iter().find(|problem| problem.kind == ProblemKind::Throws);
         let status = match thrown {
             Some(_) => Status::Finding,

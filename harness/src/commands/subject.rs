@@ -50,7 +50,15 @@ impl Subject {
         }
     }
 
-    pub fn message(&self, problem: &Problem) -> Message {
+    /// Why the file could not be read, or else the messages for `problems`.
+    pub fn messages(&self, problems: &[Problem]) -> Vec<Message> {
+        match &self.content {
+            Ok(_) => problems.iter().map(|problem| self.message(problem)).collect(),
+            Err(messages) => messages.clone(),
+        }
+    }
+
+    fn message(&self, problem: &Problem) -> Message {
         Message {
             code: Some(problem.kind.name().into()),
             labels: Vec::from_iter(

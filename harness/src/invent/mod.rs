@@ -17,7 +17,7 @@ mod variants;
 use self::infer::Usage;
 use self::plan::Episode;
 use self::stand_ins::Surroundings;
-pub(crate) use self::stand_ins::subject_number;
+pub(crate) use self::stand_ins::{component_name, subject_number};
 use self::values::World;
 use self::variants::Variants;
 use crate::lanes::{Programs, Unit};
@@ -37,8 +37,10 @@ impl<'p> Invention<'p> {
         template: &str,
         is_ts: bool,
     ) -> Result<Self, Vec<Problem>> {
-        let program =
-            programs.compile(Unit { number: 0, template, render: None, is_ts }, Lane::Full)?;
+        let program = programs.compile(
+            Unit { number: 0, template, render: None, is_ts },
+            Lane::Full.optimizations(),
+        )?;
         let usage = infer::infer(programs.arena, program);
         let variants = Variants::new(&usage.places);
         let surroundings = Surroundings::new(&usage, template, is_ts);
@@ -48,6 +50,14 @@ impl<'p> Invention<'p> {
     /// The scenarios to play. Only the last few depend on `seed`.
     pub fn scenarios(&self, seed: u64) -> impl Iterator<Item = Scenario> {
         plan::episodes(&self.usage, &self.variants, self.size, seed)
+            .into_iter()
+            .map(|episode| self.scenario(&episode))
+    }
+
+    /// The scenarios in which one thing changes at a time, under a parent that stays as it is.
+    pub fn everyday_scenarios(&self) -> impl Iterator<Item = Scenario> {
+        plan::tour_episodes(&self.usage, &self.variants, self.size, false)
+            .0
             .into_iter()
             .map(|episode| self.scenario(&episode))
     }

@@ -172,6 +172,19 @@ impl<'p> Places<'p> {
         })
     }
 
+    /// Gives one more member to each row that is passed on whole, so that it can change and keep its key.
+    pub fn add_details(&mut self) {
+        for id in self.ids() {
+            let place = &self[id];
+            let is_record = !place.members.is_empty()
+                && !place.uses.intersects(Uses::LOOPED | Uses::DICTIONARY | Uses::FUNCTION);
+            if is_record && place.row_depth > 0 && place.uses.contains(Uses::SHOWN) {
+                self.member(id, "detail");
+                self[id].members.rotate_right(1);
+            }
+        }
+    }
+
     /// The places around `id`, from its parent out to a key of the state.
     pub fn ancestors(&self, id: PlaceId) -> impl Iterator<Item = PlaceId> {
         std::iter::successors(self[id].parent, |&id| self[id].parent).take_while(|&id| id != STATE)

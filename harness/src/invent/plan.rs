@@ -43,15 +43,11 @@ pub(super) fn episodes(
 ) -> Vec<Episode> {
     let places = &usage.places;
     let has_slots = places.ids().any(|place| places.is_slot(place));
-    let most_steps = (BUDGET / template_size.max(1)).max(MIN_STEPS);
-    let (mut episodes, mut unmounted) = (Vec::new(), Vec::new());
-    for slots_vary in [false, true].into_iter().take(1 + usize::from(has_slots)) {
-        let Walk { steps, settings, .. } = tour(usage, variants, slots_vary);
-        unmounted.extend(settings.into_iter().filter(|_| !slots_vary));
-        let merged = steps.chunks(steps.len().div_ceil(most_steps)).map(<[Changes]>::concat);
-        episodes.extend(split(merged, places, slots_vary));
+    let (mut episodes, settings) = tour_episodes(usage, variants, template_size, false);
+    if has_slots {
+        episodes.extend(tour_episodes(usage, variants, template_size, true).0);
     }
-    episodes.extend(unmounted.into_iter().take(MAX_UNMOUNTS).map(|setting| Episode {
+    episodes.extend(settings.into_iter().take(MAX_UNMOUNTS).map(|setting| Episode {
         steps: vec![setting],
         slots_vary: false,
         unmounts: true,
@@ -68,6 +64,19 @@ pub(super) fn episodes(
         episodes.push(Episode { steps: steps.collect(), slots_vary, unmounts: false });
     }
     episodes
+}
+
+/// The episodes of one [`tour`], and the settings that it comes by.
+pub(super) fn tour_episodes(
+    usage: &Usage<'_>,
+    variants: &Variants,
+    template_size: usize,
+    slots_vary: bool,
+) -> (Vec<Episode>, Vec<Changes>) {
+    let Walk { steps, settings, .. } = tour(usage, variants, slots_vary);
+    let most_steps = (BUDGET / template_size.max(1)).max(MIN_STEPS);
+    let merged = steps.chunks(steps.len().div_ceil(most_steps)).map(<[Changes]>::concat);
+    (split(merged, &usage.places, slots_vary), settings)
 }
 
 /// Changes about a third of the places at once, as one action in an app may.

@@ -18,7 +18,7 @@ pub(crate) fn subject_number(scenario: &Scenario) -> u32 {
 }
 
 /// The one name for all spellings of a component's tag.
-pub(super) fn component_name(tag: &str) -> String {
+pub(crate) fn component_name(tag: &str) -> String {
     capitalize(&camelize(tag))
 }
 

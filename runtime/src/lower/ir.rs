@@ -387,6 +387,8 @@ impl<'a> Lowerer<'a> {
             self.each(dynamic_props.unwrap_or_default(), |this, name| this.text(name));
         let has_own_key =
             call.props.as_ref().is_some_and(|props| !module.hints(props).has_branch_key);
+        let is_list =
+            matches!((&call.tag, &call.children), (Tag::Fragment, Some(ir::Expr::RenderList(_))));
         let lowered = VNodeCall {
             open_block: call.is_block.then_some(call.disable_tracking),
             is_block: call.is_block,
@@ -399,7 +401,7 @@ impl<'a> Lowerer<'a> {
             props: call.props.as_ref().map(|props| self.ir(props, module)),
             children: call.children.as_ref().map(|children| self.ir(children, module)),
             patch_flag: call.patch_flag.number(),
-            site: Site { location: self.location, dynamic_props, has_own_key },
+            site: Site { location: self.location, dynamic_props, has_own_key, is_list },
         };
         let vnode = self.expr(ExprKind::VNode(self.boxed(lowered)));
         if call.directives.is_empty() {

@@ -9,16 +9,17 @@ use super::keyed::longest_increasing_subsequence;
 use super::{Place, Renderer};
 use crate::host::Host;
 use crate::js::{Object, Value, is_alike};
+use crate::program::Site;
 use crate::vnode::{Flags, VNode};
-use crate::{Counters, Eval, Location};
+use crate::{Counters, Eval};
 
 /// What one update did.
 #[derive(Clone, Debug, Default)]
 pub struct Trace<'a> {
     /// The vnodes that were compared with their old selves.
-    pub visited: Vec<Location>,
+    pub visited: Vec<&'a Site<'a>>,
     /// The vnodes that were mounted, or whose own props, text or order of children changed.
-    pub changed: Vec<Location>,
+    pub changed: Vec<&'a Site<'a>>,
     /// The needless work. What lies inside a needless render is not listed again.
     pub waste: Vec<Waste<'a>>,
 }
@@ -28,8 +29,8 @@ pub struct Trace<'a> {
 pub struct Waste<'a> {
     /// Why it was done.
     pub reason: Reason<'a>,
-    /// The vnode. For a list, that is its rows.
-    pub location: Location,
+    /// The vnode.
+    pub site: &'a Site<'a>,
     /// How much it was.
     pub cost: Counters,
     /// How many rendered copies of the vnode the cost is for.
@@ -72,13 +73,14 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         new: &'a VNode<'a>,
         place: Place<'a>,
     ) -> Eval<()> {
-        let location = new.site.location;
+        // A `v-if` placeholder has the place of the branch that it stands for.
+        let site = if new.kind.is_comment() { Site::NONE } else { new.site };
         if old.is_some_and(|old| ptr::eq(old, new)) {
             return Ok(());
         }
-        self.trace.visited.extend(old.map(|_| location));
+        self.trace.visited.extend(old.map(|_| site));
         let Some(old) = old.filter(|old| old.is_same_type(new)) else {
-            self.trace.changed.push(location);
+            self.trace.changed.push(site);
             return self.patch_vnode(old, new, place);
         };
         let instance = old.component.get();
@@ -94,9 +96,9 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         let cost = self.vm.counters.read() - before.counters;
         let props = PropChanges::between(old, new);
         if props.has_real_change || (instance.is_none() && !has_same_children(old, new)) {
-            self.trace.changed.push(location);
+            self.trace.changed.push(site);
         }
-        let waste = |reason, cost| Waste { reason, location, cost, copies: 1 };
+        let waste = |reason, cost| Waste { reason, site, cost, copies: 1 };
         let has_rendered = instance
             .zip(before.version)
             .is_some_and(|(instance, version)| instance.version.get() != version);
@@ -161,27 +163,22 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         };
         let (first, _) = new_rows[0];
         let reason = if first.has_key() { Reason::IndexKey } else { Reason::NoKey };
-        (cost != Counters::default()).then_some(Waste {
-            reason,
-            location: new.site.location,
-            cost,
-            copies,
-        })
+        (cost != Counters::default()).then_some(Waste { reason, site: new.site, cost, copies })
     }
 
-    /// The places of all the vnodes of the page.
-    pub(crate) fn rendered_locations(&self) -> Vec<Location> {
+    /// The sites of all the vnodes of the page.
+    pub(crate) fn rendered_sites(&self) -> Vec<&'a Site<'a>> {
         let mut pending = Vec::from_iter(self.root);
-        let mut locations = Vec::new();
+        let mut sites = Vec::new();
         while let Some(vnode) = pending.pop() {
-            locations.push(vnode.site.location);
+            sites.extend((!vnode.kind.is_comment()).then_some(vnode.site));
             match super::rendered_by(vnode) {
                 Some(inner) => pending.push(inner),
                 None => pending
                     .extend(vnode.child_cells().iter().filter_map(|child| child.get().as_vnode())),
             }
         }
-        locations
+        sites
     }
 }
 

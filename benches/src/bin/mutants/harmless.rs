@@ -5,7 +5,7 @@ use blocktree_compiler::ir::{Expr, Handler, PatchFlags, RenderList, SlotFlag, Ta
 use blocktree_compiler::shared::is_model_listener;
 
 use crate::mutation::{Change, dynamic_props, locals, prop};
-use crate::surroundings::{Role, Surroundings, is_flagged};
+use crate::surroundings::{Role, Surroundings, is_always_component, is_flagged};
 
 const DIFFED: &str =
     "Vue diffs this vnode in full anyway: in fallback content, a dynamic slot or a Transition";
@@ -76,15 +76,15 @@ pub fn reason<'a>(
         Change::StableFragment if around.is_untracked => {
             Some("inside a Transition no fragment is patched as a block")
         }
-        Change::StableFragment if matches!(&call.children, Some(Expr::RenderList(list)) if matches!(&list.body, Expr::VNode(row) if is_keyed_by_position(row, list, hoists))) => {
+        Change::StableFragment if matches!(&call.children, Some(Expr::RenderList(list)) if matches!(&list.body, Expr::VNode(row) if is_keyed_by_position(row, list, hoists, around))) => {
             Some("the rows are paired by position either way, and diffed when their number changes")
         }
         Change::DropKey => match prop(call, hoists, "key")? {
             Expr::BranchKey(_) => Some(
                 "the other branches keep their generated keys, so this one still differs from each",
             ),
-            Expr::User(key) if around.role == Role::Row && around.positions.contains(&key.text) => {
-                Some("the key is the row's position")
+            Expr::User(key) if around.role == Role::Row && reads_only(key, &around.positions) => {
+                Some("the key follows the row's position")
             }
             _ => None,
         },
@@ -322,40 +322,40 @@ fn is_element(call: &VNodeCall<'_>) -> bool {
     matches!(call.tag, Tag::Element(_))
 }
 
-/// `<component :is>` may be an element.
-fn is_always_component(call: &VNodeCall<'_>) -> bool {
-    call.tag.is_component() && !matches!(call.tag, Tag::Component(Expr::Call(_)))
-}
-
 fn is_keyed_by_position<'a>(
     row: &VNodeCall<'a>,
     list: &RenderList<'a>,
     hoists: &[Expr<'a>],
+    around: &Surroundings<'a>,
 ) -> bool {
-    match (prop(row, hoists, "key"), list.aliases[1]) {
-        (None, _) => true,
-        (Some(Expr::User(key)), Some(position)) => {
-            let mut variables =
-                key.identifiers.iter().filter(|it| it.role.contains(Use::REFERENCE));
-            variables.all(|it| {
-                it.name == position.text
-                    || !list.aliases[0]
-                        .is_some_and(|item| item.declared_names().any(|name| name == it.name))
-            }) && !key.identifiers.iter().any(|it| it.access != Access::Unchanged)
-        }
-        _ => false,
-    }
+    let positions: Vec<_> = around
+        .positions
+        .iter()
+        .copied()
+        .chain(list.aliases[1].map(|position| position.text))
+        .collect();
+    prop(row, hoists, "key")
+        .is_none_or(|key| matches!(key, Expr::User(key) if reads_only(key, &positions)))
+}
+
+fn reads_only(code: &Expression<'_>, names: &[&str]) -> bool {
+    code.identifiers.iter().all(|it| {
+        !it.role.contains(Use::REFERENCE)
+            || (it.access == Access::Unchanged && names.contains(&it.name))
+    })
 }
 
 fn is_forwarding(call: &VNodeCall<'_>) -> bool {
     matches!(&call.children, Some(Expr::Slots(slots)) if slots.flag == Some(SlotFlag::Forwarded))
 }
 
+/// Whether a prop is an inline function, object or array.
 fn is_always_new(value: &Expr<'_>) -> bool {
     match value {
         Expr::Handler(_) => true,
-        Expr::User(code) => {
-            matches!(code.syntax(), Syntax::Expression(tree) if tree.is_function() || code.text.trim_start().starts_with(['{', '[']) && code.text.trim_end().ends_with(['}', ']']))
+        Expr::User(code) if let Syntax::Expression(tree) = code.syntax() => {
+            let text = code.text.trim();
+            tree.is_function() || (text.starts_with(['{', '[']) && text.ends_with(['}', ']']))
         }
         _ => false,
     }

@@ -101,7 +101,7 @@ fn inside_vnode<'a>(call: &VNodeCall<'a>, mut it: Surroundings<'a>) -> Surroundi
             it.is_untracked || it.is_mounted_plain || slots.flag == Some(SlotFlag::Dynamic);
         it.is_forwarded = slots.flag == Some(SlotFlag::Forwarded);
         // `<component :is>` may be an element, whose block then collects the content.
-        if matches!(call.tag, Tag::Component(Expr::Call(_))) {
+        if !is_always_component(call) {
             (it.is_diffed, it.is_forwarded) = (false, false);
         }
         it.is_mounted_plain = it.is_diffed;
@@ -135,4 +135,14 @@ fn is_flat(children: &Expr<'_>) -> bool {
 /// Whether its flag makes a block collect it.
 pub fn is_flagged(call: &VNodeCall<'_>) -> bool {
     !(call.patch_flag.bits() - PatchFlags::NEED_HYDRATION).is_empty()
+}
+
+/// `<component :is>` may be an element, unless it is given a slot or a component's name.
+pub fn is_always_component(call: &VNodeCall<'_>) -> bool {
+    let Tag::Component(Expr::Call(dynamic)) = &call.tag else { return call.tag.is_component() };
+    let [Expr::User(is)] = &dynamic.arguments[..] else { return false };
+    let is_name = |text: &str| text.chars().all(char::is_alphanumeric);
+    let quoted = is.text.strip_prefix('\'').and_then(|text| text.strip_suffix('\''));
+    is.text.strip_prefix("$slots.").is_some_and(is_name)
+        || quoted.is_some_and(|name| name.starts_with(char::is_uppercase) && is_name(name))
 }

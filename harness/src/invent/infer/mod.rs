@@ -104,6 +104,7 @@ pub(super) fn infer<'p>(arena: &'p Bump, program: Program<'p>) -> Usage<'p> {
     };
     let mut walker = Walker { usage, arena, names: program.names, guard: 0, frames: Vec::new() };
     walker.function(program.module, &[]);
+    walker.usage.places.add_details();
     walker.usage
 }
 

@@ -1,0 +1,213 @@
+//! `--html`: one page that holds everything, and loads nothing.
+
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+
+use blocktree::message::Message;
+use blocktree::stats::{Counters, Fate, Outline, Stats};
+use blocktree::{Location, Verdict};
+use serde::Serialize;
+use serde_json::{Value as Json, json};
+
+use super::Status;
+use super::batch::{self, Output};
+use super::input::Input;
+use super::subject::Subject;
+
+/// The most updates of one file that the stepper goes through.
+const MAX_UPDATES: usize = 200;
+
+#[derive(clap::Args)]
+pub struct HtmlArgs {
+    /// Write a report that a browser can open
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
+
+impl HtmlArgs {
+    pub fn report(&self, command: &'static str) -> Report<'_> {
+        Report { path: self.html.as_ref(), command, sheets: Mutex::default() }
+    }
+}
+
+/// The report while it is being collected.
+pub struct Report<'r> {
+    path: Option<&'r PathBuf>,
+    command: &'static str,
+    /// For each input's path, its row in the overview and its details, both as JSON.
+    sheets: Mutex<rustc_hash::FxHashMap<PathBuf, (String, String)>>,
+}
+
+/// What the report shows of one file.
+pub struct Sheet {
+    row: Row,
+    details: Details,
+}
+
+#[derive(Serialize)]
+struct Row {
+    path: String,
+    verdict: Option<Verdict>,
+    block: Counters,
+    full: Counters,
+    findings: usize,
+    advice: usize,
+    problems: usize,
+}
+
+#[derive(Serialize)]
+struct Details {
+    templates: Vec<Json>,
+    updates: Vec<Json>,
+    update_count: usize,
+    messages: Vec<Json>,
+}
+
+impl Report<'_> {
+    /// Adds a file, if a report is wanted.
+    pub fn add(&self, input: &Input, sheet: impl FnOnce() -> Sheet) {
+        if self.path.is_some() {
+            let Sheet { row, details } = sheet();
+            let parts = (script_text(&row), script_text(&details));
+            self.sheets
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .insert(input.path.clone(), parts);
+        }
+    }
+
+    pub fn write(self, inputs: &[Input]) -> Status {
+        let Some(path) = self.path else { return Status::Clean };
+        let mut sheets = self.sheets.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let (rows, details): (Vec<_>, Vec<_>) =
+            inputs.iter().filter_map(|input| sheets.remove(&input.path)).unzip();
+        // Each file's details are parsed only when it is opened.
+        let details = details.iter().enumerate().map(|(index, json)| {
+            format!("<script type=\"application/json\" id=\"file-{index}\">{json}</script>\n")
+        });
+        let page = format!(
+            include_str!("page.html"),
+            command = self.command,
+            style = include_str!("page.css"),
+            script = include_str!("page.js"),
+            rows = rows.join(","),
+            details = String::from_iter(details),
+        );
+        let is_input = |input: &Input| same_file::is_same_file(&input.path, path).unwrap_or(false);
+        let written = if inputs.iter().any(is_input) {
+            Err("it is one of the inputs".into())
+        } else {
+            std::fs::write(path, page).map_err(|error| error.to_string())
+        };
+        let Err(reason) = written else { return Status::Clean };
+        let messages = Message::error(format!("cannot write the report: {reason}"))
+            .render(&path.to_string_lossy(), "");
+        batch::print(Output { status: Status::Failed, messages, ..Output::default() })
+    }
+}
+
+/// JSON that cannot end the script element around it.
+fn script_text(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("it is plain data").replace('<', "\\u003c")
+}
+
+impl Sheet {
+    pub fn new(subject: &Subject, stats: &Stats, problems: &[Message]) -> Self {
+        let letter = |fate: &Fate| match fate {
+            Fate::Absent => 'a',
+            Fate::Skipped => 's',
+            Fate::Visited => 'v',
+            Fate::Changed => 'c',
+        };
+        let updates = stats.updates.iter().take(MAX_UPDATES);
+        let advice = stats.advice.iter().map(|it| {
+            message_json(
+                subject,
+                &it.message(|location| subject.locate(location)),
+                "advice",
+                Some(it.location),
+            )
+        });
+        Self {
+            row: Row {
+                path: subject.path.clone(),
+                verdict: None,
+                block: stats.block.counters,
+                full: stats.full.counters,
+                findings: 0,
+                advice: stats.advice.len(),
+                problems: problems.len(),
+            },
+            details: Details {
+                templates: stats.outlines.iter().map(outline_json).collect(),
+                updates: updates
+                    .map(|it| {
+                        json!([
+                            it.change,
+                            it.block.visited,
+                            it.full.visited,
+                            String::from_iter(it.fates.iter().map(letter))
+                        ])
+                    })
+                    .collect(),
+                update_count: stats.updates.len(),
+                messages: problems
+                    .iter()
+                    .map(|problem| message_json(subject, problem, "problem", None))
+                    .chain(advice)
+                    .collect(),
+            },
+        }
+    }
+
+    pub fn with_verdict(mut self, verdict: Verdict) -> Self {
+        self.row.verdict = Some(verdict);
+        self
+    }
+
+    /// Adds a finding, with what the page does and what it should do, each as a sentence and as HTML.
+    pub fn add_finding(
+        &mut self,
+        subject: &Subject,
+        message: &Message,
+        location: Option<Location>,
+        sides: [(&str, String); 2],
+    ) {
+        let mut finding = message_json(subject, message, "finding", location);
+        finding["sides"] = json!(sides);
+        self.details.messages.insert(self.row.findings, finding);
+        self.row.findings += 1;
+    }
+}
+
+fn outline_json(outline: &Outline) -> Json {
+    let nodes = outline.nodes.iter().map(|it| {
+        json!([
+            it.span.start,
+            it.span.end,
+            it.depth,
+            it.label,
+            it.is_block,
+            it.flags,
+            it.dynamic_props
+        ])
+    });
+    json!({ "name": outline.name, "source": outline.source, "code": outline.code, "origins": outline.line_origins, "nodes": Vec::from_iter(nodes) })
+}
+
+fn message_json(
+    subject: &Subject,
+    message: &Message,
+    kind: &str,
+    location: Option<Location>,
+) -> Json {
+    json!({
+        "kind": kind,
+        "code": message.code,
+        "title": message.title,
+        "notes": message.notes,
+        "help": message.help,
+        "line": message.position(&subject.text).map(|position| position.line),
+        "at": location.map(|location| [location.template, location.start]),
+    })
+}

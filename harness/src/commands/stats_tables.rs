@@ -1,0 +1,193 @@
+//! What `stats` prints on a terminal.
+
+use std::fmt::Write;
+
+use anstyle::Style;
+use blocktree::message::printable;
+use blocktree::stats::{Counters, OPTIMIZATIONS, Stats, Work, share_skipped};
+
+use super::subject::Subject;
+
+/// The most pieces of advice that are printed. JSON and the HTML report have them all.
+const MAX_ADVICE: usize = 20;
+/// The most paths that name one state change.
+const MAX_PATHS: usize = 3;
+const COUNTS: [&str; 5] = ["visited", "created", "props", "DOM ops", "renders"];
+
+/// What is kept of one file until all are done.
+pub struct Summary {
+    path: String,
+    block: Work,
+    full: Work,
+    without: [Counters; OPTIMIZATIONS.len()],
+    /// The work of the block and the full lane for each kind of state change.
+    changes: Vec<(String, Counters, Counters)>,
+    advice_count: usize,
+    /// The first pieces of advice, rendered, each with its weight.
+    advice: Vec<(u64, String)>,
+}
+
+impl Summary {
+    pub fn new(subject: &Subject, stats: Stats, is_alone: bool) -> Self {
+        let advice = stats.advice.iter().take(MAX_ADVICE);
+        Self {
+            path: printable(&subject.path).into_owned(),
+            block: stats.block,
+            full: stats.full,
+            without: stats.without,
+            changes: if is_alone { by_change(&stats) } else { Vec::new() },
+            advice_count: stats.advice.len(),
+            advice: advice
+                .map(|it| {
+                    (
+                        it.weight(),
+                        subject.render(&[it.message(|location| subject.locate(location))]),
+                    )
+                })
+                .collect(),
+        }
+    }
+
+    fn skipped(&self) -> f64 {
+        if self.full.counters.visited == 0 {
+            f64::INFINITY
+        } else {
+            share_skipped(self.block.counters, self.full.counters)
+        }
+    }
+}
+
+/// Updates that change the same paths share a row.
+fn by_change(stats: &Stats) -> Vec<(String, Counters, Counters)> {
+    let mut rows: Vec<(String, Counters, Counters)> = Vec::new();
+    let mut positions = rustc_hash::FxHashMap::default();
+    for update in &stats.updates {
+        let more = if update.paths.len() > MAX_PATHS { ", …" } else { "" };
+        let label = if update.paths.is_empty() {
+            "nothing".into()
+        } else {
+            update.paths[..update.paths.len().min(MAX_PATHS)].join(", ") + more
+        };
+        let position = *positions.entry(label).or_insert_with_key(|label| {
+            rows.push((printable(label).into_owned(), Counters::default(), Counters::default()));
+            rows.len() - 1
+        });
+        rows[position].1 += update.block;
+        rows[position].2 += update.full;
+    }
+    rows
+}
+
+pub fn tables(mut files: Vec<Summary>) -> String {
+    if files.is_empty() {
+        return String::new();
+    }
+    files.sort_by(|a, b| a.skipped().total_cmp(&b.skipped()).then_with(|| a.path.cmp(&b.path)));
+    let (mut block, mut full, mut without) =
+        (Work::default(), Work::default(), [Counters::default(); OPTIMIZATIONS.len()]);
+    for file in &files {
+        block += file.block;
+        full += file.full;
+        without.iter_mut().zip(file.without).for_each(|(total, more)| *total += more);
+    }
+    let timed = |block: Work, full: Work, label: &str| {
+        let time = format!(
+            "{:.2} / {:.2}",
+            block.update.as_secs_f64() * 1e3,
+            full.update.as_secs_f64() * 1e3
+        );
+        [side_by_side(block.counters, full.counters), vec![time, label.into()]].concat()
+    };
+    let mut rows: Vec<_> =
+        files.iter().map(|file| timed(file.block, file.full, &file.path)).collect();
+    rows.extend((files.len() > 1).then(|| timed(block, full, "total")));
+    let mut text = table(
+        "The work of all updates, as block lane / full lane",
+        &[&["skipped"], &COUNTS[..], &["ms", "file"]].concat(),
+        &rows,
+    );
+
+    let rows: Vec<_> = files[0]
+        .changes
+        .iter()
+        .map(|(label, block, full)| [side_by_side(*block, *full), vec![label.clone()]].concat())
+        .collect();
+    text +=
+        &table("By state change", &[&["skipped"], &COUNTS[..], &["what changes"]].concat(), &rows);
+
+    let switched_off = OPTIMIZATIONS
+        .iter()
+        .zip(without)
+        .map(|((_, name), counters)| (counters, format!("without {name}")));
+    let rows = [(block.counters, "with all".into())]
+        .into_iter()
+        .chain(switched_off)
+        .chain([(full.counters, "with none".into())]);
+    let rows: Vec<_> = rows
+        .map(|(counters, label)| {
+            each(counters).map(|count| count.to_string()).into_iter().chain([label]).collect()
+        })
+        .collect();
+    text += &table("What each optimisation is worth", &[&COUNTS[..], &[""]].concat(), &rows);
+    text + &advice(&files)
+}
+
+fn advice(files: &[Summary]) -> String {
+    let mut all: Vec<_> = files.iter().flat_map(|file| &file.advice).collect();
+    all.sort_by_key(|(weight, _)| std::cmp::Reverse(*weight));
+    let shown: String = all.iter().take(MAX_ADVICE).map(|(_, text)| text.as_str()).collect();
+    match files.iter().map(|file| file.advice_count).sum::<usize>().saturating_sub(MAX_ADVICE) {
+        0 => shown,
+        more => format!("{shown}{more} more places waste less; --json and --html list them\n"),
+    }
+}
+
+fn each(counters: Counters) -> [u64; COUNTS.len()] {
+    [
+        counters.visited,
+        counters.created,
+        counters.props_compared,
+        counters.dom_ops,
+        counters.renders,
+    ]
+}
+
+fn side_by_side(block: Counters, full: Counters) -> Vec<String> {
+    let skipped = if full.visited == 0 {
+        "-".into()
+    } else {
+        format!("{:.0}%", 100.0 * share_skipped(block, full))
+    };
+    [skipped]
+        .into_iter()
+        .chain(
+            each(block)
+                .into_iter()
+                .zip(each(full))
+                .map(|(block, full)| format!("{block} / {full}")),
+        )
+        .collect()
+}
+
+/// Columns of numbers, and a last one of text. Without rows, there is no table.
+fn table(title: &str, header: &[&str], rows: &[Vec<String>]) -> String {
+    if rows.is_empty() {
+        return String::new();
+    }
+    let header = Vec::from_iter(header.iter().map(ToString::to_string));
+    let widths = Vec::from_iter((0..header.len() - 1).map(|column| {
+        rows.iter().chain([&header]).map(|row| row[column].len()).max().unwrap_or(0)
+    }));
+    let (bold, dim) = (Style::new().bold(), Style::new().dimmed());
+    let mut text = format!("{bold}{title}{bold:#}\n");
+    for (row, style) in
+        [(&header, dim)].into_iter().chain(rows.iter().map(|row| (row, Style::new())))
+    {
+        let numbers = String::from_iter(
+            row.iter().zip(&widths).map(|(cell, width)| format!("{cell:>width$}  ")),
+        );
+        writeln!(text, "{style}{}{style:#}", (numbers + &row[widths.len()]).trim_end())
+            .expect("a String takes any text");
+    }
+    text + "\n"
+}

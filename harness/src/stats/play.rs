@@ -1,0 +1,178 @@
+//! Plays scenarios with each set of optimisations, and adds up the work.
+
+use std::borrow::Cow;
+use std::time::Instant;
+
+use blocktree_compiler::Optimizations;
+use blocktree_runtime::program::Site;
+use blocktree_runtime::{Bump, Counters, Failure, Page, PageOptions};
+use rustc_hash::FxHashMap;
+
+use super::advice::Ledger;
+use super::{Fate, OPTIMIZATIONS, Outline, Stats, Update, Work};
+use crate::changes::{changes, clause};
+use crate::check::{States, keep_steps};
+use crate::lanes::{Programs, whole_states};
+use crate::{Lane, Location, Problem, Scenario};
+
+/// The measurements of one input so far.
+pub(super) struct Session {
+    stats: Stats,
+    ledger: Ledger,
+    /// The index among all outlines' nodes, by a node's place and whether it is a list.
+    node_indices: FxHashMap<(Location, bool), usize>,
+    node_count: usize,
+}
+
+/// One scenario, and what it is played with.
+struct Stage<'s, 'p> {
+    programs: &'s mut Programs<'p>,
+    arena: &'s mut Bump,
+    scenario: &'s Scenario,
+    states: States,
+}
+
+/// What stopped a lane.
+enum Stop {
+    Problems(Vec<Problem>),
+    Failed { step: usize, failure: Box<Failure> },
+}
+
+impl Session {
+    pub fn new(outlines: Vec<Outline>) -> Self {
+        let nodes = outlines.iter().zip(0..).flat_map(|(outline, template)| {
+            outline.nodes.iter().map(move |node| (node.location(template), node.is_list))
+        });
+        let node_indices = nodes.zip(0..).collect();
+        let node_count = outlines.iter().map(|outline| outline.nodes.len()).sum();
+        Self {
+            stats: Stats { outlines, ..Stats::default() },
+            ledger: Ledger::default(),
+            node_indices,
+            node_count,
+        }
+    }
+
+    pub fn play(
+        &mut self,
+        programs: &mut Programs<'_>,
+        arena: &mut Bump,
+        scenario: &Scenario,
+        states: States,
+    ) -> Result<(), Vec<Problem>> {
+        let mut scenario = Cow::Borrowed(scenario);
+        loop {
+            match self.measure(Stage { programs, arena, scenario: &scenario, states }) {
+                Ok(()) => return Ok(()),
+                // An invented state on which the template throws is left out.
+                Err(Stop::Failed { step, failure })
+                    if failure.is_exception() && matches!(states, States::Invented { .. }) =>
+                {
+                    scenario = Cow::Owned(keep_steps(&scenario, |other| other != step));
+                }
+                Err(Stop::Failed { failure, .. }) => {
+                    return Err(vec![states.problem(failure, &scenario)]);
+                }
+                Err(Stop::Problems(problems)) => {
+                    return Err(problems
+                        .into_iter()
+                        .map(|problem| states.problem(problem, &scenario))
+                        .collect());
+                }
+            }
+        }
+    }
+
+    /// Nothing is added unless every lane reaches the end.
+    fn measure(&mut self, mut stage: Stage<'_, '_>) -> Result<(), Stop> {
+        let (full, full_steps) = stage.count(Optimizations::empty())?;
+        let (block, block_steps) = stage.count(Optimizations::all())?;
+        let mut without = self.stats.without;
+        for (total, (optimization, _)) in without.iter_mut().zip(OPTIMIZATIONS) {
+            *total += stage.count(Optimizations::all() - optimization)?.0.counters;
+        }
+        let (scenario, states) = (stage.scenario, stage.states);
+        let mut updates =
+            changes(&scenario.states).skip(1).zip(block_steps.into_iter().zip(full_steps));
+        stage.run(Optimizations::all(), true, |step, page, _| {
+            let trace = page.take_trace();
+            let Some((changes, (block, full))) = (step > 0).then(|| updates.next()).flatten()
+            else {
+                return;
+            };
+            let node = |site: &Site| {
+                self.node_indices.get(&(states.users(site.location)?, site.is_list)).copied()
+            };
+            let mut fates = vec![Fate::Absent; self.node_count];
+            for (sites, fate) in [
+                (page.rendered_sites(), Fate::Skipped),
+                (trace.visited, Fate::Visited),
+                (trace.changed, Fate::Changed),
+            ] {
+                sites.into_iter().filter_map(node).for_each(|index| fates[index] = fate);
+            }
+            self.ledger.add(
+                self.stats.updates.len(),
+                trace.waste.iter().filter_map(|waste| Some((node(waste.site)?, waste))),
+            );
+            let change = clause(&changes);
+            self.stats.updates.push(Update {
+                paths: changes.into_iter().map(|it| it.path).collect(),
+                change,
+                block,
+                full,
+                fates,
+            });
+        })?;
+        self.stats.block += block;
+        self.stats.full += full;
+        self.stats.without = without;
+        Ok(())
+    }
+
+    /// `knows_emits` says whether a component's declared events were known.
+    pub fn finish(self, knows_emits: impl Fn(&str) -> bool) -> Stats {
+        Stats { advice: self.ledger.advice(&self.stats, knows_emits), ..self.stats }
+    }
+}
+
+impl Stage<'_, '_> {
+    /// The work of one lane, and that of each update.
+    fn count(&mut self, optimizations: Optimizations) -> Result<(Work, Vec<Counters>), Stop> {
+        let (mut work, mut updates, mut before) =
+            (Work::default(), Vec::new(), Counters::default());
+        self.run(optimizations, false, |step, page, started| {
+            let took = started.elapsed();
+            let counters = page.counters() - std::mem::replace(&mut before, page.counters());
+            if step == 0 {
+                work.mount = took;
+            } else {
+                work += Work { counters, update: took, ..Work::default() };
+                updates.push(counters);
+            }
+        })?;
+        Ok((work, updates))
+    }
+
+    /// Shows each state, and then calls `after` with its number and the moment at which it was begun.
+    fn run(
+        &mut self,
+        optimizations: Optimizations,
+        trace: bool,
+        mut after: impl FnMut(usize, &mut Page<'_>, Instant),
+    ) -> Result<(), Stop> {
+        self.arena.reset();
+        let arena = &*self.arena;
+        let app =
+            self.programs.link(arena, self.scenario, optimizations).map_err(Stop::Problems)?;
+        let lane = if optimizations.is_empty() { Lane::Full } else { Lane::Block };
+        let mut page =
+            Page::new(arena, app, PageOptions { keeping: lane.keeping(), observe: false, trace });
+        for (step, state) in whole_states(arena, self.scenario).enumerate() {
+            let started = Instant::now();
+            page.show(state).map_err(|failure| Stop::Failed { step, failure })?;
+            after(step, &mut page, started);
+        }
+        Ok(())
+    }
+}
