@@ -46,7 +46,7 @@ pub fn generate(program: &Program<'_>, options: &Options) -> Output {
         return Output { diagnostics, ..Output::default() };
     }
     let mut printer = Printer {
-        out: String::with_capacity(program.source.len() * 2 + 512),
+        out: String::with_capacity(program.source.len() * 3 + 512),
         options,
         source: program.source,
         depth: 0,

@@ -133,12 +133,18 @@ impl<'a> Parser<'a> {
             TokenKind::StartTag => self.start_tag(token),
             TokenKind::EndTag => self.end_tag(token),
             TokenKind::Comment if self.options.comments.unwrap_or(self.options.development) => {
-                // Vue reckons with `<!--` even before the text of a bogus comment such as `</3>`.
-                let start = self
-                    .lexer
-                    .source
-                    .floor_char_boundary(token.inner.range().start.saturating_sub(4));
-                let span = Span::at(start).to(token.span);
+                // Vue reckons with `<!--` and `-->` even around a bogus comment such as `</3>`.
+                let (source, inner) = (self.lexer.source, token.inner.range());
+                let ends = [inner.start.saturating_sub(4), inner.end + 3];
+                let [start, end] = ends.map(|offset| source.floor_char_boundary(offset));
+                let span = Span::new(
+                    start,
+                    if self.slice(token.span).starts_with("</") {
+                        end
+                    } else {
+                        token.span.range().end
+                    },
+                );
                 self.push_node(Node::Comment(self.arena.alloc(Text { content: text, span })));
             }
             TokenKind::Cdata if is_html() => self.report(Code::CdataInHtmlContent, token.span),

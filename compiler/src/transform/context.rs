@@ -163,13 +163,23 @@ impl<'a> Context<'a> {
     }
 
     /// Moves `value` to the top of the module, and gives the name for it.
+    ///
+    /// With all optimisations off it gives `value` back, so that such code can show a wrong hoist.
     pub fn hoist(&mut self, value: Expr<'a>) -> Expr<'a> {
+        if self.options.optimizations.is_empty() {
+            return value;
+        }
         self.hoists.push(value);
         Expr::Hoisted(self.hoists.len() as u32 - 1)
     }
 
     /// Makes `value`, which stands for `span`, something that only the first render computes.
+    ///
+    /// With all optimisations off it gives `value` back, unless the reason is `v-once`.
     pub fn cache(&mut self, value: Expr<'a>, reason: CacheReason, span: Span) -> Expr<'a> {
+        if self.options.optimizations.is_empty() && reason != CacheReason::Once {
+            return value;
+        }
         let index = self.next_cache_index();
         Expr::Cache(self.arena.alloc(Cache { index, reason, value, span }))
     }

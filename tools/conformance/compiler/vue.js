@@ -25,6 +25,8 @@ function loadBuild(/** @type {string} */ environment) {
 export const builds = { production: loadBuild('production'), development: loadBuild('development') }
 export const version = builds.production.sfc.version
 
+const STUB_LOCATIONS = new Set(Object.values(builds).map(build => build.dom.locStub))
+
 const CODE_NAMES = {
   ...builds.development.dom.ErrorCodes,
   ...builds.development.dom.DOMErrorCodes,
@@ -125,7 +127,7 @@ function run(compile, template, options, origin) {
   const diagnostics = []
   const reporter = (/** @type {string} */ severity) => (/** @type {any} */ { code, loc }) => {
     const { line, column, offset } = loc?.start ?? { offset: -1 }
-    const position = offset < 0 ? NOWHERE : `${origin.line + line - 1}:${line === 1 ? origin.column + column - 1 : column}`
+    const position = offset < 0 || STUB_LOCATIONS.has(loc) ? NOWHERE : `${origin.line + line - 1}:${line === 1 ? origin.column + column - 1 : column}`
     diagnostics.push(`${severity} ${CODE_NAMES[code] ?? code ?? 'INVALID_HTML_NESTING'} ${position}`)
   }
   // Vue also logs each attribute name that is unsafe on a server.
@@ -141,5 +143,5 @@ function run(compile, template, options, origin) {
   }
 }
 
-/** Stands for the position of an error that Vue gives none, or one before the start of the file. */
+/** Stands for the position of an error that Vue gives none, its stub, or one before the start of the file. */
 export const NOWHERE = 'nowhere'

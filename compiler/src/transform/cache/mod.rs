@@ -9,10 +9,10 @@ use std::mem::take;
 use self::constant::{constant_type, props_constant_type, vnode_of};
 use super::directives::v_slot::SlotRole;
 use super::{Content, Context};
-use crate::List;
 use crate::ast::{DirectiveKind, Element, ElementKind, Node};
 use crate::ir::{CacheReason, ConstantType, Expr, PatchFlag, PatchFlags};
 use crate::limits::with_stack;
+use crate::{List, Optimizations};
 
 pub(super) fn cache_static<'a>(roots: &mut List<'a, Node<'a>>, context: &mut Context<'a>) {
     let mut content = roots.iter().filter(|root| !root.is_comment());
@@ -116,7 +116,9 @@ fn hoist_props<'a>(element: &mut Element<'a>, context: &mut Context<'a>) {
     if has_fixed_props && props_constant_type(vnode) >= ConstantType::CanCache {
         vnode.props = vnode.props.take().map(|props| context.hoist(props));
     }
-    vnode.dynamic_props = vnode.dynamic_props.take().map(|names| context.hoist(names));
+    if context.options.optimizations.contains(Optimizations::PATCH_FLAGS) {
+        vnode.dynamic_props = vnode.dynamic_props.take().map(|names| context.hoist(names));
+    }
 }
 
 fn descend<'a>(node: &mut Node<'a>, outer: Holder, context: &mut Context<'a>) {

@@ -21,11 +21,11 @@ const PRIMARY = words(`N N N N N N.N N.N N.N.N P.N P?.N P[E] P?.[E] P(E) P() P(E
   ({}) \`a\${E}b\` P\`\${E}\` this.N P.class N.toString() G G G.N G(E) Q Q Q`)
 const COMPOUND = [
   ...words('!P -P +P ~P P+P P*P P<P P>=P P===P P!=P P&&P P||P P??P P|P P%P T++ --T P?E:E {N} {N,N} {N:E} {[E]:E} {...E}'),
-  ...['P + P', 'P ? E : E', 'P && P', 'typeof P', 'void P', 'P in P', 'P instanceof P', 'T = E', 'T += E', 'T ??= E', 'new N'],
-  ...['new N(E)', 'new N.N(E)', "{ 'a-b': E, N }", '{ N: E, N: E }', '{ N(L) { S } }', '{ get N() { return E } }', '[E, E]'],
-  ...['(L) => P', 'N => P', '() => P', '(L) => { S; S }', 'async (L) => { await P }', 'function (L) { S; return E }'],
-  ...['function N(L) { S }', '(E, E)', '([T, T = J, ...N] = E)', '({ N, N: T, N = J, ...N } = E)', '({ [J]: [T] } = E)'],
-  ...['P /* N */', '\n  E\n', ' E ', 'class { N(L) { S } N = E; static [E] = E }', 'class N extends P {}', 'delete N.N', 'import(E)'],
+  'P + P', 'P ? E : E', 'P && P', 'typeof P', 'void P', 'P in P', 'P instanceof P', 'T = E', 'T += E', 'T ??= E', 'new N',
+  'new N(E)', 'new N.N(E)', "{ 'a-b': E, N }", '{ N: E, N: E }', '{ N(L) { S } }', '{ get N() { return E } }', '[E, E]',
+  '(L) => P', 'N => P', '() => P', '(L) => { S; S }', 'async (L) => { await P }', 'function (L) { S; return E }',
+  'function N(L) { S }', '(E, E)', '([T, T = J, ...N] = E)', '({ N, N: T, N = J, ...N } = E)', '({ [J]: [T] } = E)',
+  'P /* N */', '\n  E\n', ' E ', 'class { N(L) { S } N = E; static [E] = E }', 'class N extends P {}', 'delete N.N', 'import(E)',
 ]
 const TYPESCRIPT = ['P as Y', '(P as Y).N', 'P!', 'P!.N', 'N?.N!.N', 'N<Y>(E)', '(<Y>P)', 'P satisfies Y', '(N: Y) => P', '(N?: Y) => P']
 TYPESCRIPT.push('(N: Y = E): Y => P', '({ N }: Y, ...rest: Y[]) => P', '<Z,>(N: Z) => P', '(N as Y) = E', 'new N<Y>()', 'N!++')
@@ -40,7 +40,7 @@ STATEMENTS.push('outer: for (;;) continue outer', 'let N: Y = E', 'try {} catch 
 const PRIMARY_CONSTANTS = ['(K)', '[K, K]', '[]', '`a${K}`', '[K][0]', '({ a: K })']
 const CONSTANTS = [
   ...words('Q Q Q Q Q Q Q Q -Q !Q +Q ~Q Q+Q Q+Q Q-Q Q*Q Q/Q Q%Q Q&&Q Q||Q Q??Q Q<Q Q>=Q Q==Q Q===Q Q!==Q Q>>>Q Q<<Q Q^Q Q?K:K'),
-  ...['typeof Q', 'void Q', "{ a: K, 'b-c': K }", '{ fontSize: K, 1: K }', '{}', '[K, { a: K }]', '{ ...{ a: K }, [K]: K }'],
+  'typeof Q', 'void Q', "{ a: K, 'b-c': K }", '{ fontSize: K, 1: K }', '{}', '[K, { a: K }]', '{ ...{ a: K }, [K]: K }',
 ]
 
 export class JavaScript {

@@ -58,7 +58,8 @@ impl Evaluator<'_, '_> {
                 Js::RegExpLiteral(literal) => Value::Opaque(literal.regex.to_string()),
                 Js::ArrowFunctionExpression(function) => self.source_text(function.span)?,
                 Js::FunctionExpression(function) => self.source_text(function.span)?,
-                Js::TemplateLiteral(template) => self.template(template)?,
+                Js::ClassExpression(class) => self.source_text(class.span)?,
+Js::TemplateLiteral(template) => self.template(template)?,
                 Js::ArrayExpression(array) => self.array(array)?,
                 Js::ObjectExpression(object) => self.object(object)?,
                 Js::ParenthesizedExpression(inner) => self.value(&inner.expression)?,
@@ -146,12 +147,13 @@ impl Evaluator<'_, '_> {
                     let changes_behavior =
                         matches!(&*name, "__proto__" | "toString" | "valueOf" | "toJSON");
                     if changes_behavior
-                        || property.method
+                        
                         || property.kind != js::PropertyKind::Init
                     {
                         return None;
                     }
-                    entries.push((name, self.value(&property.value)?));
+                    let value = if property.method { self.source_text(property.span) } else { self.value(&property.value) };
+entries.push((name, value?));
                 }
             }
         }

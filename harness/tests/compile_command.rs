@@ -1,0 +1,197 @@
+//! `blocktree compile` on the files that people have.
+
+use std::fs;
+use std::process::{Command, Output, Stdio};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+/// A folder with some files in it.
+struct Project(TempDir);
+
+impl Project {
+    fn new(files: &[(&str, &str)]) -> Self {
+        let project = Self(tempfile::tempdir().unwrap());
+        for (name, text) in files {
+            let path = project.0.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        project
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_blocktree"));
+        command.current_dir(&self.0).arg("compile").args(arguments.split(' '));
+        command
+    }
+
+    /// The exit status, standard output and standard error.
+    fn compile(&self, arguments: &str) -> (i32, String, String) {
+        let Output { status, stdout, stderr } = self.command(arguments).output().unwrap();
+        (
+            status.code().unwrap(),
+            String::from_utf8(stdout).unwrap(),
+            String::from_utf8(stderr).unwrap(),
+        )
+    }
+
+    fn json(&self, arguments: &str) -> (i32, Vec<Value>) {
+        let (status, stdout, _) = self.compile(&format!("--json {arguments}"));
+        (status, stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect())
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+}
+
+#[test]
+fn the_template_is_found_wherever_it_stands() {
+    let project = Project::new(&[
+        ("bare.html", "<template v-if=\"a\">\n  <p>b</p>\n</template>"),
+        ("src/bom.vue", "\u{feff}<template><template v-if=\"a\"><p>b</p></template></template>"),
+        (
+            "src/crlf.vue",
+            "<template>\r\n<template v-if=\"a\">\r\n<p>b</p>\r\n</template>\r\n</template>\r\n",
+        ),
+        (
+            "src/later.vue",
+            "<!-- <template>c</template> -->\n<script>'<template>d</template>'</script>\n<docs><template>e</template></docs>\n<template lang=\"html\"><template v-if=\"a\"><p>b</p></template></template>",
+        ),
+        (
+            "scenario.json",
+            r#"{ "template": "<template v-if=\"a\"><p>b</p></template>", "states": [{}] }"#,
+        ),
+    ]);
+    let (status, results) = project.json("bare.html src scenario.json");
+    assert_eq!((status, results.len()), (0, 5));
+    assert!(results[0]["code"].as_str().unwrap().contains("_ctx.a"));
+    assert!(results.iter().all(|result| result["code"] == results[0]["code"]), "{results:#?}");
+}
+
+#[test]
+fn a_typescript_script_implies_ts() {
+    let project = Project::new(&[("a.vue", "<script setup lang=\"ts\">let a</script><template/>")]);
+    let (status, code, _) = project.compile("a.vue");
+    assert_eq!(
+        (status, &*code),
+        (0, "\nexport function render(_ctx: any,_cache: any) {\n  return null\n}\n")
+    );
+}
+
+#[test]
+fn a_file_without_a_template_is_skipped() {
+    let project = Project::new(&[("a.vue", "<script>export default {}</script>")]);
+    assert_eq!(
+        project.json("a.vue"),
+        (0, vec![json!({ "path": "a.vue", "code": null, "diagnostics": [] })])
+    );
+    assert_eq!(
+        project.compile("a.vue"),
+        (0, String::new(), "a.vue has no template, so it is skipped\n".into())
+    );
+}
+
+#[test]
+fn a_bad_file_says_why_and_the_others_are_still_done() {
+    let project = Project::new(&[
+        ("pug.vue", "<template lang=\"pug\">\np <b\n</template>"),
+        ("src.vue", "<template src=\"./a.html\"/>"),
+        ("twice.vue", "<template/>\n<template/>"),
+        ("broken.vue", "<script/>\n<template>\n  😀<p v-else/>\n</template>"),
+        ("good.vue", "<template>good</template>"),
+    ]);
+    let (status, stdout, stderr) =
+        project.compile("pug.vue src.vue twice.vue missing.vue broken.vue good.vue");
+    assert_eq!(status, 2);
+    assert!(stdout.starts_with("// good.vue\n") && stdout.contains("return \"good\""), "{stdout}");
+    for expected in [
+        "written in pug",
+        "give `./a.html` instead",
+        "twice.vue:2:1",
+        "missing.vue",
+        "error[X_V_ELSE_NO_ADJACENT_IF]",
+    ] {
+        assert!(stderr.contains(expected), "{expected} is not in {stderr}");
+    }
+    let error = &project.json("broken.vue").1[0]["diagnostics"][0];
+    assert_eq!([&error["line"], &error["column"]], [3, 5]);
+}
+
+#[test]
+fn control_characters_do_not_reach_the_terminal() {
+    let project = Project::new(&[("a.html", "<p :a=\"\u{1b}[2J\u{9b}\">\u{7}</p>")]);
+    let (status, _, stderr) = project.compile("a.html");
+    assert_eq!(status, 2);
+    assert!(!stderr.contains(|it: char| it.is_control() && it != '\n'), "{stderr:?}");
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let project = Project::new(&[("a.html", &"<p>{{ a }}</p>".repeat(20_000))]);
+    let mut child =
+        project.command("a.html").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
+}
+
+#[test]
+fn each_stage_can_be_shown() {
+    let project = Project::new(&[("a.vue", "<template>\n<p :id=\"a\">{{ b }}</p></template>")]);
+    for (stage, expected) in [
+        ("tokens", "   2 | AttributeName  \":id\"\n"),
+        (
+            "ast",
+            "   2 | element <p>\n   2 |   directive v-bind:id = \"a\"\n   2 |   interpolation \"b\"\n",
+        ),
+        ("ir", "   2 | return block <p> TEXT PROPS\n"),
+        ("ssr", "export function ssrRender("),
+    ] {
+        let (status, stdout, _) = project.compile(&format!("a.vue --emit {stage}"));
+        assert!(status == 0 && stdout.contains(expected), "{stdout}");
+    }
+}
+
+#[test]
+fn out_dir_mirrors_the_folders_with_maps_that_lead_back() {
+    let project = Project::new(&[
+        ("a/index.vue", "<template>{{ a }}</template>"),
+        ("b/index.vue", "<template>{{ b }}</template>"),
+    ]);
+    assert_eq!(
+        project.compile("a b --out-dir out --source-map"),
+        (0, String::new(), String::new())
+    );
+    assert!(project.read("out/a/index.js").contains("_ctx.a"));
+    assert!(project.read("out/b/index.js").ends_with("}\n//# sourceMappingURL=index.js.map\n"));
+    let map: Value = serde_json::from_str(&project.read("out/b/index.js.map")).unwrap();
+    assert_eq!((&map["sources"], &map["names"]), (&json!(["../../b/index.vue"]), &json!(["b"])));
+}
+
+#[test]
+fn out_dir_replaces_no_input_and_no_other_output() {
+    let project = Project::new(&[
+        ("a.vue", "<template>vue</template>"),
+        ("a.html", "html"),
+        ("b.js", "input"),
+    ]);
+    let (status, _, stderr) = project.compile("a.vue a.html b.js --out-dir missing/..");
+    assert_eq!(status, 2);
+    assert!(
+        stderr.contains("is already the output of a.vue")
+            && stderr.contains("would replace an input"),
+        "{stderr}"
+    );
+    assert!(project.read("a.js").contains("\"vue\""));
+    assert_eq!(project.read("b.js"), "input");
+}
+
+#[test]
+fn out_dir_does_not_write_through_a_link() {
+    let project = Project::new(&[("a.html", "input"), ("out/keep", "")]);
+    fs::hard_link(project.0.path().join("a.html"), project.0.path().join("out/a.js")).unwrap();
+    assert_eq!(project.compile("a.html --out-dir out").0, 0);
+    assert_eq!(project.read("a.html"), "input");
+}
