@@ -23,6 +23,8 @@ pub const MAX_GENERIC_DEPTH: usize = 8;
 /// The most assignments inside one another to `let` bindings of an inlined `<script setup>`. The
 /// code holds the right side of each twice.
 pub const MAX_LET_ASSIGNMENT_DEPTH: usize = 8;
+/// The most `v-model` on one form element. A component may have any number.
+pub const MAX_MODELS_ON_ELEMENT: usize = 64;
 /// The most errors and warnings for one template.
 pub const MAX_DIAGNOSTICS: usize = 1000;
 /// Server code holds a slot's content once more for each component around it. In all, it may repeat

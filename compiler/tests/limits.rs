@@ -99,6 +99,8 @@ fn deeper_and_longer_input_is_refused() {
     assert_refused(&nest("<div>", "", "</div>", 200_000), &options, "512 nested elements");
     assert_refused(&" ".repeat(MAX_SOURCE_BYTES + 1), &options, "67108864 bytes");
     assert_refused(&"</p>".repeat(MAX_DIAGNOSTICS + 1), &options, "1000 errors");
+    let models: String = (0..65).map(|index| format!(" v-model.m{index}='a'")).collect();
+    assert_refused(&format!("<input{models}>"), &options, "64 `v-model`");
     for (code, limit) in [
         (nest("(", "a", ")", 100_000), "nested brackets"),
         (nest("!", "a", "", 300_000), "chained tokens"),

@@ -11,7 +11,7 @@ const TEMPLATE: &str = r#"
 
 const MARKS: [(Optimizations, &[&str]); 5] = [
     (Optimizations::BLOCKS, &["Block(", "\"v-if\", true"]),
-    (Optimizations::PATCH_FLAGS, &[" PROPS", "[\"title\"]"]),
+    (Optimizations::PATCH_FLAGS, &[" PROPS", "[\"title\""]),
     (Optimizations::HOIST_STATIC, &["_hoisted_", "CACHED"]),
     (Optimizations::CACHE_HANDLERS, &["(...args)"]),
     (Optimizations::STABLE_SLOTS, &["/* STABLE */"]),

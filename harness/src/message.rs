@@ -97,7 +97,9 @@ impl Message {
         };
         let notes = self.notes.iter().map(|note| Level::NOTE.no_name().message(printable(note)));
         let help = self.help.iter().map(|help| Level::HELP.message(printable(help)));
-        Renderer::styled().render(&[group.elements(notes).elements(help)]) + "\n\n"
+        let text = Renderer::styled().render(&[group.elements(notes).elements(help)]);
+        // The renderer shows ASCII's control characters as pictures, but leaves those after it.
+        text.replace(|c| matches!(c, '\u{80}'..='\u{9f}'), "\u{fffd}") + "\n\n"
     }
 }
 

@@ -10,7 +10,7 @@ use oxc_syntax::scope::ScopeFlags;
 
 use super::declarations::{block_names, bound_names, header_names, parameter_names};
 use super::syntax::TREE_OFFSET;
-use super::{Expression, Goal, Identifier, Role, Syntax, Write, early_errors};
+use super::{Dialect, Expression, Goal, Identifier, Role, Syntax, Write, early_errors};
 use crate::names::Scope;
 use crate::{Arena, List, Span};
 
@@ -19,7 +19,7 @@ pub(super) fn identifiers<'a>(
     expression: &Expression<'a>,
     syntax: Syntax<'a>,
 ) -> Result<&'a [Identifier<'a>], String> {
-    let (arena, is_module) = (expression.arena, expression.dialect.is_module());
+    let (arena, is_module) = (expression.arena, expression.dialect != Dialect::Script);
     let mut collector = Collector {
         arena,
         found: arena.list_with_capacity(4),
@@ -90,8 +90,8 @@ impl<'a> Collector<'a> {
 
     fn push_written(&mut self, target: &js::IdentifierReference<'a>, write: Write<'a>) {
         self.push_reference(target, Role::REFERENCE);
-        if let Some(identifier) = self.found.last_mut() {
-            identifier.write = Some(self.arena.alloc(write));
+        if let Some(identifier) = self.found.last() {
+            identifier.write.set(Some(self.arena.alloc(write)));
         }
     }
 

@@ -9,13 +9,14 @@ mod syntax;
 use std::cell::Cell;
 use std::fmt;
 
-use oxc_span::SourceType;
 pub use syntax::Syntax;
 
 use crate::ir::ConstantType;
 use crate::{Arena, Span};
 
 /// An expression, a list of statements or a list of parameters that the author wrote.
+///
+/// A transform resolves it in place, once: see [`Context::resolve`](crate::transform::Context::resolve).
 #[derive(Clone)]
 pub struct Expression<'a> {
     /// The code, with entities decoded.
@@ -25,18 +26,24 @@ pub struct Expression<'a> {
     /// Its identifiers in the order of the text, but for property keys and names inside types.
     /// There are none where identifiers are not prefixed.
     pub identifiers: &'a [Identifier<'a>],
-    /// How constant it is, once a transform has resolved its identifiers.
-    pub constant_type: ConstantType,
     /// What kind of code it is.
     pub goal: Goal,
     pub(crate) state: State,
     pub(crate) form: Form,
-    pub(crate) is_resolved: bool,
-    /// Vue's parser reads expressions as TypeScript scripts. One that a transform makes up is read
-    /// later, as a module, and in the language of the template.
-    pub(crate) dialect: SourceType,
-    syntax: Cell<Option<Syntax<'a>>>,
+    pub(crate) dialect: Dialect,
+    /// How constant it is, once it has been resolved.
+    pub(crate) resolution: Cell<Option<ConstantType>>,
+    syntax: Cell<Option<&'a Syntax<'a>>>,
     arena: &'a Arena,
+}
+
+/// Which language an expression is read in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    /// Vue's parser reads every expression as a TypeScript script.
+    Script,
+    /// What a transform makes up is read later, as a module in the template's language.
+    Module { is_ts: bool },
 }
 
 /// What an [`Expression`] is parsed as.
@@ -73,7 +80,7 @@ pub(crate) enum Form {
 }
 
 /// One identifier of an [`Expression`].
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Identifier<'a> {
     /// Its name.
     pub name: &'a str,
@@ -83,9 +90,8 @@ pub struct Identifier<'a> {
     pub end: u32,
     /// What the code around it does with it.
     pub role: Role,
-    /// Where its value comes from, once a transform has resolved it.
-    pub access: Access,
-    pub(crate) write: Option<&'a Write<'a>>,
+    pub(crate) access: Cell<Access>,
+    pub(crate) write: Cell<Option<&'a Write<'a>>>,
 }
 
 bitflags::bitflags! {
@@ -155,15 +161,30 @@ impl<'a> Expression<'a> {
             text,
             span,
             identifiers: &[],
-            constant_type: ConstantType::NotConstant,
+
             goal,
             state: State::Unread,
             form: Form::Other,
-            is_resolved: false,
-            dialect: SourceType::ts().with_script(true),
+            resolution: Cell::new(None),
+            dialect: Dialect::Script,
             syntax: Cell::new(None),
             arena,
         }
+    }
+
+    /// How constant it is. Until it has been resolved, it counts as dynamic.
+    pub fn constant_type(&self) -> ConstantType {
+        self.resolution.get().unwrap_or_default()
+    }
+
+    pub(crate) fn is_resolved(&self) -> bool {
+        self.resolution.get().is_some()
+    }
+
+    /// A copy that can be resolved apart from this one.
+    pub(crate) fn duplicate(&self) -> &'a Self {
+        let identifiers = self.arena.list(self.identifiers.iter().cloned()).into_bump_slice();
+        self.arena.alloc(Self { identifiers, ..self.clone() })
     }
 
     /// Whether there is nothing but whitespace.
@@ -190,7 +211,7 @@ impl<'a> Expression<'a> {
     /// Whether Vue holds it as a list of text and identifiers, and not as one string. Its
     /// optimisations and its layout depend on that.
     pub(crate) fn is_compound(&self) -> bool {
-        self.is_resolved && self.state == State::Parsed && !self.identifiers.is_empty()
+        self.is_resolved() && self.state == State::Parsed && !self.identifiers.is_empty()
     }
 
     /// Whether it is printed as one bare identifier.
@@ -211,9 +232,14 @@ impl<'a> Expression<'a> {
 }
 
 impl Identifier<'_> {
+    /// Where its value comes from, once a transform has resolved it.
+    pub const fn access(&self) -> Access {
+        self.access.get()
+    }
+
     /// Whether it is printed as its name alone.
     pub(crate) const fn is_bare(&self) -> bool {
-        matches!(self.access, Access::Unchanged | Access::InlineConst)
+        matches!(self.access(), Access::Unchanged | Access::InlineConst)
     }
 }
 

@@ -5,10 +5,12 @@
 //! accesses, calls, plain literals and the common operators. It never reports an error. On anything
 //! else it gives up, and oxc decides.
 
+use smallvec::SmallVec;
+
 use super::syntax::is_reserved;
 use super::{Form, Identifier, Role, Write};
 use crate::shared::is_globally_allowed;
-use crate::{Arena, List, Span};
+use crate::{Arena, Span};
 
 /// Within these bounds no limit of [`guard_javascript`](crate::limits::guard_javascript) is near.
 const MAX_BYTES: usize = 4096;
@@ -16,7 +18,7 @@ const MAX_DEPTH: u8 = 24;
 
 /// The identifiers and the form of `text`, if it is an expression of the everyday kind.
 pub(super) fn scan<'a>(text: &'a str, arena: &'a Arena) -> Option<(&'a [Identifier<'a>], Form)> {
-    let found = arena.list_with_capacity(4);
+    let found = SmallVec::new();
     let mut scanner = Scanner { text, at: 0, found, arena, depth: 0, has_less_than: false };
     let shape = (text.len() <= MAX_BYTES).then(|| scanner.expression())??;
     // Without a variable it may be constant, which depends on roles that are not worked out here.
@@ -28,7 +30,8 @@ pub(super) fn scan<'a>(text: &'a str, arena: &'a Arena) -> Option<(&'a [Identifi
         Shape::Bracketed => return None,
         Shape::Other => Form::Other,
     };
-    (is_plain && scanner.at == text.len()).then(|| (scanner.found.into_bump_slice(), form))
+    (is_plain && scanner.at == text.len())
+        .then(|| (arena.list(scanner.found.iter().cloned()).into_bump_slice(), form))
 }
 
 /// What the outermost node of some code is.
@@ -45,7 +48,7 @@ enum Shape {
 struct Scanner<'a> {
     text: &'a str,
     at: usize,
-    found: List<'a, Identifier<'a>>,
+    found: SmallVec<[Identifier<'a>; 32]>,
     arena: &'a Arena,
     depth: u8,
     /// A later `>` could make type arguments of it.
@@ -130,8 +133,9 @@ impl<'a> Scanner<'a> {
         self.expression()?;
         if target == Shape::Name && is_unbracketed {
             let right = Span::new(start, self.text[..self.at].trim_ascii_end().len());
-            self.found[name_index].write =
-                Some(self.arena.alloc(Write::Assign { operator: "=", right }));
+            self.found[name_index]
+                .write
+                .set(Some(self.arena.alloc(Write::Assign { operator: "=", right })));
             return Some(());
         }
         (target == Shape::Member).then_some(())

@@ -1,11 +1,13 @@
 //! Reading an expression, and its tree.
 
+use std::cell::Cell;
+
 use oxc_ast::ast as js;
 use oxc_parser::{ParseOptions, Parser};
 use oxc_span::SourceType;
 
 use super::scan::scan;
-use super::{Access, Expression, Form, Goal, Identifier, Role, State, collect};
+use super::{Access, Dialect, Expression, Form, Goal, Identifier, Role, State, collect};
 use crate::limits::{Exceeded, MAX_BRACKET_DEPTH, MAX_EXPRESSION_BYTES, guard_javascript};
 use crate::shared::is_simple_identifier;
 use crate::{Code, Diagnostic, Span};
@@ -37,13 +39,16 @@ pub(super) const TREE_OFFSET: u32 = 1;
 impl<'a> Expression<'a> {
     /// The tree. It is parsed at most once.
     pub fn syntax(&self) -> Syntax<'a> {
-        let syntax = self.syntax.get().unwrap_or_else(|| match self.state {
+        if let Some(&syntax) = self.syntax.get() {
+            return syntax;
+        }
+        let syntax = match self.state {
             _ if self.is_blank() => Syntax::Blank,
             State::Invalid => Syntax::Invalid,
             _ if self.is_path() => Syntax::Path(self.text),
             _ => self.parse(Ok).unwrap_or(Syntax::Invalid),
-        });
-        self.syntax.set(Some(syntax));
+        };
+        self.syntax.set(Some(self.arena.alloc(syntax)));
         syntax
     }
 
@@ -56,7 +61,7 @@ impl<'a> Expression<'a> {
     pub fn access_at(&self, tree_offset: u32) -> Access {
         let found =
             self.identifiers.binary_search_by_key(&tree_offset, |id| id.start + TREE_OFFSET);
-        found.map_or(Access::Unchanged, |index| self.identifiers[index].access)
+        found.map_or(Access::Unchanged, |index| self.identifiers[index].access())
     }
 
     /// The place in the template of a node of the tree.
@@ -91,7 +96,7 @@ impl<'a> Expression<'a> {
             return Ok(());
         }
         if self.goal == Goal::Expression
-            && self.dialect.is_script()
+            && self.dialect == Dialect::Script
             && let Some((identifiers, form)) = scan(self.text, self.arena)
         {
             (self.identifiers, self.form, self.state) = (identifiers, form, State::Parsed);
@@ -104,7 +109,7 @@ impl<'a> Expression<'a> {
         self.state = State::Invalid;
         let (syntax, identifiers) =
             self.parse(|syntax| Ok((syntax, collect::identifiers(self, syntax)?)))?;
-        self.syntax.set(Some(syntax));
+        self.syntax.set(Some(self.arena.alloc(syntax)));
         self.identifiers = identifiers;
         self.form = form_of(syntax);
         self.state = State::Parsed;
@@ -140,21 +145,20 @@ impl<'a> Expression<'a> {
         &self,
         then: impl FnOnce(Syntax<'a>) -> Result<T, String>,
     ) -> Result<T, Diagnostic> {
-        let parsed =
-            Exceeded::check(self.text.len(), MAX_EXPRESSION_BYTES, "bytes in an expression")
-                .and_then(|()| {
-                    guard_javascript(self.text, MAX_BRACKET_DEPTH, || {
-                        // oxc takes a few comparisons for type arguments, where Babel does not.
-                        let as_javascript =
-                            |error| self.run_oxc(SourceType::script()).map_err(|_| error);
-                        then(self.run_oxc(self.dialect).or_else(|error| {
-                            if self.dialect.is_script() { as_javascript(error) } else { Err(error) }
-                        })?)
-                    })
-                });
-        parsed.map_err(|limit| Diagnostic::exceeded(limit, self.span))?.map_err(|reason| {
-            Diagnostic::new(Code::InvalidExpression, self.span).with_detail(reason)
-        })
+        let run = || match self.dialect {
+            // oxc takes a few comparisons for type arguments, where Babel does not.
+            Dialect::Script => self
+                .run_oxc(SourceType::ts().with_script(true))
+                .or_else(|error| self.run_oxc(SourceType::script()).map_err(|_| error)),
+            Dialect::Module { is_ts: true } => self.run_oxc(SourceType::ts().with_module(true)),
+            Dialect::Module { is_ts: false } => self.run_oxc(SourceType::mjs()),
+        };
+        Exceeded::check(self.text.len(), MAX_EXPRESSION_BYTES, "bytes in an expression")
+            .and_then(|()| guard_javascript(self.text, MAX_BRACKET_DEPTH, || then(run()?)))
+            .map_err(|limit| Diagnostic::exceeded(limit, self.span))?
+            .map_err(|reason| {
+                Diagnostic::new(Code::InvalidExpression, self.span).with_detail(reason)
+            })
     }
 
     fn run_oxc(&self, dialect: SourceType) -> Result<Syntax<'a>, String> {
@@ -191,7 +195,14 @@ impl<'a> Expression<'a> {
 impl<'a> Identifier<'a> {
     pub(super) const fn new(name: &'a str, start: usize, end: usize, role: Role) -> Self {
         let (start, end) = (start as u32, end as u32);
-        Self { name, start, end, role, access: Access::Unchanged, write: None }
+        Self {
+            name,
+            start,
+            end,
+            role,
+            access: Cell::new(Access::Unchanged),
+            write: Cell::new(None),
+        }
     }
 }
 

@@ -7,24 +7,25 @@ use crate::shared::is_simple_identifier;
 
 impl Printer<'_> {
     pub(super) fn user(&mut self, code: &Expression<'_>) {
-        if !code.is_resolved || code.identifiers.is_empty() {
+        if !code.is_resolved() || code.identifiers.is_empty() {
             self.map(code.span, false);
             return self.push(code.text);
         }
         let mut copied = 0;
         for identifier in code.identifiers {
-            let replaced = match (identifier.access, identifier.write) {
+            let replaced = match (identifier.access(), identifier.write.get()) {
                 (Access::InlineLet, Some(Write::Update { whole, .. })) => whole.range(),
                 _ => identifier.start as usize..identifier.end as usize,
             };
             let is_as_written =
-                identifier.access == Access::Unchanged && replaced.len() == identifier.name.len();
+                identifier.access() == Access::Unchanged && replaced.len() == identifier.name.len();
             if is_as_written && !self.options.source_map {
                 continue;
             }
             self.push(code.text.get(copied..replaced.start).unwrap_or_default());
             copied = replaced.end;
-            if identifier.role.contains(Role::SHORTHAND) && identifier.access != Access::Unchanged {
+            if identifier.role.contains(Role::SHORTHAND) && identifier.access() != Access::Unchanged
+            {
                 self.out.extend([identifier.name, ": "]);
             }
             if self.options.source_map {
@@ -39,7 +40,7 @@ impl Printer<'_> {
 
     fn identifier(&mut self, identifier: &Identifier<'_>) {
         let name = identifier.name;
-        let (before, after) = match identifier.access {
+        let (before, after) = match identifier.access() {
             Access::Unchanged | Access::InlineConst => ("", ""),
             Access::Context => {
                 self.push("_ctx.");
@@ -52,7 +53,7 @@ impl Printer<'_> {
             Access::InlineUnref if identifier.role.contains(Role::IN_NEW) => ("(_unref(", "))"),
             Access::InlineUnref => ("_unref(", ")"),
             Access::InlineLet => return self.write_to_let(identifier),
-            Access::Props | Access::InlineProps => return self.prop(name, identifier.access),
+            Access::Props | Access::InlineProps => return self.prop(name, identifier.access()),
         };
         self.push(before);
         self.push(name);
@@ -81,7 +82,7 @@ impl Printer<'_> {
         let name = identifier.name;
         let ignore = if self.options.is_ts { " //@ts-ignore\n" } else { "" };
         self.out.extend(["_isRef(", name, ")", ignore, " ? "]);
-        match identifier.write {
+        match identifier.write.get() {
             Some(&Write::AssignLet { operator, right }) => {
                 self.out.extend([name, ".value ", operator, " "]);
                 self.user(right);

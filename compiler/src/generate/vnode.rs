@@ -37,7 +37,7 @@ impl Printer<'_> {
         self.push(if vnode.is_block { "))" } else { ")" });
         if !vnode.directives.is_empty() {
             self.push(", ");
-            self.list(&vnode.directives, true, |this, directive| {
+            self.list(vnode.directives, true, |this, directive| {
                 let is_multiline = !directive.modifiers.is_empty();
                 this.push("[");
                 this.lines(is_multiline, |this| this.directive(directive, is_multiline));

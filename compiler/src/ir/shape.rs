@@ -49,7 +49,7 @@ impl Expr<'_> {
                 Handler::Inline(expression)
                 | Handler::Forward(expression)
                 | Handler::Assign(expression),
-            ) => expression.constant_type,
+            ) => expression.constant_type(),
             Self::Concat(parts) => parts.iter().map(Self::constant_type).min().unwrap_or_default(),
             _ => ConstantType::NotConstant,
         }

@@ -1,8 +1,8 @@
 //! The calls that create vnodes.
 
 use super::{Expr, PatchFlag};
+use crate::Span;
 use crate::expression::Expression;
-use crate::{List, Span};
 
 /// `_createElementVNode(tag, props, children, patchFlag, dynamicProps)`, or `_createVNode` for a
 /// component.
@@ -22,7 +22,7 @@ pub struct VNodeCall<'a> {
     /// [`Expr::PropNames`], or the [`Expr::Hoisted`] that holds them.
     pub dynamic_props: Option<Expr<'a>>,
     /// The directives that run with the element.
-    pub directives: List<'a, RuntimeDirective<'a>>,
+    pub directives: &'a mut [RuntimeDirective<'a>],
     /// It collects its dynamic descendants.
     pub is_block: bool,
     /// `_openBlock(true)`: the block collects nothing, because its children are diffed in full.

@@ -48,7 +48,7 @@ impl<'a> Expr<'a> {
                 }
                 let arguments = [&mut vnode.props, &mut vnode.children, &mut vnode.dynamic_props];
                 arguments.into_iter().flatten().for_each(&mut *visit);
-                for directive in &mut vnode.directives {
+                for directive in vnode.directives.iter_mut() {
                     visit(&mut directive.directive);
                     directive.argument.iter_mut().for_each(&mut *visit);
                 }

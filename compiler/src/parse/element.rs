@@ -135,7 +135,7 @@ impl<'a> Parser<'a> {
         self.in_foreign_content &= self.namespace() != Namespace::Html;
 
         if self.options.compat.is_some() && self.apply_compat(element) && !self.is_past_end {
-            self.nodes.append(&mut element.children);
+            self.nodes.extend(element.children.drain(..));
             // Text that follows runs on from the last of them.
             if let Some(&Node::Text(&mut last)) =
                 self.nodes[self.open.last().map_or(0, |it| it.first_child)..].last()

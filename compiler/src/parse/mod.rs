@@ -10,6 +10,8 @@ mod whitespace;
 
 pub use token::{Token, TokenKind};
 
+use smallvec::SmallVec;
+
 use self::element::OpenElement;
 use self::lexer::Lexer;
 use crate::ast::{Interpolation, Namespace, Node, Prop, Root, Text};
@@ -63,8 +65,9 @@ struct Parser<'a> {
     options: &'a Options,
     lexer: Lexer<'a>,
     open: List<'a, OpenElement<'a>>,
-    /// The children so far of the root and of each open element, one after the other.
-    nodes: List<'a, Node<'a>>,
+    /// The children so far of the root and of each open element, one after the other. A long list
+    /// goes to the heap, because an arena would keep each copy that it grew through.
+    nodes: SmallVec<[Node<'a>; 256]>,
     /// The pieces of the text node that is being read, and their span.
     text: (List<'a, &'a str>, Span),
     /// The attributes so far of the start tag that is being read, and their names as written.
@@ -90,7 +93,7 @@ impl<'a> Parser<'a> {
             options,
             lexer: Lexer::new(source, (&options.delimiters.0, &options.delimiters.1)),
             open: arena.list_with_capacity(16),
-            nodes: arena.list_with_capacity(64),
+            nodes: SmallVec::new(),
             text: (arena.list_with_capacity(4), Span::default()),
             props: arena.list_with_capacity(16),
             prop_names: NameMap::new(arena),

@@ -71,7 +71,7 @@ fn vnode_call<'a>(element: &mut Element<'a>, context: &mut Context<'a>) -> &'a m
         patch_flag: flags.into(),
         dynamic_props: (!props.dynamic_names.is_empty())
             .then_some(Expr::PropNames(props.dynamic_names)),
-        directives,
+        directives: directives.into_bump_slice_mut(),
         is_block,
         disable_tracking: false,
         span: element.span,

@@ -207,6 +207,8 @@ pub(crate) struct Analysis<'a> {
     children_cache: Option<u32>,
     /// What it is to the component around it, if it is a `<template v-slot>`.
     slot_role: Option<SlotRole>,
+    /// How many `v-model` it has had so far, if it is a form element.
+    model_count: u8,
     server: Option<&'a mut server::Plan<'a>>,
 }
 

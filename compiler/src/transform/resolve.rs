@@ -1,10 +1,8 @@
 //! Decides where each identifier's value comes from, and how constant each expression is.
 
-use oxc_span::SourceType;
-
 use super::{Context, NodeTransform, Place, Step};
 use crate::ast::{Argument, Directive, DirectiveKind, ForExpression, Node, Prop};
-use crate::expression::{Access, Expression, Goal, Identifier, Role, State, Write};
+use crate::expression::{Access, Dialect, Expression, Goal, Identifier, Role, State, Write};
 use crate::ir::{ConstantType, Helper};
 use crate::limits::{Exceeded, MAX_LET_ASSIGNMENT_DEPTH};
 use crate::shared::is_globally_allowed;
@@ -42,45 +40,45 @@ fn resolve_directive<'a>(directive: &mut &'a Directive<'a>, context: &mut Contex
         (DirectiveKind::On, Some(_)) => directive.expression,
         _ => directive.expression.map(|expression| context.resolve(expression)),
     };
-    let argument = match directive.argument {
-        Some(Argument::Dynamic(name)) => Some(Argument::Dynamic(context.resolve(name))),
-        fixed => fixed,
-    };
-    *directive = context.arena.alloc(Directive { argument, expression, ..**directive });
+    let name = directive.dynamic_argument().map(|name| context.resolve(name));
+    // Only an expression that had not been read yet has moved.
+    if [directive.expression, directive.dynamic_argument()]
+        .iter()
+        .flatten()
+        .any(|it| it.state == State::Unread)
+    {
+        let argument = name.map(Argument::Dynamic).or(directive.argument);
+        *directive = context.arena.alloc(Directive { argument, expression, ..**directive });
+    }
 }
 
 impl<'a> Context<'a> {
-    /// A copy of `expression` whose identifiers are resolved in the present scope.
-    pub fn resolve(&mut self, expression: &'a Expression<'a>) -> &'a Expression<'a> {
-        if expression.is_resolved || !self.options.prefixes() {
+    /// Resolves the identifiers of `expression` in the present scope, unless that has been done.
+    /// The result is the same expression, or a copy if it still had to be read.
+    pub fn resolve(&mut self, mut expression: &'a Expression<'a>) -> &'a Expression<'a> {
+        if expression.is_resolved() || !self.options.prefixes() {
             return expression;
         }
-        let resolved = self.arena.alloc(expression.clone());
-        resolved.is_resolved = true;
-        if resolved.state == State::Unread {
-            resolved.dialect = if self.options.is_ts {
-                SourceType::ts().with_module(true)
-            } else {
-                SourceType::mjs()
-            };
+        if expression.state == State::Unread {
+            let copy = self.arena.alloc(expression.clone());
+            copy.dialect = Dialect::Module { is_ts: self.options.is_ts };
+            if let Err(error) = copy.read() {
+                self.report(error);
+            }
+            expression = copy;
         }
-        if let Err(error) = resolved.read() {
-            self.report(error);
-        }
-        let identifiers = self.arena.slice(resolved.identifiers);
-        resolved.constant_type = match (resolved.state, &mut *identifiers) {
-            (State::Word, [word]) => self.resolve_word(word, resolved.goal),
+        expression.resolution.set(Some(match (expression.state, expression.identifiers) {
+            (State::Word, [word]) => self.resolve_word(word, expression.goal),
             (State::Parsed, identifiers) => {
                 let resolve = |identifier| self.resolve_identifier(identifier);
-                identifiers.iter_mut().map(resolve).min().unwrap_or(ConstantType::CanStringify)
+                identifiers.iter().map(resolve).min().unwrap_or(ConstantType::CanStringify)
             }
             _ => ConstantType::NotConstant,
-        };
+        }));
         if self.options.inline {
-            self.prepare_refs(resolved, identifiers);
+            self.prepare_refs(expression);
         }
-        resolved.identifiers = identifiers;
-        resolved
+        expression
     }
 
     pub(super) fn resolve_for(&mut self, parts: &ForExpression<'a>) -> ForExpression<'a> {
@@ -90,7 +88,7 @@ impl<'a> Context<'a> {
         ForExpression { source, aliases: [value, key, index] }
     }
 
-    fn resolve_word(&self, word: &mut Identifier<'a>, goal: Goal) -> ConstantType {
+    fn resolve_word(&self, word: &Identifier<'a>, goal: Goal) -> ConstantType {
         let binding = self.options.binding(word.name);
         if self.scope.contains(word.name) {
             ConstantType::NotConstant
@@ -99,17 +97,17 @@ impl<'a> Context<'a> {
         } else if goal == Goal::Params || (binding.is_none() && is_globally_allowed(word.name)) {
             ConstantType::CanCache
         } else {
-            word.access = self.access(word);
+            word.access.set(self.access(word));
             let is_const = binding.is_some_and(BindingType::is_const);
             if is_const { ConstantType::CanSkipPatch } else { ConstantType::NotConstant }
         }
     }
 
-    fn resolve_identifier(&self, identifier: &mut Identifier<'a>) -> ConstantType {
+    fn resolve_identifier(&self, identifier: &Identifier<'a>) -> ConstantType {
         let Identifier { name, role, .. } = *identifier;
         if role.contains(Role::REFERENCE) && !is_globally_allowed(name) && name != "require" {
             if !role.contains(Role::LOCAL) && !self.scope.contains(name) {
-                identifier.access = self.access(identifier);
+                identifier.access.set(self.access(identifier));
             }
             ConstantType::NotConstant
         } else if role.contains(Role::CALL_OR_MEMBER) {
@@ -126,7 +124,7 @@ impl<'a> Context<'a> {
             return Access::InlineConst;
         }
         let Some(binding) = self.options.binding(identifier.name) else { return Access::Context };
-        let is_written = identifier.write.is_some();
+        let is_written = identifier.write.get().is_some();
         let is_destructured = identifier.role.contains(Role::DESTRUCTURED);
         match (self.options.inline, binding) {
             (false, Type::Data) => Access::Data,
@@ -147,14 +145,17 @@ impl<'a> Context<'a> {
     }
 
     /// Imports `unref` and `isRef`, and compiles the right side of each assignment to a `let`.
-    fn prepare_refs(&mut self, expression: &Expression<'a>, identifiers: &mut [Identifier<'a>]) {
-        for index in 0..identifiers.len() {
-            let Identifier { access, write, .. } = identifiers[index];
-            if let (Access::InlineLet, Some(&Write::Assign { operator, right })) = (access, write) {
-                let inside = identifiers[index + 1..].iter().take_while(|it| it.start < right.end);
+    fn prepare_refs(&mut self, expression: &Expression<'a>) {
+        for (index, identifier) in expression.identifiers.iter().enumerate() {
+            let access = identifier.access();
+            if let (Access::InlineLet, Some(&Write::Assign { operator, right })) =
+                (access, identifier.write.get())
+            {
+                let inside = expression.identifiers[index + 1..]
+                    .iter()
+                    .take_while(|it| it.start < right.end);
                 let right = self.resolve_right_side(expression, right, inside);
-                identifiers[index].write =
-                    Some(self.arena.alloc(Write::AssignLet { operator, right }));
+                identifier.write.set(Some(self.arena.alloc(Write::AssignLet { operator, right })));
             }
             match access {
                 Access::InlineUnref => self.helper(Helper::Unref),
@@ -164,15 +165,12 @@ impl<'a> Context<'a> {
         }
     }
 
-    fn resolve_right_side<'i>(
+    fn resolve_right_side(
         &mut self,
         whole: &Expression<'a>,
         right: Span,
-        identifiers: impl Iterator<Item = &'i Identifier<'a>>,
-    ) -> &'a Expression<'a>
-    where
-        'a: 'i,
-    {
+        identifiers: impl Iterator<Item = &'a Identifier<'a>>,
+    ) -> &'a Expression<'a> {
         let text = whole.text.get(right.range()).unwrap_or_default();
         let span = whole.span_of(right.start, right.end);
         let right = self.arena.alloc(Expression::new(self.arena, text, span, Goal::Expression));
@@ -199,7 +197,7 @@ impl<'a> Context<'a> {
     /// by name alone, so a property that is named as such a variable counts too.
     pub fn refers_to_scope(&self, expression: &Expression<'a>) -> bool {
         !self.scope.is_empty()
-            && (expression.is_resolved || expression.state == State::Word)
+            && (expression.is_resolved() || expression.state == State::Word)
             && expression.identifiers.iter().any(|it| it.is_bare() && self.scope.contains(it.name))
     }
 }

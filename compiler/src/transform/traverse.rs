@@ -13,8 +13,15 @@ pub struct Place<'p, 'a> {
     pub parent: Parent<'p, 'a>,
     /// Its earlier siblings, which have been transformed. They may be changed or removed.
     pub before: &'p mut List<'a, Node<'a>>,
+    /// Its later siblings, last first.
+    later: &'p [Node<'a>],
+}
+
+impl<'p, 'a> Place<'p, 'a> {
     /// Its later siblings, as parsed.
-    pub after: &'p [Node<'a>],
+    pub fn after(&self) -> impl Iterator<Item = &'p Node<'a>> + use<'p, 'a> {
+        self.later.iter().rev()
+    }
 }
 
 /// What holds a node.
@@ -56,7 +63,7 @@ pub(super) use pipeline;
 impl<'a> Context<'a> {
     pub(super) fn traverse_root(&mut self, children: &mut List<'a, Node<'a>>) {
         let mut place =
-            Place { parent: Parent::None, before: &mut self.arena.list([]), after: &[] };
+            Place { parent: Parent::None, before: &mut self.arena.list([]), later: &[] };
         self.traverse_group(children, Span::new(0, self.source.len()), &mut place);
     }
 
@@ -80,23 +87,29 @@ impl<'a> Context<'a> {
 
     fn traverse_children(
         &mut self,
-        pending: List<'a, Node<'a>>,
+        mut children: List<'a, Node<'a>>,
         parent: Parent<'_, 'a>,
     ) -> List<'a, Node<'a>> {
-        if pending.is_empty() {
-            return pending;
+        if children.is_empty() {
+            return children;
         }
-        let mut before = self.arena.list_with_capacity(pending.len());
-        let mut pending = pending.into_iter();
+        // The nodes wait in another list, last first, and return to their own one by one.
+        let mut pending =
+            self.spare_lists.pop().unwrap_or_else(|| self.arena.list_with_capacity(8));
+        pending.reserve(children.len());
+        while let Some(child) = children.pop() {
+            pending.push(child);
+        }
         with_stack(|| {
-            while let Some(mut node) = pending.next() {
-                let mut place = Place { parent, before: &mut before, after: pending.as_slice() };
-                if self.traverse(&mut node, &mut place) {
-                    before.push(node);
+            while let Some(mut node) = pending.pop() {
+                let mut place = Place { parent, before: &mut children, later: &pending };
+                if !self.diagnostics.is_past_limit() && self.traverse(&mut node, &mut place) {
+                    children.push(node);
                 }
             }
         });
-        before
+        self.spare_lists.push(pending);
+        children
     }
 
     /// Visits one node, and tells whether it stays.

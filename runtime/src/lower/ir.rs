@@ -407,7 +407,7 @@ impl<'a> Lowerer<'a> {
         if call.directives.is_empty() {
             return vnode;
         }
-        let directives = self.each(&call.directives, |this, directive| {
+        let directives = self.each(call.directives, |this, directive| {
             this.at(directive.span, |this| this.directive(directive, module))
         });
         self.helper(Helper::WithDirectives, &[vnode, self.expr(ExprKind::Array(directives))])

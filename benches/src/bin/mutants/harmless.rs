@@ -236,7 +236,7 @@ impl Content {
                 code_in(expr).iter().any(|code| locals(code).any(|name| variables.contains(&name)));
             content.reads_anything |= code_in(expr)
                 .iter()
-                .any(|code| code.identifiers.iter().any(|it| it.access != Access::Unchanged));
+                .any(|code| code.identifiers.iter().any(|it| it.access() != Access::Unchanged));
             content.has_structure |=
                 matches!(expr, Expr::Conditional(_) | Expr::RenderList(_) | Expr::SlotOutlet(_));
             content.has_outlet |= matches!(expr, Expr::SlotOutlet(_));
@@ -309,7 +309,7 @@ fn is_fixed(value: &Expr<'_>, around: &Surroundings<'_>) -> bool {
             let reads_state = code
                 .identifiers
                 .iter()
-                .any(|it| it.access != Access::Unchanged && it.role.contains(Use::REFERENCE));
+                .any(|it| it.access() != Access::Unchanged && it.role.contains(Use::REFERENCE));
             around.fixed.contains(&code.text)
                 || matches!(code.text, "$slots" | "$attrs")
                 || ((is_function || !reads_state) && captures_only_fixed(code))
@@ -341,7 +341,7 @@ fn is_keyed_by_position<'a>(
 fn reads_only(code: &Expression<'_>, names: &[&str]) -> bool {
     code.identifiers.iter().all(|it| {
         !it.role.contains(Use::REFERENCE)
-            || (it.access == Access::Unchanged && names.contains(&it.name))
+            || (it.access() == Access::Unchanged && names.contains(&it.name))
     })
 }
 

@@ -241,6 +241,6 @@ pub fn locals<'a>(code: &Expression<'a>) -> impl Iterator<Item = &'a str> {
     let is_outer = |role: Role| role.contains(Role::REFERENCE) && !role.contains(Role::LOCAL);
     code.identifiers
         .iter()
-        .filter(move |it| it.access == Access::Unchanged && is_outer(it.role))
+        .filter(move |it| it.access() == Access::Unchanged && is_outer(it.role))
         .map(|it| it.name)
 }

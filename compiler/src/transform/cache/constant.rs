@@ -17,7 +17,7 @@ pub(super) fn vnode_of<'e, 'a>(element: &'e mut Element<'a>) -> Option<&'e mut V
 pub(super) fn constant_type<'a>(node: &mut Node<'a>, context: &mut Context<'a>) -> ConstantType {
     match node {
         Node::Text(_) | Node::Comment(_) => ConstantType::CanStringify,
-        Node::Interpolation(interpolation) => interpolation.expression.constant_type,
+        Node::Interpolation(interpolation) => interpolation.expression.constant_type(),
         Node::TextRun(run) => lowest(&mut run.parts, context),
         Node::Element(element) if element.kind == ElementKind::Element => {
             let level =
@@ -56,7 +56,7 @@ fn element_type<'a>(element: &mut Element<'a>, context: &mut Context<'a>) -> Con
         let bindings = element.directives().filter(|it| it.kind == DirectiveKind::Bind);
         level = bindings
             .filter_map(|it| it.expression)
-            .fold(level, |level, it| level.min(it.constant_type));
+            .fold(level, |level, it| level.min(it.constant_type()));
     }
     let has_directive = element.directives().next().is_some();
     if let Some(vnode) =

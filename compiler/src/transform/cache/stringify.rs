@@ -105,7 +105,7 @@ fn is_plain_markup<'a>(prop: Prop<'a>, element: &Element<'a>, context: &Context<
     is_known(name)
         && binding
             .expression
-            .is_some_and(|it| !it.is_compound() && it.constant_type == ConstantType::CanStringify)
+            .is_some_and(|it| !it.is_compound() && it.constant_type() == ConstantType::CanStringify)
         && !is_option_value
         && !(is_toggle(name) && context.options.is_custom(element.tag))
 }

@@ -19,7 +19,7 @@ pub struct VText;
 impl DirectiveTransform for VText {
     fn transform<'a>(&self, usage: &mut DirectiveUse<'_, 'a>, context: &mut Context<'a>) {
         let text = match content(usage, Code::VTextNoExpression, Code::VTextWithChildren, context) {
-            Some(value) if value.constant_type > ConstantType::NotConstant => Expr::User(value),
+            Some(value) if value.constant_type() > ConstantType::NotConstant => Expr::User(value),
             Some(value) => context.call(Helper::ToDisplayString, [Expr::User(value)]),
             None => Expr::String(""),
         };

@@ -91,7 +91,8 @@ impl NodeTransform for VFor {
 
 /// Whether the items are the same on every render, so that they need no diffing.
 fn is_stable(expression: &ForExpression<'_>) -> bool {
-    !expression.source.is_compound() && expression.source.constant_type > ConstantType::NotConstant
+    !expression.source.is_compound()
+        && expression.source.constant_type() > ConstantType::NotConstant
 }
 
 fn start_fragment<'a>(list: &mut For<'a>, element: &mut Element<'a>, context: &mut Context<'a>) {
@@ -107,6 +108,14 @@ fn start_fragment<'a>(list: &mut For<'a>, element: &mut Element<'a>, context: &m
         let expression = key.expression.map(|value| context.resolve(value));
         *prop = Prop::Directive(context.arena.alloc(Directive { expression, ..key }));
         list.key = Some(*prop);
+    }
+
+    // A `<script>` is resolved before it is dropped, which Vue's key for the fragment shows only if
+    // it is one word.
+    if let ("script" | "style", Some(Prop::Directive(&key))) = (element.tag, list.key) {
+        let expression =
+            key.expression.map(|it| if it.is_bare_name() { it } else { it.duplicate() });
+        list.key = Some(Prop::Directive(context.arena.alloc(Directive { expression, ..key })));
     }
 
     let flags = match list.key {

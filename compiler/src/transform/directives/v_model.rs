@@ -3,9 +3,10 @@
 use crate::ast::{Argument, DirectiveKind, Element, ElementKind, Prop};
 use crate::expression::{Expression, Form, State};
 use crate::ir::{CacheReason, Expr, Handler, Helper, Key};
+use crate::limits::{Exceeded, MAX_MODELS_ON_ELEMENT};
 use crate::shared::js_trim;
 use crate::transform::{Context, DirectiveTransform, DirectiveUse, Runtime};
-use crate::{BindingType, Code};
+use crate::{BindingType, Code, Diagnostic};
 
 pub struct VModel;
 
@@ -13,6 +14,9 @@ impl DirectiveTransform for VModel {
     fn transform<'a>(&self, usage: &mut DirectiveUse<'_, 'a>, context: &mut Context<'a>) {
         let directive = usage.directive;
         if !add_props(usage, context) || usage.element.kind == ElementKind::Component {
+            return;
+        }
+        if !may_have_another(usage, context) {
             return;
         }
         if directive.argument.is_some() {
@@ -26,6 +30,15 @@ impl DirectiveTransform for VModel {
             Err(code) => context.error(code, directive.span),
         }
     }
+}
+
+/// Counts a `v-model` on a form element, for which all its other attributes are searched.
+pub fn may_have_another(usage: &mut DirectiveUse<'_, '_>, context: &mut Context<'_>) -> bool {
+    let count = &mut usage.element.analysis.model_count;
+    *count = count.saturating_add(1);
+    let room =
+        Exceeded::check(usize::from(*count), MAX_MODELS_ON_ELEMENT, "`v-model` on one element");
+    room.map_err(|limit| context.report(Diagnostic::exceeded(limit, usage.directive.span))).is_ok()
 }
 
 /// Adds the value, its listener and its modifiers, and tells whether the target allowed that.

@@ -82,11 +82,14 @@ fn listener<'a>(
     if form == Form::Other {
         context.add_identifier("$event");
     }
-    let code = context.resolve(code);
+    let (written, code) = (code, context.resolve(code));
     context.scope.truncate(outer_names);
-    usage.directive = context.arena.alloc(Directive { expression: Some(code), ..*usage.directive });
+    if !std::ptr::eq(written, code) {
+        usage.directive =
+            context.arena.alloc(Directive { expression: Some(code), ..*usage.directive });
+    }
 
-    let is_constant = !code.is_compound() && code.constant_type > ConstantType::NotConstant;
+    let is_constant = !code.is_compound() && code.constant_type() > ConstantType::NotConstant;
     // A component may look at how many parameters a method takes, which a wrapper would hide.
     let shows_arity = form == Form::Member && usage.element.kind == ElementKind::Component;
     let is_cached = context.caches_handlers()

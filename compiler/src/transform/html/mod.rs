@@ -81,7 +81,7 @@ pub(super) fn style_object<'a>(css: &str, span: Span, arena: &'a Arena) -> &'a E
     json.push('}');
     let object =
         arena.alloc(Expression::new(arena, arena.keep(json.into()), span, Goal::Expression));
-    (object.constant_type, object.is_resolved) = (ConstantType::CanStringify, true);
+    object.resolution.set(Some(ConstantType::CanStringify));
     object
 }
 

@@ -1,10 +1,10 @@
 //! From the props that can change to a patch flag.
 
 use super::Purpose;
-use crate::Arena;
 use crate::ir::{ConstantType, Expr, PatchFlags, Property};
 use crate::names::NameMap;
 use crate::shared::{is_on, is_reserved_prop};
+use crate::transform::Context;
 
 /// What may differ between two renders of some props.
 pub(super) struct Changes<'a> {
@@ -20,11 +20,13 @@ pub(super) struct Changes<'a> {
 }
 
 impl<'a> Changes<'a> {
-    pub fn new(arena: &'a Arena) -> Self {
+    /// `names` is room to use, whatever it holds.
+    pub fn new(mut names: NameMap<'a, ()>) -> Self {
+        names.clear();
         Self {
             class: false,
             style: false,
-            names: NameMap::new(arena),
+            names,
             has_unknown_keys: false,
             needs_visit: false,
             sets_dom_property: false,
@@ -77,7 +79,9 @@ impl<'a> Changes<'a> {
     }
 
     /// The `dynamicProps`.
-    pub fn into_names(self, arena: &'a Arena) -> &'a [&'a str] {
-        arena.list(self.names.names().iter().map(|&(name, ())| name)).into_bump_slice()
+    pub fn into_names(self, context: &mut Context<'a>) -> &'a [&'a str] {
+        let names = context.arena.list(self.names.names().iter().map(|&(name, ())| name));
+        context.dynamic_names = self.names;
+        names.into_bump_slice()
     }
 }

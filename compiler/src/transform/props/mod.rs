@@ -8,6 +8,7 @@ use super::{Context, DirectiveUse, Runtime, component};
 use crate::ast::{Attribute, Directive, DirectiveKind, Element, Prop};
 use crate::expression::{Expression, Goal};
 use crate::ir::{Expr, Helper, Key, PatchFlags, Property};
+use crate::names::NameMap;
 use crate::shared::{camelized, is_on};
 use crate::{BindingType, Code, Compat, List, Span};
 
@@ -48,7 +49,7 @@ pub(super) fn build<'a>(
         properties: arena.list_with_capacity(element.props.len()),
         merged: arena.list([]),
         directives: arena.list([]),
-        changes: Changes::new(arena),
+        changes: Changes::new(std::mem::replace(&mut context.dynamic_names, NameMap::new(arena))),
         has_bound_key: false,
         needs_block: false,
         context,
@@ -242,7 +243,7 @@ impl<'a> Builder<'_, 'a> {
         if !context.options.ssr {
             expression = expression.map(|props| merge::normalize(props, changes.style, context));
         }
-        let dynamic_names = changes.into_names(context.arena);
+        let dynamic_names = changes.into_names(context);
         Props {
             expression,
             directives,

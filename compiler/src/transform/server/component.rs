@@ -6,7 +6,11 @@
 use std::mem::{replace, take};
 
 use super::plan_of;
-use crate::ast::{Directive, DirectiveKind, Element, ElementKind, Node, Prop};
+use crate::ast::{
+    Argument, Directive, DirectiveKind, Element, ElementKind, ForExpression, Interpolation, Node,
+    Prop,
+};
+use crate::expression::Expression;
 use crate::ir::{Expr, Helper};
 use crate::limits::{Exceeded, SERVER_COPY_ALLOWANCE, SERVER_COPY_FACTOR, with_stack};
 use crate::transform::context::Imports;
@@ -35,10 +39,14 @@ impl NodeTransform for SlotOutlets {
             parent => parent.as_element(),
         };
         let holder = holder.and_then(|holder| holder.analysis.server.as_ref());
-        let is_in_transition =
-            holder.is_some_and(|it| {
-                matches!(it.target, Expr::Helper(Helper::Transition | Helper::TransitionGroup))
-            }) && place.before.iter().rev().chain(place.after).all(|it| it.as_element().is_none());
+        let is_in_transition = holder.is_some_and(|it| {
+            matches!(it.target, Expr::Helper(Helper::Transition | Helper::TransitionGroup))
+        }) && place
+            .before
+            .iter()
+            .rev()
+            .chain(place.after())
+            .all(|it| it.as_element().is_none());
         context.helper(outlet_helper(is_in_transition));
         let plan = plan_of(outlet, context.arena);
         (plan.target, plan.props, plan.is_in_transition) = (name, props, is_in_transition);
@@ -199,6 +207,21 @@ fn may_copy(component: &Element<'_>, context: &mut Context<'_>) -> bool {
     room.map_err(|limit| context.report(Diagnostic::exceeded(limit, component.span))).is_ok()
 }
 
+fn copy_prop<'a>(prop: Prop<'a>, arena: &'a Arena) -> Prop<'a> {
+    let Prop::Directive(directive) = prop else { return prop };
+    let copy_loop = |parts: &ForExpression<'a>| {
+        let aliases = parts.aliases.map(|alias| alias.map(Expression::duplicate));
+        &*arena.alloc(ForExpression { source: parts.source.duplicate(), aliases })
+    };
+    let argument = directive.dynamic_argument().map(|name| Argument::Dynamic(name.duplicate()));
+    Prop::Directive(arena.alloc(Directive {
+        argument: argument.or(directive.argument),
+        expression: directive.expression.map(Expression::duplicate),
+        for_expression: directive.for_expression.map(copy_loop),
+        ..*directive
+    }))
+}
+
 /// A copy of an element whose children no transform has seen yet.
 fn copy_element<'a>(element: &Element<'a>, arena: &'a Arena) -> Element<'a> {
     let copy_child = |child: &Node<'a>| {
@@ -206,14 +229,16 @@ fn copy_element<'a>(element: &Element<'a>, arena: &'a Arena) -> Element<'a> {
             Node::Element(it) => Node::Element(arena.alloc(with_stack(|| copy_element(it, arena)))),
             Node::Text(it) => Node::Text(arena.alloc(**it)),
             Node::Comment(it) => Node::Comment(arena.alloc(**it)),
-            Node::Interpolation(it) => Node::Interpolation(arena.alloc(**it)),
+            Node::Interpolation(it) => Node::Interpolation(
+                arena.alloc(Interpolation { expression: it.expression.duplicate(), span: it.span }),
+            ),
             _ => return None,
         })
     };
     Element {
         kind: element.kind,
         namespace: element.namespace,
-        props: element.props.clone(),
+        props: arena.list(element.props.iter().map(|&prop| copy_prop(prop, arena))),
         children: arena.list(element.children.iter().filter_map(copy_child)),
         ..Element::new(arena, element.tag, element.span)
     }

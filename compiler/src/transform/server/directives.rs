@@ -36,6 +36,9 @@ impl DirectiveTransform for VModel {
             v_model::add_props(usage, context);
             return;
         }
+        if !v_model::may_have_another(usage, context) {
+            return;
+        }
         let tag = usage.element.tag;
         let is_input = tag == "input" || context.options.is_custom(tag);
         let model = usage.directive.expression.unwrap_or_else(|| {

@@ -18,7 +18,7 @@ impl NodeTransform for FallthroughAttrs {
         context: &mut Context<'a>,
     ) -> Step {
         let is_first = || !place.before.iter().rev().any(Node::is_significant);
-        let mut later = place.after.iter().filter(|sibling| sibling.is_significant());
+        let mut later = place.after().filter(|sibling| sibling.is_significant());
         let arena = context.arena;
         match (place.parent, node) {
             (Parent::None, _) => context.add_identifier("_attrs"),

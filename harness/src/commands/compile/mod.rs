@@ -40,8 +40,14 @@ pub fn run(args: &Args) -> Status {
         names_files: inputs.len() > 1,
     };
     batch::run(&args.batch, &inputs, |arena: &mut Arena, input| {
-        arena.reset();
-        command.report(input, command.compile_input(input, arena))
+        let compiled = command.compile_input(input, arena);
+        // After a huge template, give the memory back before the code is copied for printing.
+        if compiled.text.len() > 1 << 20 {
+            *arena = Arena::new()
+        } else {
+            arena.reset()
+        }
+        command.report(input, compiled)
     })
 }
 

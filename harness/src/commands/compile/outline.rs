@@ -136,7 +136,7 @@ impl Outline {
         {
             part.iter_mut().for_each(|part| self.expression(label, None, part));
         }
-        for directive in &vnode.directives {
+        for directive in vnode.directives.iter() {
             let (name, value) = (describe(&directive.directive).1, directive.value.map(code));
             self.line(
                 Some(directive.span),
@@ -169,7 +169,7 @@ fn describe_prop(prop: Prop<'_>) -> String {
 /// The author's code on one line, with the names that it reads from the component.
 fn code(expression: &Expression<'_>) -> String {
     let text = expression.text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let state = expression.identifiers.iter().filter(|it| it.access != Access::Unchanged);
+    let state = expression.identifiers.iter().filter(|it| it.access() != Access::Unchanged);
     match &*state.map(|identifier| identifier.name).collect::<Vec<_>>() {
         [] => format!("`{text}`"),
         names => format!("`{text}` (reads {})", names.join(", ")),

@@ -59,7 +59,7 @@ impl Evaluator<'_, '_> {
                 Js::ArrowFunctionExpression(function) => self.source_text(function.span)?,
                 Js::FunctionExpression(function) => self.source_text(function.span)?,
                 Js::ClassExpression(class) => self.source_text(class.span)?,
-Js::TemplateLiteral(template) => self.template(template)?,
+                Js::TemplateLiteral(template) => self.template(template)?,
                 Js::ArrayExpression(array) => self.array(array)?,
                 Js::ObjectExpression(object) => self.object(object)?,
                 Js::ParenthesizedExpression(inner) => self.value(&inner.expression)?,
@@ -98,6 +98,16 @@ Js::TemplateLiteral(template) => self.template(template)?,
 
     fn source_text(&self, span: oxc_span::Span) -> Option<Value> {
         Some(Value::Function(self.expression.text_at(span)?.to_owned()))
+    }
+
+    /// What a getter gives, if it does nothing else.
+    fn returned(&self, getter: &js::Expression<'_>) -> Option<Value> {
+        let js::Expression::FunctionExpression(function) = getter else { return None };
+        match function.body.as_ref()?.statements.as_slice() {
+            [] => Some(Value::Undefined),
+            [js::Statement::ReturnStatement(it)] => self.value(it.argument.as_ref()?),
+            _ => None,
+        }
     }
 
     fn template(&self, template: &js::TemplateLiteral<'_>) -> Option<Value> {
@@ -146,14 +156,18 @@ Js::TemplateLiteral(template) => self.template(template)?,
                     };
                     let changes_behavior =
                         matches!(&*name, "__proto__" | "toString" | "valueOf" | "toJSON");
-                    if changes_behavior
-                        
-                        || property.kind != js::PropertyKind::Init
-                    {
+                    if changes_behavior {
                         return None;
                     }
-                    let value = if property.method { self.source_text(property.span) } else { self.value(&property.value) };
-entries.push((name, value?));
+                    let value = match property.kind {
+                        js::PropertyKind::Init if property.method => {
+                            self.source_text(property.span)
+                        }
+                        js::PropertyKind::Init => self.value(&property.value),
+                        js::PropertyKind::Get => self.returned(&property.value),
+                        js::PropertyKind::Set => None,
+                    };
+                    entries.push((name, value?));
                 }
             }
         }
