@@ -16,6 +16,8 @@ pub struct Failure {
     pub location: Option<Location>,
     /// The DOM node of the innermost vnode at work that has one, or else its container.
     pub node: Option<NodeId>,
+    /// The places of the vnodes that were being patched or unmounted, from the inside out.
+    pub trail: Vec<Location>,
 }
 
 /// The kinds of [`Failure`].
@@ -34,7 +36,13 @@ pub enum FailureKind {
 impl Failure {
     #[cold]
     pub(crate) fn new(kind: FailureKind, message: impl Into<String>) -> Box<Self> {
-        Box::new(Self { kind, message: message.into(), location: None, node: None })
+        Box::new(Self {
+            kind,
+            message: message.into(),
+            location: None,
+            node: None,
+            trail: Vec::new(),
+        })
     }
 
     /// An exception of a class such as `TypeError`.
@@ -68,11 +76,16 @@ impl Failure {
         self
     }
 
-    /// Sets the node, unless a closer one is known.
+    /// Takes note of a vnode that was at work, by its place and its node.
     #[cold]
-    pub(crate) fn near(mut self: Box<Self>, node: Option<NodeId>) -> Box<Self> {
+    pub(crate) fn within(
+        mut self: Box<Self>,
+        location: Location,
+        node: Option<NodeId>,
+    ) -> Box<Self> {
         self.node = self.node.or(node);
-        self
+        self.trail.push(location);
+        self.at(location)
     }
 
     /// Whether real Vue stops here too.

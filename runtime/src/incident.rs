@@ -81,7 +81,7 @@ pub enum IncidentKind {
     PropertyRefused,
     /// The `type`, `min` or `max` of an input changed after its value was set.
     InputRestricted,
-    /// The `style` of an element with `v-show` says `display: none`.
+    /// An element with `v-show` has another, or a `style` that says `display: none`.
     HiddenTwice,
     /// Two rows of one `v-for` have the same key.
     RepeatedKey,

@@ -67,7 +67,7 @@ pub enum Cause {
     PropertyRefused,
     /// An input's value was set under another `type`, `min` or `max`.
     InputRestricted,
-    /// `v-show` and `style` both hide an element.
+    /// Both a `v-show` and a `style` or another `v-show` hide an element.
     HiddenTwice,
     /// A select's choice depends on the order in which its options came.
     SelectKeepsChoice,
@@ -275,9 +275,9 @@ impl Cause {
                 "give it a key that changes with them",
             ),
             Self::HiddenTwice => (
-                "show-and-display-none",
-                "`v-show` overrides a `display: none` at the mount, and respects it in an update",
-                "hide the element with `v-show` alone",
+                "hidden-twice",
+                "`v-show` shares this element's `display` with a `style` or another `v-show`, and the last to change wins",
+                "hide the element with one `v-show` alone",
             ),
             Self::SelectKeepsChoice => (
                 "select-keeps-choice",

@@ -6,7 +6,7 @@ use std::ops::Range;
 use blocktree_compiler::limits::with_stack;
 use blocktree_runtime::dom::{NodeKind, Observed};
 use blocktree_runtime::js::{Value, describe};
-use blocktree_runtime::{Eval, Failure, FailureKind, IncidentKind, Location, NodeId, Page};
+use blocktree_runtime::{Eval, Failure, FailureKind, Host, IncidentKind, Location, NodeId, Page};
 
 use super::siblings::{Sibling, Visible, next_visible, push_children};
 
@@ -19,6 +19,8 @@ pub(super) struct Difference {
     /// The node at fault in each page, or else the parent that lacks it.
     pub nodes: (Option<NodeId>, Option<NodeId>),
     pub location: Option<Location>,
+    /// For an exception, the places of the vnodes that were being patched.
+    pub trail: Vec<Location>,
 }
 
 /// What a [`Difference`] is in.
@@ -42,12 +44,13 @@ impl Difference {
         Self {
             location: failure.location,
             nodes: (failure.node, None),
+            trail: failure.trail.clone(),
             ..Self::new(aspect, failure.message.clone(), String::new())
         }
     }
 
     fn new(aspect: Aspect, actual: String, expected: String) -> Self {
-        Self { aspect, actual, expected, nodes: (None, None), location: None }
+        Self { aspect, actual, expected, nodes: (None, None), location: None, trail: Vec::new() }
     }
 
     fn between(self, actual: NodeId, expected: NodeId) -> Self {
@@ -98,6 +101,8 @@ pub(super) struct Comparison<'c, 'a> {
     pairing: Option<&'c mut Pairing>,
     /// The children of the elements that are being compared, as a stack.
     siblings: Vec<Sibling<'a>>,
+    /// How many nodes of each page have not been listed.
+    unvisited: [usize; 2],
     observations: Vec<(Observed<'a>, Cow<'a, str>)>,
 }
 
@@ -121,6 +126,7 @@ impl<'c, 'a> Comparison<'c, 'a> {
             full_lane,
             pairing: None,
             siblings: Vec::with_capacity(64),
+            unvisited: [actual, expected].map(|page| page.dom().node_count()),
             observations: Vec::new(),
         }
     }
@@ -146,9 +152,9 @@ impl<'c, 'a> Comparison<'c, 'a> {
         were_paired: bool,
     ) -> Result<(), Stop> {
         let start = self.siblings.len();
-        push_children(self.actual, actual, &mut self.siblings);
+        push_children(self.actual, actual, &mut self.siblings, &mut self.unvisited[0]);
         let middle = self.siblings.len();
-        push_children(self.expected, expected, &mut self.siblings);
+        push_children(self.expected, expected, &mut self.siblings, &mut self.unvisited[1]);
         let (ours, theirs) = (start..middle, middle..self.siblings.len());
         let parents = Parents { actual, expected, were_paired };
         let allows_old = |side, range: &Range<usize>| {
@@ -294,7 +300,8 @@ impl<'c, 'a> Comparison<'c, 'a> {
             (Aspect::Ref, reference),
         ] {
             let (ours, theirs) = (read(self.actual, actual), read(self.expected, expected));
-            if ours != theirs {
+            // `memcmp` is slow on the dangling pointer of an empty string, and nearly all of these are empty.
+            if ours.len() + theirs.len() > 0 && ours != theirs {
                 return Err(differs(Difference::new(aspect, or_nothing(ours), or_nothing(theirs))));
             }
         }
@@ -323,7 +330,7 @@ impl<'c, 'a> Comparison<'c, 'a> {
         let home = |node| self.expected.mark(node).home;
         self.expected.incidents().iter().any(|incident| {
             matches!(incident.kind, IncidentKind::Reused | IncidentKind::Collision { .. })
-                && incident.node.is_some_and(|node| home(node) == home(expected))
+                && incident.node.is_none_or(|node| home(node) == home(expected))
         })
     }
 

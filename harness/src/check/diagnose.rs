@@ -122,7 +122,10 @@ fn symptom(blame: Blame, difference: &Difference, page: &Page<'_>) -> Cause {
 /// Where a difference lies.
 struct Scene<'d, 'a> {
     page: &'d Page<'a>,
+    /// The wrong node and the elements around it.
     ancestry: FxHashSet<NodeId>,
+    /// Those of them whose children may have shifted.
+    parents: FxHashSet<NodeId>,
     difference: &'d Difference,
     /// The places that made the wrong node and the elements around it, in either page.
     around: FxHashSet<Location>,
@@ -136,7 +139,8 @@ impl<'d, 'a> Scene<'d, 'a> {
             page: actual,
             ancestry: FxHashSet::default(),
             difference,
-            around: FxHashSet::from_iter(difference.location),
+            parents: FxHashSet::default(),
+            around: difference.location.iter().chain(&difference.trail).copied().collect(),
             beside: FxHashSet::default(),
         };
         let [ours, theirs] = [(actual, difference.nodes.0), (expected, difference.nodes.1)]
@@ -165,10 +169,22 @@ impl<'d, 'a> Scene<'d, 'a> {
             let nodes = (0..page.dom().node_count()).map(NodeId::new);
             let siblings =
                 nodes.filter(|&node| home(page, node).is_some_and(|home| parents.contains(&home)));
+            if std::ptr::eq(page, actual) {
+                scene.parents.extend(&chain[first..]);
+            }
             scene.beside.extend(siblings.flat_map(|node| places(page, node)));
         }
         scene.ancestry.extend(ours);
         scene
+    }
+
+    /// Whether the difference lies in an element that encloses `location` and has been rendered several times.
+    fn is_in_row_around(&self, location: Location) -> bool {
+        let copies = |place| {
+            (0..self.page.dom().node_count())
+                .filter(move |&index| self.page.mark(NodeId::new(index)).location == place)
+        };
+        self.around.iter().any(|&place| place.encloses(location) && copies(place).nth(1).is_some())
     }
 
     fn is_explained_by(&self, incident: &Incident) -> bool {
@@ -177,6 +193,10 @@ impl<'d, 'a> Scene<'d, 'a> {
         let is_within = |place: Location| {
             self.around.iter().chain(&self.beside).any(|&seen| place.encloses(seen))
         };
+        let is_beside_node = incident
+            .node
+            .and_then(|node| home(self.page, node))
+            .is_some_and(|home| self.parents.contains(&home));
         let throws_around = matches!(aspect, Aspect::Throws { .. })
             && location.is_some_and(|outer| outer.encloses(incident.location));
         match incident.kind {
@@ -194,16 +214,22 @@ impl<'d, 'a> Scene<'d, 'a> {
                 *location == Some(incident.location)
             }
             IncidentKind::Reused => is_on_node,
-            IncidentKind::MovedWithoutNodes => *aspect == Aspect::Throws { lost_node: true },
+            IncidentKind::MovedWithoutNodes if *aspect == Aspect::Throws { lost_node: true } => {
+                true
+            }
             IncidentKind::OnceInSuspense => *aspect == Aspect::Leak && is_within(incident.location),
             IncidentKind::RowWithoutBlock { for_key: true } => {
                 *aspect == Aspect::Identity && is_within(incident.location)
             }
-            // A slot's content stands in another template, so only the DOM tells that it belongs to the outlet.
-            IncidentKind::OutletKeyHidesSlot | IncidentKind::OutletKeysEqual => incident
+            // A slot's content stands in another template, so only the DOM tells that it belongs there.
+            IncidentKind::TransitionStuck
+            | IncidentKind::OutletKeyHidesSlot
+            | IncidentKind::OutletKeysEqual => incident
                 .node
                 .and_then(|node| home(self.page, node))
                 .is_some_and(|home| self.ancestry.contains(&home)),
+            // The copies spoil each other's rows.
+            IncidentKind::SharedCache { .. } if self.is_in_row_around(incident.location) => true,
             // The whole block around it is out of step.
             IncidentKind::MemoWithoutBlock => self
                 .around
@@ -211,7 +237,7 @@ impl<'d, 'a> Scene<'d, 'a> {
                 .chain(&self.beside)
                 .any(|seen| seen.template == incident.location.template),
             IncidentKind::Collision { old, .. } if is_within(old) => true,
-            _ => throws_around || is_within(incident.location),
+            _ => throws_around || is_within(incident.location) || is_beside_node,
         }
     }
 }

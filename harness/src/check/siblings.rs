@@ -21,7 +21,15 @@ pub(super) struct Sibling<'a> {
 ///
 /// Teleported nodes are listed where their Teleport stands, not in the target: the order of several Teleports in one
 /// target is that of their mounts, which no template decides.
-pub(super) fn push_children<'a>(page: &Page<'a>, parent: NodeId, siblings: &mut Vec<Sibling<'a>>) {
+///
+/// After a fault, the ranges of Teleports can form a cycle. So each node is counted off `unvisited`, and the list ends
+/// when there are no more.
+pub(super) fn push_children<'a>(
+    page: &Page<'a>,
+    parent: NodeId,
+    siblings: &mut Vec<Sibling<'a>>,
+    unvisited: &mut usize,
+) {
     let dom = page.dom();
     let outer = page.mark(parent).region.map(std::ptr::from_ref);
     // The ranges to go on with: the next node, the end, and the target.
@@ -29,16 +37,17 @@ pub(super) fn push_children<'a>(page: &Page<'a>, parent: NodeId, siblings: &mut 
     let mut range = (dom.first_child(parent), None, None);
     loop {
         let (next, end, target) = range;
-        let Some(node) = next.filter(|_| next != end) else {
+        let Some(node) = next.filter(|_| next != end && *unvisited > 0) else {
             let Some(outer_range) = suspended.pop() else { return };
             range = outer_range;
             continue;
         };
         range.0 = dom.next_sibling(page.teleported_until(node).unwrap_or(node));
+        *unvisited -= 1;
         let mark = page.mark(node);
         let region = mark.region.filter(|&region| Some(std::ptr::from_ref(region)) != outer);
         siblings.push(Sibling { node, kind: dom.kind(node), target, region });
-        if let Some((start, end)) = mark.teleported.filter(|_| suspended.len() < dom.node_count()) {
+        if let Some((start, end)) = mark.teleported {
             suspended.push(std::mem::replace(
                 &mut range,
                 (dom.next_sibling(start), Some(end), dom.parent_node(start)),

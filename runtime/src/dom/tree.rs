@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::iter::successors;
 
 use super::{Dom, NodeKind};
-use crate::{Eval, Failure, Host, NodeId, limits};
+use crate::{Eval, Failure, FailureKind, Host, NodeId, limits};
 
 impl<'a> Dom<'a> {
     /// The children of `node`, in order.
@@ -127,8 +127,14 @@ impl<'a> Dom<'a> {
         parent: NodeId,
         anchor: Option<NodeId>,
     ) -> Eval<()> {
-        let mut next = Some(start);
+        let (mut next, originals) = (Some(start), self.nodes.len());
         while let Some(original) = next {
+            if original.index() >= originals {
+                return Err(Failure::new(
+                    FailureKind::Limit,
+                    "Vue goes on copying its own copies of this static content for ever",
+                ));
+            }
             let copy = limits::with_stack(|| self.copy(original))?;
             self.attach(copy, parent, anchor);
             next = self.next_sibling(original).filter(|_| Some(original) != end);

@@ -34,18 +34,21 @@ impl<'a> Dom<'a> {
             return Err(Failure::type_error("v-show found no style on a node that is no element"));
         }
         let mut style = self.style(element);
-        if hook == DirectiveHook::BeforeMount && style.get("display") == "none" {
+        let shown = &self.extras(element).shown;
+        if hook == DirectiveHook::BeforeMount
+            && (shown.get().is_some() || style.get("display") == "none")
+        {
             vm.report(IncidentKind::HiddenTwice, Location::NOWHERE, Some(element));
         }
-        let shown = &self.extras(element).shown;
         let own_display = match hook {
             DirectiveHook::BeforeMount => Some(own_display(vm, &style, props)?),
             _ => shown.get().map(|shown| shown.own_display),
         };
-        // With none remembered, Vue assigns `undefined`, which a browser ignores.
-        if let Some(display) = if is_hidden { Some("none") } else { own_display } {
-            style.set("display".into(), display);
-        }
+        // An element that was mounted without the directive has nothing remembered.
+        style.set(
+            "display".into(),
+            if is_hidden { "none" } else { own_display.unwrap_or("undefined") },
+        );
         shown.set(own_display.map(|own_display| Shown { own_display, is_hidden }));
         self.store_style(element, &style);
         Ok(())

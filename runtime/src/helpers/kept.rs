@@ -21,6 +21,8 @@ pub(crate) struct Kept<'a> {
     pub values: Option<&'a str>,
     /// Whether this copy was rendered with these values for an earlier state, so that Vue may show it as it was then.
     pub was_rendered_before: bool,
+    /// Likewise for any copy, in any instance.
+    pub was_any_rendered_before: bool,
     pub has_been_mounted: Cell<bool>,
     /// Whether the vnode merely stands for such content, so that any of it may be old at any time.
     pub is_loose: bool,
@@ -32,6 +34,7 @@ impl Kept<'_> {
             location,
             values: None,
             was_rendered_before: false,
+            was_any_rendered_before: false,
             has_been_mounted: Cell::new(false),
             is_loose,
         }
@@ -205,8 +208,10 @@ impl<'a> Vm<'a> {
                 .keeper
                 .hash_of_copy(directive, (context(frame)?.uid, kept.location, kept.values));
             let step = self.step.get();
-            kept.was_rendered_before =
-                *self.keeper.first_steps.borrow_mut().entry(copy).or_insert(step) < step;
+            let any_copy = FxBuildHasher.hash_one((kept.location, kept.values));
+            let mut first_steps = self.keeper.first_steps.borrow_mut();
+            [kept.was_rendered_before, kept.was_any_rendered_before] =
+                [copy, any_copy].map(|hash| *first_steps.entry(hash).or_insert(step) < step);
         }
         vnode.change_extras(self.arena, |extras| extras.kept = Some(self.arena.alloc(kept)));
         Ok(vnode)

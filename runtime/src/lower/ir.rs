@@ -335,7 +335,10 @@ impl<'a> Lowerer<'a> {
         let cached = self.expr(ExprKind::Cached { index, value: self.boxed(value) });
         match cache.reason {
             CacheReason::Once => {
-                self.expr(ExprKind::Once { index, value: self.boxed(self.expr(value.kind)) })
+                // Beside a `v-for`, the cache stands at that directive and the vnode at the whole element.
+                let value =
+                    if let ExprKind::VNode(_) = value.kind { value } else { self.expr(value.kind) };
+                self.expr(ExprKind::Once { index, value: self.boxed(value) })
             }
             CacheReason::StaticChildren => self.expr(ExprKind::Array(
                 self.slice(&[self.expr(ExprKind::Spread(self.boxed(cached)))]),

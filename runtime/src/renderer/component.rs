@@ -32,6 +32,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         // An element makes up for this. A component does not.
         if old.patch_flag.get().has(Flags::FULL_PROPS)
             && !new.patch_flag.get().has_bits(Flags::FULL_PROPS)
+            && std::ptr::eq(old.site, new.site)
             && self.vm.has_hints()
         {
             self.vm.report(IncidentKind::FallthroughEnded, new.site.location, old.el.get());

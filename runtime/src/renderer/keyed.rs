@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 use super::children::ChildList;
 use super::moves::MoveType;
 use super::{PatchPaths, Place, Renderer, first_host_node, mounted};
-use crate::Eval;
 use crate::host::Host;
 use crate::js::Value;
+use crate::{Eval, IncidentKind};
 
 impl<'a, H: Host<'a>> Renderer<'a, H> {
     pub(super) fn patch_keyed_children(
@@ -27,7 +27,8 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         }
         let start = all_new.len() - new.len();
         if self.observer.is_on && old.len() + new.len() > 0 {
-            self.report_equal_keys(all_old, all_new);
+            self.report_equal_keys(all_old);
+            self.report_equal_keys(all_new);
         }
         // 2. The common end: a (b c)  →  d e (b c)
         while let ([old_rest @ .., old_last], [new_rest @ .., new_last]) = (old, new)
@@ -57,20 +58,20 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         }
     }
 
-    /// Siblings from different places that have equal keys mislead even a full diff.
-    fn report_equal_keys(&self, old: ChildList<'a>, new: ChildList<'a>) {
+    /// Siblings that have equal keys mislead even a full diff.
+    fn report_equal_keys(&self, siblings: ChildList<'a>) {
         let mut by_key = FxHashMap::default();
-        for child in old
+        for child in siblings
             .iter()
-            .chain(new)
             .filter_map(|child| child.get().as_vnode())
             .filter(|child| child.has_key())
         {
-            if let Some(earlier) = by_key
-                .insert(child.key, child)
-                .filter(|earlier| earlier.site.has_own_key || child.site.has_own_key)
-            {
-                self.report_collision(earlier, child, true);
+            match by_key.insert(child.key, child) {
+                Some(earlier) if earlier.site.location == child.site.location => {
+                    self.vm.report(IncidentKind::RepeatedKey, child.site.location, None)
+                }
+                Some(earlier) => self.report_collision(earlier, child, true),
+                None => {}
             }
         }
     }

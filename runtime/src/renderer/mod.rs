@@ -201,7 +201,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                 self.process(old, new, place)
             }
         })
-        .map_err(|failure| failure.at(new.site.location).near(replaced.or(place.container)))?;
+        .map_err(|failure| failure.within(new.site.location, replaced.or(place.container)))?;
         if old.is_none() && self.observer.is_on {
             self.mark_row(new);
         }
@@ -316,7 +316,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
 fn node_of(node: Option<NodeId>, vnode: &VNode<'_>) -> Eval<NodeId> {
     node.ok_or_else(|| {
         Failure::new(FailureKind::LostNode, "TypeError: a vnode has lost its DOM node")
-            .at(vnode.site.location)
+            .at(rendered_by(vnode).map_or(vnode.site, |tree| innermost(tree).site).location)
     })
 }
 

@@ -32,20 +32,16 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             }
             VNodeType::Fragment => {
                 self.paths |= PatchPaths::MOVE_FRAGMENT;
+                if self.observer.is_on && self.has_lost_static_nodes(vnode) {
+                    self.vm.report(
+                        IncidentKind::MovedWithoutNodes,
+                        vnode.site.location,
+                        vnode.el.get(),
+                    );
+                }
                 self.insert(vnode.el.get(), vnode, place)?;
                 for child in vnode.child_cells() {
-                    let child = mounted(child)?;
-                    if child.el.get().is_none()
-                        && !child.kind.is_component()
-                        && vnode.patch_flag.get().has(Flags::STABLE_FRAGMENT)
-                    {
-                        self.vm.report(
-                            IncidentKind::MovedWithoutNodes,
-                            vnode.site.location,
-                            vnode.el.get(),
-                        );
-                    }
-                    self.move_vnode(child, place, why)?;
+                    self.move_vnode(mounted(child)?, place, why)?;
                 }
                 self.insert(vnode.anchor.get(), vnode, place)
             }
@@ -59,6 +55,18 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                 self.insert(vnode.el.get(), vnode, place)
             }
         })
+    }
+
+    /// Whether a child of a stable fragment has no DOM node, or that of another copy of it.
+    fn has_lost_static_nodes(&self, fragment: &'a VNode<'a>) -> bool {
+        let mut next = fragment.el.get().and_then(|start| self.host.next_sibling(start));
+        let mut children = fragment.child_cells().iter().filter_map(|child| child.get().as_vnode());
+        fragment.patch_flag.get().has(Flags::STABLE_FRAGMENT)
+            && children.any(|child| {
+                let expected =
+                    std::mem::replace(&mut next, self.next_host_node(child).ok().flatten());
+                !child.kind.is_component() && child.el.get() != expected
+            })
     }
 }
 

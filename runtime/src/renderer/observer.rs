@@ -18,7 +18,7 @@ pub struct Mark<'a> {
     pub location: Location,
     /// The component whose template made that vnode.
     owner: Option<&'a Instance<'a>>,
-    /// The element that it was last put in. For teleported content, that is the element around its Teleport.
+    /// The element that it was last put in. For teleported content, it is the Teleport's first anchor.
     pub home: Option<NodeId>,
     /// The innermost `v-once` or `v-memo` that it lies in.
     pub region: Option<&'a Region<'a>>,
@@ -195,6 +195,20 @@ impl<'a> Observer<'a> {
         }
     }
 
+    /// Hands over what lies in a region whose vnode has been patched into another.
+    fn end_region(&mut self, ended: &Region<'a>, heir: Option<&'a Region<'a>>) {
+        let has_ended =
+            |region: Option<&Region<'a>>| region.is_some_and(|region| std::ptr::eq(region, ended));
+        self.marks
+            .iter_mut()
+            .filter(|mark| has_ended(mark.region))
+            .for_each(|mark| mark.region = heir);
+        self.instances
+            .iter()
+            .filter(|it| has_ended(it.region.get()))
+            .for_each(|it| it.region.set(heir));
+    }
+
     /// Forgets what has been released.
     pub fn prune(&mut self) {
         self.holders.sort_unstable();
@@ -251,28 +265,33 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                 },
                 |(_, region)| region,
             );
-            own.current_at.set(
-                (!kept.is_loose
-                    && same.map_or(!kept.was_rendered_before, |(old, _)| !old.is_loose))
-                .then(|| self.vm.step.get()),
-            );
+            let must_be_current = match same {
+                // Vue may have rendered or replaced the enclosing one at other steps than this lane has.
+                _ if outer.is_some() => !kept.was_any_rendered_before,
+                Some((old, _)) => !old.is_loose,
+                None => !kept.was_rendered_before,
+            };
+            own.current_at.set((must_be_current && !kept.is_loose).then(|| self.vm.step.get()));
             new.change_extras(self.vm.arena, |extras| extras.region = Some(own));
             region = Some(own);
         }
         self.observer.region = region.or(outer);
+        old.and_then(|old| old.component.get())
+            .inspect(|instance| instance.region.set(self.observer.region));
         self.process(old, new, place)?;
         if old.is_some()
             && old_kept.map(|(_, region)| std::ptr::from_ref(region))
                 != region.map(std::ptr::from_ref)
         {
             let region = self.observer.region;
-            new.component.get().inspect(|instance| instance.region.set(region));
-            let left = old_kept.map_or(outer, |(_, region)| Some(region)).map(std::ptr::from_ref);
-            self.change_marks(new, |mark| {
-                if mark.region.map(std::ptr::from_ref) == left {
-                    mark.region = region
-                }
-            });
+            match old_kept {
+                Some((_, left)) => self.observer.end_region(left, region),
+                None => self.change_marks(new, |mark| {
+                    if mark.region.map(std::ptr::from_ref) == outer.map(std::ptr::from_ref) {
+                        mark.region = region
+                    }
+                }),
+            }
         }
         self.observer.region = outer;
         match (new.extra(|extras| extras.reference), old) {

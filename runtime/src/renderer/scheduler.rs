@@ -34,7 +34,9 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                 if instance.parent.is_some() {
                     self.paths |= PatchPaths::OWN_UPDATE;
                 }
-                self.update_component(instance, None)?;
+                let tag = instance.vnode.get();
+                self.update_component(instance, None)
+                    .map_err(|failure| failure.within(tag.site.location, tag.el.get()))?;
             }
             if self.post_jobs.is_empty() {
                 self.report_stuck_transitions();

@@ -118,10 +118,9 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         state: TeleportState,
         target: Place<'a>,
     ) -> Eval<()> {
-        let home = vnode.el.get().and_then(|el| self.observer.mark(el).home);
         for anchor in [state.start, state.end] {
             self.insert(anchor, vnode, target.before(None))?;
-            anchor.inspect(|&anchor| self.observer.set_home(anchor, home));
+            anchor.inspect(|&anchor| self.observer.set_home(anchor, vnode.el.get()));
         }
         Ok(())
     }

@@ -184,6 +184,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         }
         let placeholder = self.vm.clone_vnode(child, None)?;
         placeholder.children.set(Children::None);
+        placeholder.change_extras(self.vm.arena, |extras| extras.kept = None);
         Ok(Value::VNode(placeholder))
     }
 

@@ -39,7 +39,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             VNodeType::Suspense => self.unmount_suspense(vnode, remove),
             _ => self.unmount_nodes(vnode, parent, remove, optimized),
         })
-        .map_err(|failure| failure.at(vnode.site.location).near(vnode.el.get()))?;
+        .map_err(|failure| failure.within(vnode.site.location, vnode.el.get()))?;
         // A memoised row that has left must not be taken from the cache.
         if vnode.extra(|extras| extras.memo.is_some() && extras.cache_index.is_none()) {
             self.post_jobs.push(PostJob::ForgetNode(vnode));

@@ -26,6 +26,8 @@ Object.defineProperty(Element.prototype, 'style', {
 const waiting = []
 const wait = callback => waiting.push(callback)
 globalThis.requestAnimationFrame = wait
+// No style sheet gives anything a transition, and jsdom takes long to find that out.
+window.getComputedStyle = () => ({})
 
 /** @type {typeof import('vue') | undefined} */
 let vue

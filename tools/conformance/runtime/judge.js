@@ -18,25 +18,25 @@ export async function judge(scenario) {
   const keeps = /v-(once|memo)/.test(JSON.stringify([scenario.template, scenario.components]))
   for (const [step, expected] of fresh.entries()) {
     if (expected.error) return undefined
-    const [blockFault, fullFault] = [block, full].map(lane => difference(lane[step], expected))
+    const [blockFault, fullFault] = [block, full].map(lane => difference(lane[step], expected, 'shown'))
     const fault = blockFault ?? fullFault ?? differenceInHistory(block[step], full[step])
     if (fault) {
-      const mayBeAsked = keeps && step > 0 && !block[step].error
+      const mayBeAsked = keeps && step > 0 && !block[step].error && !block[step].leftBehind
       return { step, lane: fullFault && !blockFault ? 'full' : 'block', ...fault, mayBeAsked }
     }
   }
   return undefined
 }
 
-function difference(actual, expected) {
+function difference(actual, expected, part) {
   if (actual.error) return { actual: `throws ${actual.error}`, expected: 'no exception' }
-  const line = [...actual.shown, undefined].findIndex((text, index) => text !== expected.shown[index])
-  return line < 0 ? undefined : { actual: actual.shown[line] ?? 'nothing more', expected: expected.shown[line] ?? 'nothing more' }
+  const line = [...actual[part], undefined].findIndex((text, index) => text !== expected[part][index])
+  return line < 0 ? undefined : { actual: actual[part][line] ?? 'nothing more', expected: expected[part][line] ?? 'nothing more' }
 }
 
 function differenceInHistory(block, full) {
   const line = full.history.findIndex((text, index) => full.keyed[index] && text !== block.history[index])
   if (line >= 0) return { actual: block.history[line], expected: full.history[line] }
-  const [actual, expected] = [block, full].map(({ leftBehind }) => `${leftBehind} refs and directives hold nodes that have left`)
-  return block.leftBehind > full.leftBehind ? { actual, expected } : undefined
+  if (block.leftBehind > 0) return { actual: `${block.leftBehind} components, refs or directives stay behind`, expected: 'none' }
+  return difference(block, full, 'held')
 }

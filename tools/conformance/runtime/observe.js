@@ -9,8 +9,8 @@ const { TEXT_NODE, ELEMENT_NODE } = Node
 const positions = new WeakMap()
 
 /**
- * `shown` compares with any lane. `history` holds what depends on the earlier steps, and so compares only between
- * the lanes that are updated. `keyed` says which of its lines are about nodes with a key.
+ * `shown` compares with any lane. `history` and `held` depend on the earlier steps, and so compare only between the
+ * lanes that are updated. `keyed` says which lines of `history` are about nodes with a key.
  *
  * @param {import('./page.js').Page} page
  */
@@ -19,14 +19,16 @@ export function observe(page) {
   const keyedNodes = new Set(vnodesOf(page.root.subTree).filter(vnode => vnode.key !== null).map(vnode => vnode.el))
   const history = []
   const keyed = []
+  const held = []
   const linesOf = nodes =>
     visible(nodes).flatMap(node => {
       if (typeof node === 'string') return JSON.stringify(node)
       keyed.push(keyedNodes.has(node) && positions.has(node.parentNode))
       history.push(`<${node.localName}> was ${positions.has(node) ? `element ${positions.get(node)}` : 'not there'}`)
       positions.set(node, history.length)
+      held.push(`<${node.localName}> is held by ${refs.get(node) ?? 'no ref'}`)
       const start = `<${node.localName}> in ${node.namespaceURI}`
-      return [start, ...aspectsOf(node, page), ...(refs.get(node) ?? []), ...linesOf(node.childNodes), `</${node.localName}>`]
+      return [start, ...aspectsOf(node, page), ...linesOf(node.childNodes), `</${node.localName}>`]
     })
 
   const [app, ...targets] = page.containers
@@ -40,10 +42,15 @@ export function observe(page) {
     const parts = splitByTeleport(nodes).filter(([start]) => !stored.has(start)).map(part => linesOf(part).join('\n')).filter(Boolean)
     shown.push(...parts.toSorted().map(part => `in ${name}: ${part}`))
   }
-  const active = [...page.instances].filter(([instance]) => !isDeactivated(instance))
-  shown.push(...active.map(([instance, name]) => ['component', name, ...(refs.get(instance.proxy) ?? [])].join(' ')).toSorted())
-  const left = [...page.directives.keys(), ...refs.keys()].filter(node => node.isConnected === false)
-  return { shown, history, keyed, leftBehind: left.length }
+  const active = [...page.instances].filter(([instance, name]) => name && !isDeactivated(instance))
+  shown.push(...active.map(([, name]) => `component ${name}`).toSorted())
+  held.push(...active.map(([instance, name]) => `${name} is held by ${refs.get(instance.proxy) ?? 'no ref'}`).toSorted())
+
+  const storages = new Set(deactivated.map(({ subTree }) => subTree.el?.getRootNode()))
+  const holders = [...page.directives.keys(), ...refs.keys(), ...[...page.instances.keys()].map(firstNode)]
+  const hasLeft = node => node?.isConnected === false && !storages.has(node.getRootNode())
+  const released = Math.min(page.releasedRefs, [...page.functionRefs.keys()].filter(hasLeft).length)
+  return { shown, history, keyed, held, leftBehind: holders.filter(hasLeft).length - released }
 }
 
 /** The elements, and each run of text as a string. */
@@ -112,6 +119,10 @@ function vnodesOf(vnode) {
   if (!loadVue().isVNode(vnode)) return []
   const inner = vnode.component?.subTree ?? vnode.suspense?.activeBranch
   return [vnode, ...(inner ? [inner] : [vnode.children].flat()).flatMap(vnodesOf)]
+}
+
+function firstNode({ subTree }) {
+  return vnodesOf(subTree).find(vnode => !vnode.component && !vnode.suspense)?.el
 }
 
 function isDeactivated(instance) {

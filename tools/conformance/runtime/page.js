@@ -18,7 +18,8 @@ export class Page {
   models = new WeakMap()
   /** The `$function` that was last called as the ref of each element or component. @type {Map<object, string>} */
   functionRefs = new Map()
-  /** The names of the components that are mounted, by instance. @type {Map<object, string>} */
+  releasedRefs = 0
+  /** The components that are mounted, with the names of those that the scenario defines. @type {Map<object, string>} */
   instances = new Map()
   /** Told of each assignment to the state. None is made. */
   onAssign
@@ -40,7 +41,10 @@ export class Page {
   stopListening() {
     this.onAssign = this.onEmit = undefined
     this.values.onCall = (name, [value, refs]) => {
-      if (typeof refs === 'object' && (value instanceof Node || opaqueObjects.has(value))) this.functionRefs.set(value, name)
+      if (typeof refs !== 'object') return
+      if (value instanceof Node || opaqueObjects.has(value)) this.functionRefs.set(value, name)
+      // A function ref is not told which element has gone.
+      if (value === null) this.releasedRefs++
     }
   }
 
@@ -84,6 +88,15 @@ export class Page {
     for (const [name, component] of Object.entries(scenario.components ?? {})) {
       app.component(name, this.#define(name, component))
     }
+    const { instances } = this
+    app.mixin({
+      mounted() {
+        instances.set(this.$, this.$.type.label)
+      },
+      unmounted() {
+        instances.delete(this.$)
+      },
+    })
     app.config.errorHandler = error => this.errors.push(error)
     Object.assign(app.config.globalProperties, { $show: value => describe(value), $standIn: standIn })
     app._context.directives = new Proxy({}, { get: (known, name) => (known[name] ??= this.#directive(name)) })
@@ -93,7 +106,7 @@ export class Page {
   #define(name, component) {
     const { props, emits, inheritAttrs } = component
     const render = load(this.#compile(component, this.#scenario), this.#helpers(), this.#globals())
-    return { props, emits, inheritAttrs, render, setup: () => this.#setUp(name) }
+    return { props, emits, inheritAttrs, render, label: name, setup: () => this.#setUp() }
   }
 
   #globals() {
@@ -123,7 +136,7 @@ export class Page {
   }
 
   /** The state goes on `ctx`, where props shadow it, `$` may start a name, and no ref writes to it. */
-  #setUp(name) {
+  #setUp() {
     const Vue = loadVue()
     const instance = Vue.getCurrentInstance()
     for (const key of new Set(this.#scenario.states.flatMap(Object.keys))) {
@@ -140,8 +153,6 @@ export class Page {
       emit(...args)
     }
     for (const part of [instance.props, instance.attrs, instance.slots, instance.proxy]) opaqueObjects.add(part)
-    Vue.onMounted(() => void this.instances.set(instance, name))
-    Vue.onUnmounted(() => void this.instances.delete(instance))
   }
 
   #directive(name) {

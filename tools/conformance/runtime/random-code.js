@@ -1,4 +1,5 @@
 // Random JavaScript expressions and statements, over a fixed state.
+import { Random } from '../compiler/random/random.js'
 
 export const STATE = {
   n: 3,
@@ -103,11 +104,8 @@ const GRAMMAR = Object.fromEntries(Object.entries({
 
 /** An endless series of expressions. @param {number} seed */
 export function* randomExpressions(seed) {
-  let state = seed
-  const pick = choices => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0
-    return choices[Math.floor((state / 2 ** 32) * choices.length)]
-  }
+  const random = new Random(seed)
+  const pick = choices => random.pick(choices)
   const expand = (name, depth) => {
     const { leaves, others } = GRAMMAR[name]
     const inner = name === 'any' && depth > 0 ? depth - pick([0, 1]) : depth - 1

@@ -24,7 +24,7 @@ async function compareVerdicts(scenario, { verdict, findings }) {
   const real = await judge(scenario)
   if (real?.mayBeAsked) tally.count('left to v-once or v-memo')
   else if (verdict === (real ? 'mismatch' : 'ok') && findings[0]?.step === real?.step) tally.count('same')
-  else tally.differ(JSON.stringify(scenario), real, findings[0] ?? verdict)
+  else tally.differ(JSON.stringify(scenario), real ?? 'ok', findings[0]?.message ?? verdict)
 }
 
 const shards = Math.ceil(Number(count) / BATCH)

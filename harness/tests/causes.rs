@@ -1,0 +1,61 @@
+//! Each known fault of Vue gets its name, and no other fault does.
+
+mod support;
+
+use blocktree::{Checker, Verdict};
+
+use self::support::{parse, read, scenario, scenario_names, with_render};
+
+#[test]
+fn each_fault_is_named_and_documented() {
+    let manual = read("../../docs/vue-faults.md");
+    for name in scenario_names("faults") {
+        let scenario = scenario("faults", &name);
+        let causes = Vec::from_iter(
+            Checker::default().check(&scenario).findings.into_iter().map(|found| found.cause),
+        );
+        assert!(
+            matches!(causes[..], [cause] if cause.name() == name && cause.is_known()),
+            "{name}: {causes:?}"
+        );
+        assert!(
+            manual.contains(&format!("### `{name}`")) && manual.contains(&scenario.template),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn each_rewrite_avoids_its_fault() {
+    for name in scenario_names("faults") {
+        let rewritten = scenario("rewrites", &name);
+        assert_eq!(rewritten.states, scenario("faults", &name).states, "{name}");
+        assert_eq!(Checker::default().check(&rewritten).verdict(), Verdict::Ok, "{name}");
+    }
+}
+
+#[test]
+fn a_harmless_collision_does_not_explain_a_dropped_flag_elsewhere() {
+    let template =
+        r#"<div><p v-if="a" :key="1"></p><p v-else></p></div><div><b :id="s"></b></div>"#;
+    let scenario = parse(template, r#"[{"a": true, "s": "x"}, {"a": false, "s": "y"}]"#);
+    assert_eq!(Checker::default().check(&scenario).verdict(), Verdict::Ok);
+    let report = Checker::default().check(&with_render(scenario, ", 8, ", ", 0, "));
+    assert_eq!(report.findings[0].cause.name(), "skipped-update");
+}
+
+#[test]
+fn old_content_that_the_author_asked_for_is_no_finding() {
+    let states = r#"[{"a": true, "k": 0, "s": "x"}, {"a": false, "k": 1}, {"k": 0, "s": "y"}]"#;
+    let templates = [
+        r#"<Suspense><p v-if="a" v-once></p></Suspense>"#,
+        r#"<Transition><template v-if="a" v-once><p></p><!----></template></Transition>"#,
+        r#"<TransitionGroup><p v-for="x in k + 1" :key="x" v-once></p></TransitionGroup>"#,
+        r#"<p :key="k" v-memo="[s]"></p>"#,
+        r#"<p :key="k" v-memo="[s]"><b v-memo="[a]" :id="s"></b></p>"#,
+    ];
+    for template in templates {
+        let report = Checker::default().check(&parse(template, states));
+        assert_eq!(report.verdict(), Verdict::Ok, "{template}: {report:?}");
+    }
+}

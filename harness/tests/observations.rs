@@ -1,0 +1,106 @@
+//! For each thing that `check` observes, a fault in compiled code that leaves the HTML right.
+
+mod support;
+
+use blocktree::scenario::Component;
+use blocktree::{Checker, Lane, Verdict};
+
+use self::support::{parse, with_render};
+
+/// Replaces `right` by `wrong` in the compiled template, and expects a finding that says `symptom`.
+#[track_caller]
+fn assert_caught(template: &str, states: &str, [right, wrong]: [&str; 2], symptom: &str) {
+    let mut sound = parse(template, states);
+    for name in ["One", "Two"] {
+        sound
+            .components
+            .insert(name.into(), Component { template: "x".into(), ..Component::default() });
+    }
+    let damaged = with_render(sound.clone(), right, wrong);
+    let mut checker = Checker::default();
+    assert_eq!(checker.check(&sound).verdict(), Verdict::Ok);
+    assert_eq!(checker.run(&damaged, Lane::Block), checker.run(&sound, Lane::Block));
+    let report = checker.check(&damaged);
+    assert!(report.findings.iter().any(|finding| finding.actual.contains(symptom)), "{report:?}");
+}
+
+const CHANGE: &str = r#"[{"s": "x", "f": {"$function": "f"}}, {"s": "y"}]"#;
+const TOGGLE: &str = r#"[{"a": true}, {"a": false}]"#;
+
+#[test]
+fn namespace() {
+    let template = r#"<div><svg><a v-if="!a"/></svg><br></div>"#;
+    assert_caught(
+        template,
+        TOGGLE,
+        ["(_openBlock(), _createElementBlock(\"svg\"", "(0, _createElementVNode(\"svg\""],
+        "<a>",
+    );
+}
+
+#[test]
+fn property() {
+    assert_caught(
+        r#"<div><input :indeterminate="a"></div>"#,
+        TOGGLE,
+        [", 8, ", ", 0, "],
+        ".indeterminate",
+    );
+}
+
+#[test]
+fn value_of_a_control() {
+    assert_caught(r#"<div><input v-model="s"></div>"#, CHANGE, [", 512)", ", 0)"], ".value");
+}
+
+#[test]
+fn modifiers_of_v_model() {
+    assert_caught(r#"<input v-model.trim="s">"#, CHANGE, ["trim: true", ""], ".v-model");
+}
+
+#[test]
+fn listener() {
+    let template = r#"<p v-for="x in [s]" @click="f(x)"></p>"#;
+    assert_caught(
+        template,
+        CHANGE,
+        ["onClick: $event => (_ctx.f(x))", "onClick: _cache[0] ||= $event => _ctx.f(x)"],
+        r#"f("x")"#,
+    );
+}
+
+#[test]
+fn directive() {
+    assert_caught(r#"<div><p v-track="s"></p></div>"#, CHANGE, [", 512)", ", 0)"], "v-track");
+}
+
+#[test]
+fn template_ref() {
+    assert_caught(r#"<div><p :ref="s"></p></div>"#, CHANGE, [", 512)", ", 0)"], "ref");
+}
+
+#[test]
+fn mounted_component() {
+    assert_caught("<One/>", CHANGE, [r#""One""#, r#""Two""#], "`Two`");
+}
+
+#[test]
+fn unmount() {
+    assert_caught(
+        r#"<div v-if="a"><One v-for="x in [a]"/></div>"#,
+        TOGGLE,
+        ["), 256)", "), 64)"],
+        "stays behind",
+    );
+}
+
+#[test]
+fn node_of_a_keyed_row() {
+    let template = r#"<p v-for="x in xs" :key="x">{{ x }}</p>"#;
+    assert_caught(
+        template,
+        r#"[{"xs": [1, 2]}, {"xs": [2, 1]}]"#,
+        ["{ key: x }", "null"],
+        "another row",
+    );
+}

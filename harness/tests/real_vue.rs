@@ -1,0 +1,82 @@
+//! The block lane against real Vue. `npm --prefix tools run record` writes down what real Vue shows.
+
+mod support;
+
+use std::collections::BTreeMap;
+
+use blocktree::{Checker, Lane, ProblemKind, Verdict};
+
+use self::support::{read, scenario, scenario_names};
+
+#[test]
+fn shows_what_real_vue_shows_and_throws_where_it_throws() {
+    let recorded: BTreeMap<String, Vec<Option<String>>> =
+        serde_json::from_str(&read("real-vue.json")).unwrap();
+    let mut checker = Checker::default();
+    for folder in ["cases", "faults", "fixtures"] {
+        for name in scenario_names(folder) {
+            let (steps, problems) = checker.run(&scenario(folder, &name), Lane::Block);
+            assert!(
+                problems.iter().all(|problem| problem.kind == ProblemKind::Throws),
+                "{name}: {problems:?}"
+            );
+            let shown =
+                Vec::from_iter(steps.into_iter().map(Some).chain(problems.iter().map(|_| None)));
+            assert_eq!(Some(&shown), recorded.get(&format!("{folder}/{name}.json")), "{name}");
+        }
+    }
+}
+
+#[test]
+fn finds_a_known_fault_in_exactly_the_cases_that_diverge() {
+    let index = read("cases/index.tsv");
+    let rows = Vec::from_iter(index.lines().skip(1).map(|row| Vec::from_iter(row.split('\t'))));
+    assert_eq!(rows.len(), scenario_names("cases").len());
+    for row in rows {
+        let report = Checker::default().check(&scenario("cases", row[0]));
+        assert_eq!(
+            report.verdict(),
+            if row[2] == "diverges" { Verdict::Mismatch } else { Verdict::Ok },
+            "{}",
+            row[0]
+        );
+        assert!(report.findings.iter().all(|finding| finding.cause.is_known()), "{}", row[0]);
+    }
+}
+
+#[test]
+fn refuses_what_it_cannot_simulate() {
+    let codes = [
+        "Math.random()",
+        "(1).toLocaleString()",
+        "'a'.localeCompare('b')",
+        "new Date()",
+        "'😀'[0]",
+        "Array(2).map(() => 1)",
+        "(() => { const all = []; for (const x of [1, 2]) all.push(() => x); return all[0]() })()",
+    ];
+    for code in codes {
+        let report =
+            Checker::default().check(&support::parse(&format!("{{{{ {code} }}}}"), "[{}]"));
+        assert_eq!(report.verdict(), Verdict::Unsupported, "{code}");
+    }
+}
+
+#[test]
+fn refuses_work_that_would_not_end() {
+    let templates = [
+        "{{ /(a+)+$/.test('a'.repeat(60) + '!') }}",
+        "{{ 'x'.padEnd(1e10) }}",
+        "{{ Array(1e9).fill(0) }}",
+        "{{ Array(40).fill(0).reduce(all => [all, all], []) }}",
+        r#"<p v-html="'<div>'.repeat(1e5)"></p>"#,
+    ];
+    for template in templates {
+        let (_, problems) = Checker::default().run(&support::parse(template, "[{}]"), Lane::Block);
+        assert_eq!(
+            Vec::from_iter(problems.iter().map(|problem| problem.kind)),
+            [ProblemKind::Limit],
+            "{template}"
+        );
+    }
+}
