@@ -51,7 +51,7 @@ pub use generate::{Output, generate};
 pub use options::*;
 pub use parse::{Token, TokenKind, parse, tokenize};
 pub use source_map::{Mapping, SourceFile};
-pub use span::Span;
+pub use span::{Span, line_columns};
 pub use transform::transform;
 
 /// Compiles a template to its render function.

@@ -2,7 +2,7 @@
 
 use oxc_sourcemap::SourceMapBuilder;
 
-use crate::{Output, Span};
+use crate::{Output, Span, line_columns};
 
 /// One place of the generated code, and the part of the template that it comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,8 +40,8 @@ impl Output {
     pub fn source_map(&self, file: SourceFile<'_>) -> String {
         let sources: Vec<_> =
             self.mappings.iter().map(|it| it.source.shifted(file.template_offset)).collect();
-        let original = positions(file.text, sources.iter().map(|span| span.range().start));
-        let generated = positions(&self.code, self.mappings.iter().map(|it| it.generated));
+        let original = line_columns(file.text, sources.iter().map(|span| span.range().start));
+        let generated = line_columns(&self.code, self.mappings.iter().map(|it| it.generated));
         let mut builder = SourceMapBuilder::default();
         let source_id = builder.add_source_and_content(file.name, file.text);
         for (index, mapping) in self.mappings.iter().enumerate() {
@@ -53,24 +53,4 @@ impl Output {
         }
         builder.into_sourcemap().to_json_string()
     }
-}
-
-/// The line and the UTF-16 column of each offset, both from 0, in one pass over `text`.
-fn positions(text: &str, offsets: impl Iterator<Item = usize>) -> Vec<(u32, u32)> {
-    let mut sorted: Vec<_> =
-        offsets.map(|offset| text.floor_char_boundary(offset)).zip(0..).collect();
-    sorted.sort();
-    let mut positions = vec![(0, 0); sorted.len()];
-    let (mut reached, mut line, mut column) = (0, 0, 0);
-    for (offset, index) in sorted {
-        let mut passed = &text[reached..offset];
-        if let Some((lines, last)) = passed.rsplit_once('\n') {
-            line += memchr::memchr_iter(b'\n', lines.as_bytes()).count() as u32 + 1;
-            (column, passed) = (0, last);
-        }
-        column +=
-            if passed.is_ascii() { passed.len() } else { passed.encode_utf16().count() } as u32;
-        (reached, positions[index]) = (offset, (line, column));
-    }
-    positions
 }

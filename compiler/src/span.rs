@@ -44,3 +44,24 @@ impl fmt::Debug for Span {
         write!(formatter, "{}..{}", self.start, self.end)
     }
 }
+
+/// The line and the UTF-16 column of each offset, both from 0, in one pass over `text`.
+/// Only `\n` ends a line, as in Vue.
+pub fn line_columns(text: &str, offsets: impl Iterator<Item = usize>) -> Vec<(u32, u32)> {
+    let mut sorted: Vec<_> =
+        offsets.map(|offset| text.floor_char_boundary(offset)).zip(0..).collect();
+    sorted.sort();
+    let mut positions = vec![(0, 0); sorted.len()];
+    let (mut reached, mut line, mut column) = (0, 0, 0);
+    for (offset, index) in sorted {
+        let mut passed = &text[reached..offset];
+        if let Some((lines, last)) = passed.rsplit_once('\n') {
+            line += memchr::memchr_iter(b'\n', lines.as_bytes()).count() as u32 + 1;
+            (column, passed) = (0, last);
+        }
+        column +=
+            if passed.is_ascii() { passed.len() } else { passed.encode_utf16().count() } as u32;
+        (reached, positions[index]) = (offset, (line, column));
+    }
+    positions
+}

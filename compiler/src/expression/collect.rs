@@ -231,6 +231,7 @@ impl<'a> VisitJs<'a> for Collector<'a> {
     }
 
     fn visit_private_identifier(&mut self, private: &js::PrivateIdentifier<'a>) {
+        self.may_have_early_error = true;
         self.push(private.name.as_str(), private.span.shrink_left(1), Role::empty());
     }
 
@@ -262,6 +263,11 @@ impl<'a> VisitJs<'a> for Collector<'a> {
     }
 
     fn visit_ts_as_expression(&mut self, assertion: &js::TSAsExpression<'a>) {
+        self.may_have_early_error = true;
+        self.visit_expression(&assertion.expression);
+    }
+
+    fn visit_ts_type_assertion(&mut self, assertion: &js::TSTypeAssertion<'a>) {
         self.may_have_early_error = true;
         self.visit_expression(&assertion.expression);
     }

@@ -64,6 +64,7 @@ struct Place<'a> {
     /// The innermost label of this function.
     label: Option<&'a Label<'a>>,
     is_strict: bool,
+    is_in_class: bool,
     /// It is the value of a class field, which has no `arguments`.
     is_in_field: bool,
     can_break: bool,
@@ -187,7 +188,9 @@ impl<'a> Visit<'a> for Checker<'a> {
         if let Some(name) = class.id.as_ref().filter(|_| class.is_declaration()) {
             self.declare(name.name.as_str(), Declared::Unique, false);
         }
-        self.at(Place { is_strict: true, ..self.place }, |this| walk::walk_class(this, class));
+        self.at(Place { is_strict: true, is_in_class: true, ..self.place }, |this| {
+            walk::walk_class(this, class)
+        });
     }
 
     fn visit_property_definition(&mut self, field: &js::PropertyDefinition<'a>) {
@@ -289,6 +292,10 @@ impl<'a> Visit<'a> for Checker<'a> {
         );
         self.refuse_if(is_js_doc, "`?` and `!` are not part of a type");
         self.frame(true, |this| walk::walk_ts_type(this, annotation));
+    }
+
+    fn visit_private_identifier(&mut self, _: &js::PrivateIdentifier<'a>) {
+        self.refuse_if(!self.place.is_in_class, "a private name needs a class around it");
     }
 
     fn visit_import_meta(&mut self, _: &js::ImportMeta) {

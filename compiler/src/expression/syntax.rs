@@ -119,9 +119,15 @@ impl<'a> Expression<'a> {
     pub(crate) fn read_as_word(&mut self) {
         let role = if self.goal == Goal::Params { Role::PARAMETER } else { Role::REFERENCE };
         self.identifiers = self.arena.alloc([Identifier::new(self.text, 0, self.text.len(), role)]);
-        let is_variable = !is_reserved(self.text) && self.text != "undefined";
+        let is_variable =
+            self.is_identifier_name() && !is_reserved(self.text) && self.text != "undefined";
         self.form = if is_variable { Form::Member } else { Form::Other };
         self.state = State::Word;
+    }
+
+    /// Whether a word is one for JavaScript too. Vue also lets through emoji and the like.
+    pub(crate) fn is_identifier_name(&self) -> bool {
+        self.text.is_ascii() || oxc_syntax::identifier::is_identifier_name(self.text)
     }
 
     /// The form of the outermost node, also where nothing has read the code.

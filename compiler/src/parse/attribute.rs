@@ -64,14 +64,15 @@ impl<'a> Parser<'a> {
             return;
         }
         let is_v_pre = directive.is_some_and(|it| it.kind == DirectiveKind::Pre);
-        let is_repeated = if name == raw_name && !is_v_pre {
-            !self.prop_names.add(name)
-        } else {
-            self.prop_names.add(if is_v_pre { "" } else { name });
-            false
+        // Vue compares the name as written with those of the attributes that it has kept.
+        let is_repeated = match name == raw_name && !is_v_pre {
+            true => !self.prop_names.add(name),
+            false => self.prop_names.get(raw_name).is_some(),
         };
-        if is_repeated || (name != raw_name && self.prop_names.get(raw_name).is_some()) {
+        if is_repeated {
             self.report(Code::DuplicateAttribute, token.span);
+        } else if name != raw_name {
+            self.prop_names.add(name);
         }
         if parts.is_some_and(|parts| parts.is_unclosed) {
             self.lexer.error(Code::MissingDynamicDirectiveArgumentEnd, token.span.range().end);

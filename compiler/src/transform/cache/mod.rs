@@ -9,7 +9,7 @@ use std::mem::take;
 use self::constant::{constant_type, props_constant_type, vnode_of};
 use super::directives::v_slot::SlotRole;
 use super::{Content, Context};
-use crate::ast::{DirectiveKind, Element, ElementKind, Node};
+use crate::ast::{Argument, DirectiveKind, Element, ElementKind, Node};
 use crate::ir::{CacheReason, ConstantType, Expr, PatchFlag, PatchFlags};
 use crate::limits::with_stack;
 use crate::{List, Optimizations};
@@ -156,8 +156,8 @@ fn holder_of(element: &mut Element<'_>, outer: Holder) -> Holder {
         Content::Array => holder.caches_array = has_vnode && !is_component,
         Content::Slots(plan) if has_vnode && !plan.needs_create_slots => {
             holder.has_plain_slots = true;
-            holder.caches_array = slot_name()
-                .is_none_or(|name| matches!(name, crate::ast::Argument::Static("default")));
+            holder.caches_array =
+                slot_name().is_none_or(|name| matches!(name, Argument::Static("default")));
         }
         _ => {
             let is_fixed_slot = element.analysis.slot_role == Some(SlotRole::Fixed);

@@ -71,7 +71,9 @@ impl NodeTransform for VFor {
         } else if let Some(element) =
             list.children.first().and_then(Node::as_element).or(dropped.as_deref())
         {
-            list.key = element.prop("key").filter(|_| dropped.is_none()).or(list.key);
+            let resolved =
+                |key: Prop<'a>| element.props.iter().copied().find(|it| it.span() == key.span());
+            list.key = list.key.and_then(resolved).filter(|_| dropped.is_none()).or(list.key);
             list.dependencies =
                 element.valued_directive(DirectiveKind::Memo).and_then(|it| it.expression);
         }

@@ -89,7 +89,8 @@ fn assignment<'a>(
     let binding = context.options.binding(name);
     let inline_ref = binding.filter(|binding| context.options.inline && binding.may_be_ref());
     // Even a keyword is a property once it has a prefix.
-    let is_prefixed_word = target.state == State::Word && !target.is_bare_name();
+    let is_prefixed_word =
+        target.state == State::Word && !target.is_bare_name() && target.is_identifier_name();
     match binding {
         Some(BindingType::Props | BindingType::PropsAliased(_)) => Err(Code::VModelOnProps),
         Some(binding) if binding.is_const() => Err(Code::VModelOnConst),

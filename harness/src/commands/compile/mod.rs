@@ -11,8 +11,8 @@ use std::path::Path;
 pub use args::Args;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use blocktree::Location;
-use blocktree::message::{Message, Position, Severity, printable, render_all};
-use blocktree_compiler::{Arena, Diagnostic, Options, SourceFile, Span};
+use blocktree::message::{Message, Severity, printable, render_all};
+use blocktree_compiler::{Arena, Diagnostic, Options, SourceFile, Span, line_columns};
 use serde_json::value::RawValue;
 
 use self::args::Emit;
@@ -97,8 +97,8 @@ struct DiagnosticJson<'l> {
     message: &'l str,
     #[serde(skip_serializing_if = "Option::is_none")]
     hint: Option<&'l str>,
-    #[serde(flatten)]
-    position: Position,
+    line: u32,
+    column: u32,
 }
 
 impl Command<'_> {
@@ -243,18 +243,22 @@ fn save(target: &Path, code: &str, map: Option<&str>) -> Result<(), String> {
 }
 
 fn json_line<'l>(input: &Input, compiled: &'l Compiled) -> Line<'l> {
-    let diagnostic = |message: &'l Message| DiagnosticJson {
+    let starts =
+        compiled.messages.iter().map(|it| it.labels.first().map_or(0, |(range, _)| range.start));
+    let positions = line_columns(&compiled.text, starts);
+    let diagnostic = |(message, (line, column)): (&'l Message, (u32, u32))| DiagnosticJson {
         code: message.code.as_deref().unwrap_or("UNREADABLE_INPUT"),
         severity: if message.severity == Severity::Error { "error" } else { "warning" },
         message: &message.title,
         hint: message.help.as_deref(),
-        position: message.position(&compiled.text).unwrap_or(Position { line: 1, column: 1 }),
+        line: line + 1,
+        column: column + 1,
     };
     Line {
         path: input.name(),
         code: compiled.code.as_deref(),
         preamble: &compiled.preamble,
         map: compiled.map.as_deref().and_then(|map| serde_json::from_str(map).ok()),
-        diagnostics: compiled.messages.iter().map(diagnostic).collect(),
+        diagnostics: compiled.messages.iter().zip(positions).map(diagnostic).collect(),
     }
 }

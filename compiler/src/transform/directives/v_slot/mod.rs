@@ -1,0 +1,12 @@
+//! `v-slot`: which children of a component make which slot, and how stable the slots are.
+//!
+//! The slots are planned when the component exits, and built once their content has been cached.
+
+mod build;
+mod plan;
+mod scope;
+mod stability;
+
+pub use build::{SlotContent, build_slots};
+pub use plan::{Loose, SlotPlan, SlotRole, SlotSource, is_loose, plan_slots};
+pub use scope::{SlotLoopScope, SlotScope};
