@@ -69,10 +69,16 @@ impl Failure {
 
     /// Sets the location, unless a closer one is known.
     #[cold]
-    pub(crate) fn at(mut self: Box<Self>, location: Location) -> Box<Self> {
+    pub(crate) fn locate(&mut self, location: Location) {
         if location != Location::NOWHERE {
             self.location.get_or_insert(location);
         }
+    }
+
+    /// The same failure, located.
+    #[cold]
+    pub(crate) fn at(mut self: Box<Self>, location: Location) -> Box<Self> {
+        self.locate(location);
         self
     }
 

@@ -110,6 +110,7 @@ impl PatchFlag {
     pub const CACHED: Self = Self(-1);
     pub const BAIL: Self = Self(-2);
 
+    #[inline]
     pub fn of(flags: Flags) -> Self {
         Self(flags.bits().into())
     }
@@ -170,6 +171,7 @@ impl<'a> VNodeType<'a> {
 }
 
 impl<'a> Children<'a> {
+    #[inline]
     pub fn value(self) -> Value<'a> {
         match self {
             Self::None => Value::Null,

@@ -7,6 +7,7 @@ use blocktree_compiler::limits::with_stack;
 use blocktree_runtime::dom::{NodeKind, Observed};
 use blocktree_runtime::js::{Value, describe};
 use blocktree_runtime::{Eval, Failure, FailureKind, Host, IncidentKind, Location, NodeId, Page};
+use rustc_hash::FxHashSet;
 
 use super::siblings::{Sibling, Visible, next_visible, push_children};
 
@@ -19,7 +20,7 @@ pub(super) struct Difference {
     /// The node at fault in each page, or else the parent that lacks it.
     pub nodes: (Option<NodeId>, Option<NodeId>),
     pub location: Option<Location>,
-    /// For an exception, the places of the vnodes that were being patched.
+    /// The places of the vnodes that were being patched, or of the components around a component.
     pub trail: Vec<Location>,
 }
 
@@ -382,13 +383,21 @@ impl<'c, 'a> Comparison<'c, 'a> {
             None => "no more components".into(),
         });
         // The lists are sorted, so the smaller entry is the one that the other list lacks.
-        let [ours, theirs] = [&ours, &theirs].map(|shown| shown.get(index));
-        let is_surplus = ours.is_some_and(|ours| theirs.is_none_or(|theirs| ours.0 < theirs.0));
-        let (_, odd) = if is_surplus { ours } else { theirs }?;
+        let is_surplus = ours
+            .get(index)
+            .is_some_and(|ours| theirs.get(index).is_none_or(|theirs| ours.0 < theirs.0));
+        let (more, fewer) = if is_surplus { (&ours, &theirs) } else { (&theirs, &ours) };
+        // Of several with that name, it is likely the one whose tag the other page does not show.
+        let tags = FxHashSet::from_iter(fewer.iter().map(|(_, shown)| shown.location));
+        let odd = more
+            .iter()
+            .find(|(key, shown)| *key == more[index].0 && !tags.contains(&shown.location));
+        let (_, odd) = odd.unwrap_or(&more[index]);
         let nodes = if is_surplus { (odd.node, None) } else { (None, odd.node) };
         Some(Difference {
             nodes,
             location: Some(odd.location),
+            trail: odd.ancestors().collect(),
             ..Difference::new(Aspect::Components, actual, expected)
         })
     }

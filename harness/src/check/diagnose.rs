@@ -4,6 +4,7 @@
 //! harm, and only if the difference lies where it happened. So a fault of Vue in one corner of a page does not
 //! explain away another fault elsewhere.
 
+use blocktree_runtime::dom::NodeKind;
 use blocktree_runtime::{Host, Incident, IncidentKind, Location, NodeId, Page};
 use rustc_hash::FxHashSet;
 
@@ -127,7 +128,7 @@ struct Scene<'d, 'a> {
     /// Those of them whose children may have shifted.
     parents: FxHashSet<NodeId>,
     difference: &'d Difference,
-    /// The places that made the wrong node and the elements around it, in either page.
+    /// The places that made the wrong node and the elements and fragments around it, in either page.
     around: FxHashSet<Location>,
     /// The places that have made its siblings, if a missing or a surplus sibling would show so.
     beside: FxHashSet<Location>,
@@ -159,7 +160,12 @@ impl<'d, 'a> Scene<'d, 'a> {
         );
         for (page, chain) in [(actual, &ours), (expected, &theirs)] {
             scene.around.extend(chain.iter().flat_map(|&node| places(page, node)));
-            let innermost = chain.len().saturating_sub(if may_be_shifted { 2 } else { 0 });
+            scene.around.extend(chain.iter().flat_map(|&node| fragments_around(page, node)));
+            let is_element =
+                |&node: &NodeId| matches!(page.dom().kind(node), NodeKind::Element { .. });
+            let parent =
+                chain.split_last().and_then(|(_, around)| around.iter().rposition(is_element));
+            let innermost = if may_be_shifted { parent.unwrap_or(0) } else { chain.len() };
             let first = if matching < ours.len().min(theirs.len()) {
                 innermost.min(matching.saturating_sub(1))
             } else {
@@ -193,6 +199,7 @@ impl<'d, 'a> Scene<'d, 'a> {
         let is_within = |place: Location| {
             self.around.iter().chain(&self.beside).any(|&seen| place.encloses(seen))
         };
+        let is_around_node = incident.node.is_some_and(|node| self.ancestry.contains(&node));
         let is_beside_node = incident
             .node
             .and_then(|node| home(self.page, node))
@@ -224,10 +231,14 @@ impl<'d, 'a> Scene<'d, 'a> {
             // A slot's content stands in another template, so only the DOM tells that it belongs there.
             IncidentKind::TransitionStuck
             | IncidentKind::OutletKeyHidesSlot
-            | IncidentKind::OutletKeysEqual => incident
-                .node
-                .and_then(|node| home(self.page, node))
-                .is_some_and(|home| self.ancestry.contains(&home)),
+            | IncidentKind::OutletKeysEqual
+                if incident
+                    .node
+                    .and_then(|node| home(self.page, node))
+                    .is_some_and(|home| self.ancestry.contains(&home)) =>
+            {
+                true
+            }
             // The copies spoil each other's rows.
             IncidentKind::SharedCache { .. } if self.is_in_row_around(incident.location) => true,
             // The whole block around it is out of step.
@@ -237,7 +248,7 @@ impl<'d, 'a> Scene<'d, 'a> {
                 .chain(&self.beside)
                 .any(|seen| seen.template == incident.location.template),
             IncidentKind::Collision { old, .. } if is_within(old) => true,
-            _ => throws_around || is_within(incident.location) || is_beside_node,
+            _ => throws_around || is_within(incident.location) || is_around_node || is_beside_node,
         }
     }
 }
@@ -253,6 +264,18 @@ fn ancestry(page: &Page<'_>, node: Option<NodeId>) -> Vec<NodeId> {
     );
     chain.reverse();
     chain
+}
+
+/// The places of the fragments that have one anchor before `node` and one after it.
+fn fragments_around(page: &Page<'_>, node: NodeId) -> FxHashSet<Location> {
+    let dom = page.dom();
+    let siblings =
+        Vec::from_iter(dom.parent_node(node).into_iter().flat_map(|parent| dom.children(parent)));
+    let mut sides = siblings.split(|&sibling| sibling == node).map(|side| {
+        let anchors = side.iter().filter(|&&sibling| dom.kind(sibling) == NodeKind::Text(""));
+        FxHashSet::from_iter(anchors.map(|&anchor| page.mark(anchor).location))
+    });
+    &sides.next().unwrap_or_default() & &sides.next().unwrap_or_default()
 }
 
 /// The places of a node, of the components that made it, and of the `v-once` and `v-memo` that hold it.

@@ -12,6 +12,8 @@ use crate::scenario::{Component, State};
 /// Each may use those after it.
 const COMPONENTS: [&str; 3] = ["Foo", "Bar", "Baz"];
 
+const MOST_LOOPS: usize = 6;
+
 /// The strategy that gives valid scenarios, and shrinks them with a [`Reducer`].
 #[derive(Clone, Copy, Debug)]
 pub struct Cases;
@@ -45,6 +47,7 @@ struct Generator<'r> {
     text: String,
     /// How many more elements the template should get.
     room: i32,
+    loops: usize,
     is_component: bool,
     /// The components that the template may use.
     callees: &'static [&'static str],
@@ -67,6 +70,7 @@ impl<'r> Generator<'r> {
             used: 0,
             text: String::new(),
             room: 0,
+            loops: 0,
             is_component: false,
             callees: &[],
             variables: Vec::new(),
@@ -141,6 +145,7 @@ impl<'r> Generator<'r> {
     fn weight(&self, rule: &Rule) -> u32 {
         let holds = |condition: &Condition| match *condition {
             Condition::Room => self.room > 0,
+            Condition::FewLoops => self.loops < MOST_LOOPS,
             Condition::Component => self.is_component,
             Condition::Root => !self.is_component,
             Condition::Callee => !self.callees.is_empty(),
@@ -210,6 +215,7 @@ impl<'r> Generator<'r> {
             Piece::End => self.text.extend(["</", &self.open_tags.pop().unwrap_or_default(), ">"]),
             Piece::Keyless => self.is_keyless = true,
             Piece::Declare(kind) => {
+                self.loops += usize::from(matches!(kind, Kind::Item | Kind::Row));
                 self.variables.push(kind);
                 self.write(Piece::Newest(kind));
             }

@@ -49,6 +49,8 @@ pub struct Rule {
 pub enum Condition {
     /// The case may still grow.
     Room,
+    /// The case has few loops. Each more can make its page four times as large.
+    FewLoops,
     /// The template is a component's.
     Component,
     Root,
@@ -208,6 +210,7 @@ impl Grammar {
 
 fn read_condition(name: &str) -> Condition {
     match name {
+        "few-loops" => Condition::FewLoops,
         "room" => Condition::Room,
         "component" => Condition::Component,
         "root" => Condition::Root,

@@ -265,11 +265,16 @@ impl<'a> Vm<'a> {
         if self.observes
             && let Some(location) = self.dissolved_kept(result, sources)?
         {
-            result.change_extras(self.arena, |extras| {
-                extras.kept = Some(self.arena.alloc(Kept::new(location, true)))
-            });
+            self.keep_loosely(result, location);
         }
         Ok(result)
+    }
+
+    /// Lets `vnode` stand for the `v-once` or `v-memo` at `location`.
+    pub(crate) fn keep_loosely(&self, vnode: &VNode<'a>, location: Location) {
+        vnode.change_extras(self.arena, |extras| {
+            extras.kept = Some(self.arena.alloc(Kept::new(location, true)))
+        });
     }
 
     fn dissolved_kept(

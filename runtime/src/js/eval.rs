@@ -8,7 +8,7 @@ use super::operators::short_circuits;
 use super::{Frame, FunctionKind, List, Object, Value, Vm, builtins};
 use crate::component::Instance;
 use crate::helpers::Directive;
-use crate::program::{Expr, ExprKind, UnaryOperator};
+use crate::program::{BinaryOperator, Expr, ExprKind, UnaryOperator};
 use crate::{Eval, Failure, limits};
 
 pub(crate) type Arguments<'a> = SmallVec<[Value<'a>; 6]>;
@@ -20,12 +20,19 @@ impl<'a> Vm<'a> {
         match expr.kind {
             ExprKind::String(text) => Ok(Value::String(text)),
             ExprKind::Local(local) => Ok(frame.local(local).get()),
+            ExprKind::Member {
+                object: &Expr { kind: ExprKind::Local(local), .. }, name, ..
+            } if let Some(value) =
+                frame.local(local).get().as_object().and_then(|object| object.own(name)) =>
+            {
+                Ok(value)
+            }
             _ => self.eval_compound(expr, frame),
         }
     }
 
     fn eval_compound(&self, expr: &'a Expr<'a>, frame: &'a Frame<'a>) -> Eval<Value<'a>> {
-        match expr.kind {
+        let mut result = match expr.kind {
             ExprKind::Context(name) => {
                 let instance = context(frame)?;
                 self.read_context(instance, instance.definition.bindings[name as usize])
@@ -59,6 +66,13 @@ impl<'a> Vm<'a> {
                 }
                 self.eval(chosen, frame)
             }
+            ExprKind::Binary { operator: BinaryOperator::StrictEquality, left, right } => {
+                limits::with_stack(|| {
+                    Ok(Value::Boolean(
+                        self.eval(left, frame)?.strict_equals(self.eval(right, frame)?),
+                    ))
+                })
+            }
             ExprKind::Function(code) => Ok(self.function(FunctionKind::Closure(code, frame))),
             ExprKind::Undefined => Ok(Value::Undefined),
             ExprKind::Null => Ok(Value::Null),
@@ -66,8 +80,12 @@ impl<'a> Vm<'a> {
             ExprKind::Number(number) => Ok(Value::Number(number)),
             ExprKind::Symbol(helper) => Ok(crate::app::symbol(helper)),
             _ => limits::with_stack(|| self.eval_script(expr, frame)),
+        };
+        // `map_err` would copy every value once more.
+        if let Err(failure) = &mut result {
+            failure.locate(expr.location);
         }
-        .map_err(|failure| failure.at(expr.location))
+        result
     }
 
     /// The expressions that mostly users write. They are kept apart so that the common ones need little stack.

@@ -10,6 +10,8 @@ use crate::vnode::VNode;
 
 /// A JavaScript value.
 #[derive(Clone, Copy, Default)]
+// With a narrower tag, values are copied in pieces that overlap, which stalls the processor.
+#[repr(u64)]
 pub enum Value<'a> {
     /// `undefined`.
     #[default]

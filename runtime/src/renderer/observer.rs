@@ -80,7 +80,7 @@ impl Region<'_> {
 }
 
 /// A component that is on the page.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct ShownComponent<'a> {
     /// The name under which it is registered.
     pub name: &'a str,
@@ -90,6 +90,15 @@ pub struct ShownComponent<'a> {
     pub location: Location,
     /// Its first DOM node, unless Vue has lost that.
     pub node: Option<NodeId>,
+    parent: Option<&'a Instance<'a>>,
+}
+
+impl ShownComponent<'_> {
+    /// The tags of the components around it, from the inside out.
+    pub fn ancestors(&self) -> impl Iterator<Item = Location> {
+        std::iter::successors(self.parent, |parent| parent.parent)
+            .map(|parent| parent.vnode.get().site.location)
+    }
 }
 
 /// Something that outlived the nodes that it belongs to.
@@ -316,7 +325,16 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     #[inline]
     pub(super) fn mark_row(&mut self, vnode: &'a VNode<'a>) {
         if vnode.site.has_own_key && vnode.has_key() {
-            self.change_marks(vnode, |mark| mark.is_keyed = true);
+            // A list inside the row answers for its own nodes.
+            let row = innermost(vnode);
+            let parts = row
+                .child_cells()
+                .iter()
+                .filter(|_| row.kind.is_fragment())
+                .filter_map(|part| part.get().as_vnode());
+            for part in parts.map(innermost).chain([row]).filter(|part| !part.kind.is_fragment()) {
+                self.change_marks(part, |mark| mark.is_keyed = true);
+            }
         }
     }
 
@@ -358,6 +376,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                 reference: instance.reference.get(),
                 location: instance.vnode.get().site.location,
                 node: self.root_node(instance),
+                parent: instance.parent,
             });
         shown.filter(move |shown| shown.node.is_none_or(is_on_page))
     }
@@ -407,4 +426,5 @@ fn take_over<'a>(old: &VNode<'a>, new: &'a VNode<'a>) {
     new.extras.set(old.extras.get());
     new.component.set(old.component.get());
     old.component.get().inspect(|instance| instance.vnode.set(new));
+    old.extra(|extras| extras.suspense).inspect(|suspense| suspense.vnode.set(new));
 }

@@ -121,7 +121,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     ) -> Eval<()> {
         if let Some(active) = active {
             self.paths |= PatchPaths::SWAP_SUSPENSE;
-            if self.host.parent_node(super::node_of(first_host_node(active), active)?)
+            if self.host.parent_node(super::node_of(self.known_host_node(active), active)?)
                 == suspense.container.get()
             {
                 suspense.anchor.set(self.next_host_node(active)?);

@@ -184,7 +184,9 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         }
         let placeholder = self.vm.clone_vnode(child, None)?;
         placeholder.children.set(Children::None);
-        placeholder.change_extras(self.vm.arena, |extras| extras.kept = None);
+        child
+            .extra(|extras| extras.kept)
+            .inspect(|kept| self.vm.keep_loosely(placeholder, kept.location));
         Ok(Value::VNode(placeholder))
     }
 
