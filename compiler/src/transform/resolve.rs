@@ -22,8 +22,13 @@ impl NodeTransform for ResolveExpressions {
         match node {
             Node::Interpolation(it) => it.expression = context.resolve(it.expression),
             Node::Element(element) if context.options.prefixes() => {
+                // A memoised loop has resolved its key, so Vue skips all that has that argument.
+                let has_memo_key = element.analysis.has_list_memo
+                    && matches!(element.prop("key"), Some(Prop::Directive(_)));
                 for prop in &mut element.props {
-                    if let Prop::Directive(directive) = prop {
+                    if let Prop::Directive(directive) = prop
+                        && !(has_memo_key && directive.static_argument() == Some("key"))
+                    {
                         resolve_directive(directive, context);
                     }
                 }

@@ -1,10 +1,10 @@
 //! `v-bind:name`, `:name` and `.name`. The form without an argument is a spread of props.
 
-use crate::Code;
 use crate::ast::{Argument, Directive, DirectiveKind, Node, Prop};
 use crate::expression::{Expression, Goal};
 use crate::ir::{BindKey, Expr, Helper, Key};
 use crate::transform::{Context, DirectiveTransform, DirectiveUse, NodeTransform, Place, Step};
+use crate::{Code, Diagnostic};
 
 /// Reads `:user-id` as `:user-id="userId"`.
 pub struct SameNameShorthand;
@@ -51,7 +51,12 @@ impl DirectiveTransform for VBind {
         let directive = usage.directive;
         let Some(argument) = directive.argument else { return };
         let Some(value) = directive.expression.filter(|value| !value.is_blank()) else {
-            context.error(Code::VBindNoExpression, directive.span);
+            let error = Diagnostic::new(Code::VBindNoExpression, directive.span);
+            match directive.expression {
+                Some(_) => context.report(error),
+                // The argument is no name, so it implies no value, and Vue throws.
+                None => context.crash = context.crash.take().or(Some(error)),
+            }
             return usage.add_prop(argument.into(), Expr::String(""));
         };
         let key = match argument {

@@ -3,6 +3,7 @@
 use super::{take_content, take_structural};
 use crate::Code;
 use crate::ast::{Directive, DirectiveKind, Element, ElementKind, For, ForExpression, Node, Prop};
+use crate::expression::Expression;
 use crate::ir::{ConstantType, Expr, Helper, ListMemo, PatchFlags};
 use crate::transform::inject::inject_key;
 use crate::transform::{Context, NodeTransform, Place, Step};
@@ -73,7 +74,10 @@ impl NodeTransform for VFor {
         {
             let resolved =
                 |key: Prop<'a>| element.props.iter().copied().find(|it| it.span() == key.span());
-            list.key = list.key.and_then(resolved).filter(|_| dropped.is_none()).or(list.key);
+            list.key = list.key.and_then(resolved).or(list.key);
+            if dropped.is_some() && !element.analysis.has_list_memo {
+                list.key = list.key.map(|key| as_written(key, context));
+            }
             list.dependencies =
                 element.valued_directive(DirectiveKind::Memo).and_then(|it| it.expression);
         }
@@ -89,6 +93,15 @@ impl NodeTransform for VFor {
             list.memo = Some(ListMemo { dependencies, key, index: context.next_cache_index() });
         }
     }
+}
+
+/// The key that Vue has kept of a dropped element. Only a single word shows that it was resolved.
+fn as_written<'a>(key: Prop<'a>, context: &Context<'a>) -> Prop<'a> {
+    let Prop::Directive(&key @ Directive { expression: Some(code), .. }) = key else { return key };
+    let written =
+        context.arena.alloc(Expression::new(context.arena, code.text, code.span, code.goal));
+    let expression = Some(if code.is_compound() { written } else { code });
+    Prop::Directive(context.arena.alloc(Directive { expression, ..key }))
 }
 
 /// Whether the items are the same on every render, so that they need no diffing.
@@ -110,14 +123,6 @@ fn start_fragment<'a>(list: &mut For<'a>, element: &mut Element<'a>, context: &m
         let expression = key.expression.map(|value| context.resolve(value));
         *prop = Prop::Directive(context.arena.alloc(Directive { expression, ..key }));
         list.key = Some(*prop);
-    }
-
-    // A `<script>` is resolved before it is dropped, which Vue's key for the fragment shows only if
-    // it is one word.
-    if let ("script" | "style", Some(Prop::Directive(&key))) = (element.tag, list.key) {
-        let expression =
-            key.expression.map(|it| if it.is_bare_name() { it } else { it.duplicate() });
-        list.key = Some(Prop::Directive(context.arena.alloc(Directive { expression, ..key })));
     }
 
     let flags = match list.key {

@@ -32,7 +32,7 @@ TYPESCRIPT.push('(N: Y = E): Y => P', '({ N }: Y, ...rest: Y[]) => P', '<Z,>(N: 
 const TYPES = ['string', 'any', 'Foo', 'Foo<Bar>', 'typeof N', '{ N: Foo }', "'a' | 'b'", 'Foo[]', 'keyof Foo', '((N: Foo) => void)']
 const TARGETS = words('N N N N.N N[E] N.N.N')
 const PARAMETERS = ['', 'N', 'N', 'N, z', '{ N }', '{ N, z }', '{ N: z }', '{ z: N = E }', '{ N = E }', '[N, z]', '...N', 'N = E']
-PARAMETERS.push('{ z: { N }, ...rest }', '{ [E]: N }', '[, N = E]', '{}')
+PARAMETERS.push('{ z: { N }, ...rest }', '{ [J]: N }', '[, N = E]', '{}')
 const STATEMENTS = ['P', 'P(E)', 'T = E', 'T++', 'let N = E', 'const { N, z = E } = E', 'var N', 'if (E) P(); else T = E', '{ S; S }', '']
 STATEMENTS.push('for (const N of P) { S }', 'for (var N = 0; E; T++) P()', 'for (N in P) P()', 'for ([N] of P) break', 'throw E')
 STATEMENTS.push('try { S } catch (N) { S }', 'switch (E) { case E: S; break; default: S }', 'function N(L) { S }', 'while (E) { S }')

@@ -14,7 +14,7 @@ pub(super) use value::Value;
 
 use crate::expression::{Expression, Syntax};
 use crate::limits::with_stack;
-use crate::shared::order_as_object;
+use crate::shared::{is_globally_allowed, order_as_object};
 
 pub(super) fn evaluate(expression: &Expression<'_>) -> Option<Value> {
     if expression.is_compound() {
@@ -35,7 +35,8 @@ fn global(name: &str) -> Option<Value> {
         "NaN" => Some(Value::Number(f64::NAN)),
         "Infinity" => Some(Value::Number(f64::INFINITY)),
         "Math" | "JSON" | "Intl" | "console" => Some(Value::Opaque(format!("[object {name}]"))),
-        _ if crate::shared::is_globally_allowed(name) => {
+        "arguments" => Some(Value::Opaque("[object Arguments]".into())),
+        _ if is_globally_allowed(name) => {
             Some(Value::Function(format!("function {name}() {{ [native code] }}")))
         }
         _ => None,
