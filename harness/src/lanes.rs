@@ -29,6 +29,7 @@ pub type Tamper = Box<dyn FnMut(&mut ir::Program<'_>) + Send>;
 pub(crate) struct Compiler {
     pub options: Options,
     pub tamper: Option<Tamper>,
+    pub vnode_limit: Option<usize>,
     arena: Arena,
 }
 
@@ -111,7 +112,10 @@ impl<'p> Programs<'p> {
             return Err(problems);
         }
         let state_keys = scenario.states.iter().flat_map(|state| state.keys()).map(String::as_str);
-        Ok(App::new(arena, components[0], &components[1..], state_keys, names(&scenario.targets)))
+        let app =
+            App::new(arena, components[0], &components[1..], state_keys, names(&scenario.targets));
+        self.compiler.vnode_limit.inspect(|&limit| app.limit_vnodes(limit));
+        Ok(app)
     }
 }
 

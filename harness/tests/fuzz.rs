@@ -4,7 +4,7 @@ mod support;
 
 use std::cell::RefCell;
 
-use blocktree::fuzz::{Campaign, Cases, FailureKind, Progress, Reducer, Shard, Size};
+use blocktree::fuzz::{Campaign, Cases, FailureKind, Progress, Reducer, Shard, Size, case};
 use blocktree::{Checker, ProblemKind};
 use blocktree_compiler::ir::{Expr, PatchFlag, PatchFlags};
 use proptest::prelude::*;
@@ -12,6 +12,18 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 fn run(cases: u64, shard: Shard, checkers: &mut [Checker]) -> Progress {
     Campaign { seed: 7, cases, shard }.run(checkers, || false, |_| {})
+}
+
+fn without_flags(flags: PatchFlags) -> Checker {
+    Checker::default().with_tamper(Box::new(move |program| {
+        program.walk_mut(&mut |expr| {
+            if let Expr::VNode(vnode) = expr
+                && let PatchFlag::Bits(bits) = &mut vnode.patch_flag
+            {
+                bits.remove(flags);
+            }
+        });
+    }))
 }
 
 #[test]
@@ -65,16 +77,7 @@ fn shards_split_a_campaign() {
 
 #[test]
 fn a_dropped_flag_is_a_new_cause_with_a_small_scenario() {
-    let checker = Checker::default().with_tamper(Box::new(|program| {
-        program.walk_mut(&mut |expr| {
-            if let Expr::VNode(vnode) = expr
-                && let PatchFlag::Bits(bits) = &mut vnode.patch_flag
-            {
-                bits.remove(PatchFlags::CLASS);
-            }
-        });
-    }));
-    let progress = run(500, Shard::default(), &mut [checker]);
+    let progress = run(500, Shard::default(), &mut [without_flags(PatchFlags::CLASS)]);
     let smallest =
         &progress.groups[&FailureKind::Finding(blocktree::Cause::SkippedUpdate)].smallest.scenario;
     assert!(smallest.template.contains(":class"), "{smallest:?}");
@@ -90,4 +93,18 @@ fn shrinking_lifts_children_and_drops_steps() {
     let smallest =
         Reducer::new(scenario).reduce(|candidate| candidate.template.contains("<em :id=\"s"));
     assert_eq!(smallest, support::parse(r#"<em :id="s"></em>"#, r#"[{"s": 2}]"#));
+}
+
+/// The cases are those that are sound until their flags are dropped, so each finding is the damage's doing.
+#[test]
+fn known_causes_do_not_hide_a_new_fault() {
+    let mut sound = Checker::default();
+    let mut damaged = without_flags(PatchFlags::TEXT | PatchFlags::CLASS | PatchFlags::PROPS);
+    let cases = (0..4000)
+        .map(|number| case(3, number))
+        .filter(|case| sound.check(case).findings.is_empty());
+    let findings = Vec::from_iter(cases.flat_map(|case| damaged.check(&case).findings));
+    let hidden = findings.iter().filter(|finding| finding.cause.is_known()).count();
+    println!("{hidden} of {} were taken for a known fault", findings.len());
+    assert!(findings.len() > 1000 && hidden * 20 < findings.len());
 }

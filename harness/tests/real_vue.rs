@@ -67,6 +67,7 @@ fn refuses_work_that_would_not_end() {
     let templates = [
         "{{ /(a+)+$/.test('a'.repeat(60) + '!') }}",
         "{{ 'x'.padEnd(1e10) }}",
+        r#"<p v-for="text in Array(1e5).fill('x'.repeat(1e6))">{{ text }}</p>"#,
         "{{ Array(1e9).fill(0) }}",
         "{{ Array(40).fill(0).reduce(all => [all, all], []) }}",
         r#"<p v-html="'<div>'.repeat(1e5)"></p>"#,

@@ -1,11 +1,14 @@
 //! An app: components that are linked to each other and to the keys of the state.
 
+use std::cell::Cell;
+
 use blocktree_compiler::shared::{camelize, capitalize, is_reserved_prop};
 use bumpalo::Bump;
 use rustc_hash::FxBuildHasher;
 
 use crate::component::{Binding, Definition, Render, is_public_property};
 use crate::js::Value;
+use crate::limits;
 use crate::program::{Helper, Program};
 use crate::renderer::{KEEP_ALIVE, TRANSITION, TRANSITION_GROUP};
 
@@ -30,6 +33,7 @@ pub struct App<'a> {
     /// Each component's program, at the index that its definition gives.
     pub(crate) programs: &'a [Program<'a>],
     pub(crate) targets: &'a [&'a str],
+    pub(crate) vnode_limit: Cell<usize>,
     registry: Map<'a, &'a Definition<'a>>,
     state_slots: Map<'a, usize>,
 }
@@ -76,7 +80,19 @@ impl<'a> App<'a> {
             index.checked_sub(1).map_or(root, |index| components[index]).program
         });
         let root = define(0, &root);
-        arena.alloc(Self { root, programs, targets, registry, state_slots })
+        arena.alloc(Self {
+            root,
+            programs,
+            targets,
+            vnode_limit: Cell::new(limits::VNODES),
+            registry,
+            state_slots,
+        })
+    }
+
+    /// Lowers the limit of [`limits::VNODES`] for its pages.
+    pub fn limit_vnodes(&self, limit: usize) {
+        self.vnode_limit.set(limit.min(limits::VNODES));
     }
 
     pub(crate) fn state_key_count(&self) -> usize {

@@ -51,7 +51,7 @@ pub enum IncidentKind {
     KeptAliveUnderOneKey,
     /// An element takes its children from a conditional slot, which no block tracks.
     ConditionalSlotOnElement,
-    /// A Suspense gives its content a block that holds `v-once` content and does not say so.
+    /// A Suspense gives its content a block from which cached content is missing.
     OnceInSuspense,
     /// A child that has a DOM node of its own is handed that of the one that it replaced.
     NodeOverwritten,

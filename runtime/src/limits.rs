@@ -1,6 +1,6 @@
 //! Limits that keep any template from hanging or exhausting memory. They lie above what people write.
 
-/// Function calls and loop iterations in one update.
+/// Steps in one update: function calls, rounds of loops, and pieces of long texts.
 pub const STEPS: usize = 10_000_000;
 /// Vnodes created in one update.
 pub const VNODES: usize = 2_000_000;

@@ -282,7 +282,7 @@ impl Cause {
             Self::SelectKeepsChoice => (
                 "select-keeps-choice",
                 "this select keeps an option that a new mount would not choose",
-                "bind it with `v-model`",
+                "render the options in the template that binds the select, so that both update together",
             ),
             Self::WrongAtMount => (
                 "wrong-at-mount",

@@ -7,6 +7,7 @@ mod finding;
 mod foreign;
 mod invented;
 mod judge;
+mod scene;
 mod shorten;
 mod siblings;
 
@@ -108,6 +109,13 @@ impl Checker {
     #[must_use]
     pub fn stopping_at_first(mut self) -> Self {
         self.stops_at_first = true;
+        self
+    }
+
+    /// Refuses an update of more vnodes than this, which is sooner than the runtime would.
+    #[must_use]
+    pub fn with_vnode_limit(mut self, limit: usize) -> Self {
+        self.compiler.vnode_limit = Some(limit);
         self
     }
 

@@ -19,6 +19,8 @@ use super::batch::job_count;
 use super::checker_args::ExternalArgs;
 
 const DEFAULT_CASES: u64 = 50_000;
+/// Slots in loops multiply, so a rare case has millions. It is skipped, which keeps a campaign's memory flat.
+const MOST_VNODES: usize = 50_000;
 
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -97,8 +99,10 @@ fn fuzz(args: &Args) -> io::Result<Status> {
         IS_INTERRUPTED.load(Ordering::Relaxed)
             || args.time.is_some_and(|time| start.elapsed() >= time)
     };
-    let mut checkers =
-        Vec::from_iter((0..job_count(args.jobs)).map(|_| args.external.add_to(Checker::default())));
+    let mut checkers = Vec::from_iter(
+        (0..job_count(args.jobs))
+            .map(|_| args.external.add_to(Checker::default().with_vnode_limit(MOST_VNODES))),
+    );
     let spinner = ProgressBar::new_spinner();
     let mut saved = Ok(());
     let progress = campaign.run(&mut checkers, is_over, |progress| {

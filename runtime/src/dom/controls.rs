@@ -122,6 +122,7 @@ impl<'a> Dom<'a> {
             to.value_is_dirty.set(from.value_is_dirty.get());
             to.is_on.set(from.is_on.get());
             to.is_on_is_dirty.set(from.is_on_is_dirty.get());
+            self.uncheck_rest_of_group(copy);
         }
     }
 
@@ -158,24 +159,28 @@ impl<'a> Dom<'a> {
         self.existing_control(element).inspect(|state| state.is_on.set(false));
     }
 
+    fn is_radio(&self, node: NodeId) -> bool {
+        self.node(node).control == Control::Input && self.input_type(node) == "radio"
+    }
+
     /// The element that bounds a radio button's group: its form, or else the root of its tree.
     fn group_root(&self, input: NodeId) -> Option<NodeId> {
-        let is_radio =
-            self.node(input).control == Control::Input && self.input_type(input) == "radio";
-        let mut above = self.ancestry(input).skip(1).take_while(|_| is_radio);
+        let mut above = self.ancestry(input).skip(1).take_while(|_| self.is_radio(input));
         above.find(|&above| self.node(above).parent.is_none() || self.tag(above) == "form")
     }
 
     fn uncheck_rest_of_group(&self, input: NodeId) {
-        let name =
-            self.attribute(input, "name").filter(|name| !name.is_empty() && self.is_on(input));
-        let Some(root) = name.and_then(|_| self.group_root(input)) else { return };
-        self.subtree(root)
-            .filter(|&other| {
-                other != input && self.is_on(other) && self.attribute(other, "name") == name
-            })
-            .filter(|&other| self.group_root(other) == Some(root))
-            .for_each(|other| self.turn_off(other));
+        let checked_name =
+            |node| self.attribute(node, "name").filter(|name| self.is_on(node) && !name.is_empty());
+        let Some(name) = checked_name(input).filter(|_| self.is_radio(input)) else { return };
+        let (root, mut by_name) = (self.group_root(input), self.checked_radios.borrow_mut());
+        let others = by_name.entry(name).or_default();
+        others.retain(|&other| other != input && checked_name(other) == Some(name));
+        others
+            .iter()
+            .filter(|&&other| root.is_some() && self.group_root(other) == root)
+            .for_each(|&other| self.turn_off(other));
+        others.push(input);
     }
 
     /// To be called once `child` is in `parent`.

@@ -19,10 +19,10 @@ mod tree;
 mod v_model;
 mod v_show;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use bumpalo::Bump;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::controls::{Control, ControlState};
 pub use self::observe::Observed;
@@ -39,6 +39,8 @@ pub struct Dom<'a> {
     container_count: usize,
     /// Every `id` that an element other than a container has had.
     ids: FxHashSet<&'a str>,
+    /// The radio buttons that are checked, by name, and perhaps some that no longer are.
+    checked_radios: RefCell<FxHashMap<&'a str, Vec<NodeId>>>,
     /// Until there is a select or a radio button, no insertion needs to look at its surroundings.
     has_groups: bool,
 }
@@ -89,8 +91,14 @@ impl<'a> Dom<'a> {
     /// A document with `#app`, `#a`, `#b`, and one more `div` for each `#id` or `.class` in `extra_targets`.
     pub fn new(arena: &'a Bump, extra_targets: &[&'a str]) -> Self {
         let nodes = Vec::with_capacity(64);
-        let mut dom =
-            Self { arena, nodes, container_count: 0, ids: FxHashSet::default(), has_groups: false };
+        let mut dom = Self {
+            arena,
+            nodes,
+            container_count: 0,
+            ids: FxHashSet::default(),
+            checked_radios: RefCell::default(),
+            has_groups: false,
+        };
         let body = dom.add_element("body", Namespace::Html);
         for &target in ["#app", "#a", "#b"].iter().chain(extra_targets) {
             if !dom.ids.insert(target) {

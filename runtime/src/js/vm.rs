@@ -96,11 +96,14 @@ impl<'a> Vm<'a> {
 
     fn check_budget(&self) -> Eval<()> {
         if self.budget.steps.get() > limits::STEPS {
-            Err(Failure::limit(limits::STEPS, "calls and loop iterations in one update"))
+            Err(Failure::limit(
+                limits::STEPS,
+                "steps in one update (calls, rounds of loops, pieces of text)",
+            ))
         } else if self.counters.created.get() - self.budget.vnodes_before.get()
-            > limits::VNODES as u64
+            > self.app.vnode_limit.get() as u64
         {
-            Err(Failure::limit(limits::VNODES, "vnodes in one update"))
+            Err(Failure::limit(self.app.vnode_limit.get(), "vnodes in one update"))
         } else if self.arena.allocated_bytes() - self.budget.memory_before.get() > limits::MEMORY {
             Err(Failure::limit(limits::MEMORY >> 20, "MiB of memory for one update"))
         } else {
@@ -129,6 +132,12 @@ impl<'a> Vm<'a> {
             return Err(Failure::limit(limits::STRING_LENGTH >> 20, "MiB in one string"));
         }
         self.spend(length >> 8)
+    }
+
+    /// Counts a text that goes on the page. It is not copied, but the page's HTML grows by it each time.
+    #[inline]
+    pub(crate) fn spend_on_text(&self, text: &str) -> Eval<()> {
+        if text.len() < 64 { Ok(()) } else { self.spend(text.len() / 16) }
     }
 
     /// Refuses an array of `length` items before it is built.

@@ -215,6 +215,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             return Ok(());
         }
         count(&self.vm.counters.dom_ops);
+        self.vm.spend_on_text(next.as_str().unwrap_or_default())?;
         self.host.patch_prop(
             &self.vm,
             node_of(vnode.el.get(), vnode)?,

@@ -16,6 +16,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     ) -> Eval<()> {
         let text = new.children.get().text();
         let Some(old) = old else {
+            self.vm.spend_on_text(text)?;
             let node = self.host.create_text(text);
             new.el.set(self.created(node, new));
             return self.insert(new.el.get(), new, place);
@@ -23,6 +24,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         new.el.set(old.el.get());
         if !same_text(old.children.get().text(), text) {
             count(&self.vm.counters.dom_ops);
+            self.vm.spend_on_text(text)?;
             self.host.set_text(node_of(new.el.get(), new)?, text);
         }
         Ok(())
@@ -68,6 +70,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         if vnode.el.get().is_some() {
             self.paths |= PatchPaths::COPY_STATIC;
         }
+        self.vm.spend_on_text(vnode.children.get().text())?;
         let nodes_before = self.host.node_count();
         let (first, last) = self.host.insert_static_content(
             vnode.children.get().text(),

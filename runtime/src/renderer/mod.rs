@@ -3,6 +3,7 @@
 //! It trusts every hint that Vue trusts, and so goes wrong where Vue does. Where Vue would use a missing DOM node
 //! and throw, the result is a [`FailureKind::LostNode`].
 
+mod census;
 mod children;
 mod component;
 mod element;
@@ -13,6 +14,7 @@ mod leaf;
 mod moves;
 mod observer;
 mod paths;
+mod regions;
 mod scheduler;
 mod suspense;
 mod teleport;
@@ -25,10 +27,12 @@ use std::ptr;
 
 use rustc_hash::FxHashMap;
 
+pub use self::census::{Leak, ShownComponent};
 pub(crate) use self::keep_alive::{KEEP_ALIVE, KeepAliveState};
+pub use self::observer::Mark;
 use self::observer::Observer;
-pub use self::observer::{Leak, Mark, Region, ShownComponent};
 pub use self::paths::PatchPaths;
+pub use self::regions::Region;
 use self::scheduler::PostJob;
 pub(crate) use self::suspense::SuspenseBoundary;
 pub(crate) use self::teleport::TeleportState;
@@ -292,6 +296,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         vnode: &VNode<'a>,
     ) -> Eval<()> {
         count(&self.vm.counters.dom_ops);
+        self.vm.spend_on_text(text)?;
         self.host.set_element_text(node_of(element, vnode)?, text);
         Ok(())
     }

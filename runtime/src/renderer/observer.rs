@@ -1,15 +1,14 @@
 //! Records what the DOM alone does not tell: where each node comes from, refs, directives, and mounted components.
 
-use std::cell::Cell;
 use std::ops::Range;
 
 use super::moves::instance_of;
-use super::{Place, Renderer, first_host_node, innermost};
-use crate::component::{Instance, Render};
+use super::{Place, Region, Renderer, innermost};
+use crate::component::Instance;
 use crate::host::{DirectiveHook, Host, NodeId};
 use crate::js::Value;
 use crate::vnode::{DirectiveBinding, VNode, VNodeType};
-use crate::{Eval, IncidentKind, Keeping, Location};
+use crate::{Eval, Location};
 
 /// What is known about one DOM node.
 #[derive(Clone, Copy)]
@@ -61,66 +60,15 @@ impl<'a> Mark<'a> {
     }
 }
 
-/// One rendered copy of a `v-once` or a `v-memo`.
-pub struct Region<'a> {
-    /// The element that has the directive.
-    pub location: Location,
-    /// The region around it.
-    pub parent: Option<&'a Region<'a>>,
-    /// The last step at which it had to show the state of that moment.
-    current_at: Cell<Option<u32>>,
-}
-
-impl Region<'_> {
-    /// Whether the author allowed it to show old content at `step`. Only [`Keeping::PerCopy`] can tell.
-    pub fn may_be_stale(&self, step: u32) -> bool {
-        std::iter::successors(Some(self), |region| region.parent)
-            .any(|region| region.current_at.get() != Some(step))
-    }
-}
-
-/// A component that is on the page.
-#[derive(Clone, Copy)]
-pub struct ShownComponent<'a> {
-    /// The name under which it is registered.
-    pub name: &'a str,
-    /// The template ref that holds it.
-    pub reference: Option<Value<'a>>,
-    /// Its tag.
-    pub location: Location,
-    /// Its first DOM node, unless Vue has lost that.
-    pub node: Option<NodeId>,
-    parent: Option<&'a Instance<'a>>,
-}
-
-impl ShownComponent<'_> {
-    /// The tags of the components around it, from the inside out.
-    pub fn ancestors(&self) -> impl Iterator<Item = Location> {
-        std::iter::successors(self.parent, |parent| parent.parent)
-            .map(|parent| parent.vnode.get().site.location)
-    }
-}
-
-/// Something that outlived the nodes that it belongs to.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Leak {
-    /// What it is, as a noun phrase.
-    pub what: String,
-    /// Its place.
-    pub location: Location,
-    /// The node that has left the page.
-    pub node: NodeId,
-}
-
 pub(crate) struct Observer<'a> {
     pub is_on: bool,
     /// The region that is being patched.
     pub region: Option<&'a Region<'a>>,
     marks: Vec<Mark<'a>>,
     /// The nodes that have a ref, a directive or teleported content, and perhaps some that no longer do.
-    holders: Vec<NodeId>,
+    pub(super) holders: Vec<NodeId>,
     /// The mounted components, and perhaps some that no longer are.
-    instances: Vec<&'a Instance<'a>>,
+    pub(super) instances: Vec<&'a Instance<'a>>,
 }
 
 impl<'a> Observer<'a> {
@@ -205,7 +153,7 @@ impl<'a> Observer<'a> {
     }
 
     /// Hands over what lies in a region whose vnode has been patched into another.
-    fn end_region(&mut self, ended: &Region<'a>, heir: Option<&'a Region<'a>>) {
+    pub(super) fn end_region(&mut self, ended: &Region<'a>, heir: Option<&'a Region<'a>>) {
         let has_ended =
             |region: Option<&Region<'a>>| region.is_some_and(|region| std::ptr::eq(region, ended));
         self.marks
@@ -228,7 +176,7 @@ impl<'a> Observer<'a> {
 }
 
 /// What a node holds that has to be released when it leaves.
-fn held(mark: &Mark<'_>) -> Option<&'static str> {
+pub(super) fn held(mark: &Mark<'_>) -> Option<&'static str> {
     if mark.teleported.is_some() {
         Some("the content of a Teleport")
     } else if mark.reference.is_some() {
@@ -246,63 +194,9 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         new: &'a VNode<'a>,
         place: Place<'a>,
     ) -> Eval<()> {
-        let outer = self.observer.region;
-        let old_kept = old.and_then(|old| old.extra(|extras| extras.kept.zip(extras.region)));
-        let mut region = None;
-        if let Some(kept) = new.extra(|extras| extras.kept) {
-            if old.is_none() && kept.has_been_mounted.replace(true) {
-                self.vm.report(IncidentKind::CacheRemounted, kept.location, None);
-            }
-            kept.has_been_mounted.set(true);
-            let same = old_kept.filter(|(old_kept, _)| old_kept.location == kept.location);
-            if let (Some(old), Some((old_kept, _)), Keeping::PerCopy) =
-                (old, same, self.vm.keeper.keeping)
-                && old_kept.values == kept.values
-                && !kept.is_loose
-                && !old_kept.is_loose
-            {
-                take_over(old, new);
-                return Ok(());
-            }
-            let own = same.map_or_else(
-                || {
-                    &*self.vm.arena.alloc(Region {
-                        location: kept.location,
-                        parent: outer,
-                        current_at: None.into(),
-                    })
-                },
-                |(_, region)| region,
-            );
-            let must_be_current = match same {
-                // Vue may have rendered or replaced the enclosing one at other steps than this lane has.
-                _ if outer.is_some() => !kept.was_any_rendered_before,
-                Some((old, _)) => !old.is_loose,
-                None => !kept.was_rendered_before,
-            };
-            own.current_at.set((must_be_current && !kept.is_loose).then(|| self.vm.step.get()));
-            new.change_extras(self.vm.arena, |extras| extras.region = Some(own));
-            region = Some(own);
+        if !self.process_kept(old, new, place)? {
+            return Ok(());
         }
-        self.observer.region = region.or(outer);
-        old.and_then(|old| old.component.get())
-            .inspect(|instance| instance.region.set(self.observer.region));
-        self.process(old, new, place)?;
-        if old.is_some()
-            && old_kept.map(|(_, region)| std::ptr::from_ref(region))
-                != region.map(std::ptr::from_ref)
-        {
-            let region = self.observer.region;
-            match old_kept {
-                Some((_, left)) => self.observer.end_region(left, region),
-                None => self.change_marks(new, |mark| {
-                    if mark.region.map(std::ptr::from_ref) == outer.map(std::ptr::from_ref) {
-                        mark.region = region
-                    }
-                }),
-            }
-        }
-        self.observer.region = outer;
         match (new.extra(|extras| extras.reference), old) {
             (reference @ Some(_), _) => self.set_ref(new, reference),
             (None, Some(old)) if old.extra(|extras| extras.reference).is_some() => {
@@ -339,7 +233,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     }
 
     /// Changes the marks of the topmost nodes of `vnode`.
-    fn change_marks(&mut self, vnode: &'a VNode<'a>, change: impl Fn(&mut Mark<'a>)) {
+    pub(super) fn change_marks(&mut self, vnode: &'a VNode<'a>, change: impl Fn(&mut Mark<'a>)) {
         let vnode = innermost(vnode);
         let last = vnode.anchor.get().or(vnode.el.get());
         let mut next = vnode.el.get();
@@ -349,82 +243,8 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         }
     }
 
-    fn topmost(&self, node: NodeId) -> NodeId {
-        std::iter::successors(Some(node), |&node| self.host.parent_node(node))
-            .last()
-            .unwrap_or(node)
-    }
-
-    /// The components that are on the page, outside any `v-once` or `v-memo`.
-    pub fn shown_components(&self, document: NodeId) -> impl Iterator<Item = ShownComponent<'a>> {
-        // What a deactivated component has teleported stays in its target, but has its home in the KeepAlive's storage.
-        let home =
-            |&node: &NodeId| self.observer.mark(node).home.or_else(|| self.host.parent_node(node));
-        let is_on_page = move |node| {
-            self.topmost(node) == document
-                && std::iter::successors(Some(node), home)
-                    .take(self.host.node_count())
-                    .any(|above| above == document)
-        };
-        let is_listed = |instance: &&&Instance<'a>| {
-            matches!(instance.definition.render, Render::Template { .. })
-                && instance.region.get().is_none()
-        };
-        let shown =
-            self.observer.instances.iter().filter(is_listed).map(|instance| ShownComponent {
-                name: instance.definition.name,
-                reference: instance.reference.get(),
-                location: instance.vnode.get().site.location,
-                node: self.root_node(instance),
-                parent: instance.parent,
-            });
-        shown.filter(move |shown| shown.node.is_none_or(is_on_page))
-    }
-
-    fn root_node(&self, instance: &Instance<'a>) -> Option<NodeId> {
-        first_host_node(innermost(instance.sub_tree.get()?))
-    }
-
-    /// The first component, ref, directive or teleported content that stays although its nodes have left.
-    pub fn first_leak(&self, document: NodeId) -> Option<Leak> {
-        let instances = &self.observer.instances;
-        let storages = instances
-            .iter()
-            .filter_map(|instance| instance.keep_alive.get())
-            .map(|state| state.storage);
-        let live: rustc_hash::FxHashSet<_> = storages.chain([self.topmost(document)]).collect();
-        let has_left = |node| !live.contains(&self.topmost(node));
-        let component = instances.iter().find_map(|instance| {
-            let node = self.root_node(instance).filter(|&node| has_left(node))?;
-            let what = format!("the component `{}`", instance.definition.name);
-            Some(Leak { what, location: instance.vnode.get().site.location, node })
-        });
-        component.or_else(|| {
-            self.observer.holders.iter().find_map(|&node| {
-                let mark = self.observer.mark(node);
-                let is_released = mark
-                    .teleported
-                    .is_some_and(|(start, _)| self.host.parent_node(start).is_none());
-                let what = held(mark).filter(|_| !is_released && has_left(node))?;
-                Some(Leak { what: what.into(), location: mark.location, node })
-            })
-        })
-    }
-
     /// Forgets a Teleport that has been unmounted.
     pub(super) fn release_teleport(&mut self, vnode: &VNode<'a>) {
         self.observer.hold(vnode.el.get(), |mark| mark.teleported = None);
     }
-}
-
-/// Leaves the DOM as it is, and makes `new` stand for it as `old` did.
-fn take_over<'a>(old: &VNode<'a>, new: &'a VNode<'a>) {
-    new.props.set(old.props.get());
-    new.children.set(old.children.get());
-    new.el.set(old.el.get());
-    new.anchor.set(old.anchor.get());
-    new.extras.set(old.extras.get());
-    new.component.set(old.component.get());
-    old.component.get().inspect(|instance| instance.vnode.set(new));
-    old.extra(|extras| extras.suspense).inspect(|suspense| suspense.vnode.set(new));
 }

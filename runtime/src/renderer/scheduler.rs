@@ -52,7 +52,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         match job {
             PostJob::Directives { vnode, previous, hook } => {
                 self.invoke_directives(vnode, previous, hook)
-                    .map_err(|failure| failure.at(vnode.site.location))?;
+                    .map_err(|failure| failure.within(vnode.site.location, vnode.el.get()))?;
             }
             PostJob::MountTeleport(vnode, place) => self.mount_deferred_teleport(vnode, place)?,
             PostJob::Entered(transition) => self.finish_delayed_leave(transition)?,

@@ -58,7 +58,7 @@ impl<'a> Vm<'a> {
         };
         let branch = self.stand_for_kept(self.normalize_vnode(root)?, all)?;
         if let Some(block) = block.filter(|_| branch.dynamic_children.get().is_none()) {
-            if block.has_once.get() {
+            if block.has_once.get() || branch.extra(|extras| extras.kept).is_some() {
                 self.report(IncidentKind::OnceInSuspense, branch.site.location, None);
             }
             let others: Vec<_> =

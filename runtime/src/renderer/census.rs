@@ -1,0 +1,105 @@
+//! Which components are on the page, and what has stayed behind that should have left.
+
+use super::observer::held;
+use super::{Renderer, first_host_node, innermost};
+use crate::Location;
+use crate::component::{Instance, Render};
+use crate::host::{Host, NodeId};
+use crate::js::Value;
+
+/// A component that is on the page.
+#[derive(Clone, Copy)]
+pub struct ShownComponent<'a> {
+    /// The name under which it is registered.
+    pub name: &'a str,
+    /// The template ref that holds it.
+    pub reference: Option<Value<'a>>,
+    /// Its tag.
+    pub location: Location,
+    /// Its first DOM node, unless Vue has lost that.
+    pub node: Option<NodeId>,
+    parent: Option<&'a Instance<'a>>,
+}
+
+impl ShownComponent<'_> {
+    /// The tags of the components around it, from the inside out.
+    pub fn ancestors(&self) -> impl Iterator<Item = Location> {
+        std::iter::successors(self.parent, |parent| parent.parent)
+            .map(|parent| parent.vnode.get().site.location)
+    }
+}
+
+/// Something that outlived the nodes that it belongs to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Leak {
+    /// What it is, as a noun phrase.
+    pub what: String,
+    /// Its place.
+    pub location: Location,
+    /// The node that has left the page.
+    pub node: NodeId,
+}
+
+impl<'a, H: Host<'a>> Renderer<'a, H> {
+    fn topmost(&self, node: NodeId) -> NodeId {
+        std::iter::successors(Some(node), |&node| self.host.parent_node(node))
+            .last()
+            .unwrap_or(node)
+    }
+
+    /// The components that are on the page, outside any `v-once` or `v-memo`.
+    pub fn shown_components(&self, document: NodeId) -> impl Iterator<Item = ShownComponent<'a>> {
+        // What a deactivated component has teleported stays in its target, but has its home in the KeepAlive's storage.
+        let home =
+            |&node: &NodeId| self.observer.mark(node).home.or_else(|| self.host.parent_node(node));
+        let is_on_page = move |node| {
+            self.topmost(node) == document
+                && std::iter::successors(Some(node), home)
+                    .take(self.host.node_count())
+                    .any(|above| above == document)
+        };
+        let is_listed = |instance: &&&Instance<'a>| {
+            matches!(instance.definition.render, Render::Template { .. })
+                && instance.region.get().is_none()
+        };
+        let shown =
+            self.observer.instances.iter().filter(is_listed).map(|instance| ShownComponent {
+                name: instance.definition.name,
+                reference: instance.reference.get(),
+                location: instance.vnode.get().site.location,
+                node: self.root_node(instance),
+                parent: instance.parent,
+            });
+        shown.filter(move |shown| shown.node.is_none_or(is_on_page))
+    }
+
+    fn root_node(&self, instance: &Instance<'a>) -> Option<NodeId> {
+        first_host_node(innermost(instance.sub_tree.get()?))
+    }
+
+    /// The first component, ref, directive or teleported content that stays although its nodes have left.
+    pub fn first_leak(&self, document: NodeId) -> Option<Leak> {
+        let instances = &self.observer.instances;
+        let storages = instances
+            .iter()
+            .filter_map(|instance| instance.keep_alive.get())
+            .map(|state| state.storage);
+        let live: rustc_hash::FxHashSet<_> = storages.chain([self.topmost(document)]).collect();
+        let has_left = |node| !live.contains(&self.topmost(node));
+        let component = instances.iter().find_map(|instance| {
+            let node = self.root_node(instance).filter(|&node| has_left(node))?;
+            let what = format!("the component `{}`", instance.definition.name);
+            Some(Leak { what, location: instance.vnode.get().site.location, node })
+        });
+        component.or_else(|| {
+            self.observer.holders.iter().find_map(|&node| {
+                let mark = self.observer.mark(node);
+                let is_released = mark
+                    .teleported
+                    .is_some_and(|(start, _)| self.host.parent_node(start).is_none());
+                let what = held(mark).filter(|_| !is_released && has_left(node))?;
+                Some(Leak { what: what.into(), location: mark.location, node })
+            })
+        })
+    }
+}
