@@ -153,6 +153,10 @@ impl Compiler {
         }
         if let Some(tamper) = self.tamper.as_mut().filter(|_| is_optimized) {
             tamper(&mut ir);
+            // A block that it made into a plain vnode is not to be caught by a missing import.
+            if !ir.helpers.contains(&ir::Helper::CreateElementVNode) {
+                ir.helpers.push(ir::Helper::CreateElementVNode);
+            }
         }
         Ok(blocktree_runtime::lower(into, &ir, unit.number))
     }

@@ -49,6 +49,15 @@ pub enum DirectiveHook {
     Unmounted,
 }
 
+/// What a directive reads of its element's vnode.
+#[derive(Clone, Copy)]
+pub struct DirectiveTarget<'a> {
+    /// Its props.
+    pub props: Option<&'a Object<'a>>,
+    /// Whether it is the child of a Transition or a TransitionGroup.
+    pub has_transition: bool,
+}
+
 /// What Vue's `nodeOps`, `patchProp` and DOM directives do.
 pub trait Host<'a> {
     /// Creates an element. Some `props` matter from the start, such as `is` and a select's `multiple`.
@@ -115,13 +124,13 @@ pub trait Host<'a> {
         namespace: Namespace,
     ) -> Eval<()>;
 
-    /// Runs a hook of `v-show` or `v-model`. `props` are those of the element's vnode.
+    /// Runs a hook that `v-show` or `v-model` has.
     fn run_directive(
         &mut self,
         vm: &Vm<'a>,
         element: NodeId,
         hook: DirectiveHook,
         binding: &DirectiveBinding<'a>,
-        props: Option<&'a Object<'a>>,
+        target: DirectiveTarget<'a>,
     ) -> Eval<()>;
 }

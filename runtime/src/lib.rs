@@ -24,7 +24,7 @@ pub use bumpalo::Bump;
 pub use component::{Definition, Instance, is_public_property};
 pub use counters::Counters;
 pub use failure::{Eval, Failure, FailureKind};
-pub use host::{DirectiveHook, Host, Namespace, NodeId};
+pub use host::{DirectiveHook, DirectiveTarget, Host, Namespace, NodeId};
 pub use incident::{Incident, IncidentKind};
 pub use lower::{lower, lower_compiled};
 pub use page::{Keeping, Page, PageOptions};

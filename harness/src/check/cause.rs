@@ -57,6 +57,8 @@ pub enum Cause {
     OutletKeyHidesSlot,
     /// Two outlets have equal keys, one of which came from a conditional slot.
     OutletKeysEqual,
+    /// The compiler dropped the import of a helper that its code calls.
+    HelperNotImported,
     /// A Teleport whose target does not exist is updated.
     NoTarget,
     /// A Transition with a `mode` waits for a child that is no element.
@@ -248,6 +250,11 @@ impl Cause {
                 "outlet-keys-equal",
                 "two different slots are patched as one, because their outlets have equal keys",
                 "give each outlet a `key` that is a string of its own",
+            ),
+            Self::HelperNotImported => (
+                "helper-not-imported",
+                "this throws, because the compiler drops the import of `createElementVNode` when a `<template v-for>` holds only a `v-memo`",
+                "put `v-memo` and `v-for` on one element",
             ),
             Self::NoTarget => (
                 "teleport-without-target",

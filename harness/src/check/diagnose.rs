@@ -112,6 +112,11 @@ fn symptom(blame: Blame, difference: &Difference, page: &Page<'_>) -> Cause {
         {
             Cause::InvalidCode
         }
+        Aspect::Throws { .. }
+            if difference.actual == "ReferenceError: _createElementVNode is not defined" =>
+        {
+            Cause::HelperNotImported
+        }
         Aspect::Throws { .. } => Cause::Throws,
         Aspect::Leak => Cause::MissedUnmount,
         Aspect::Identity => Cause::KeyIgnored,

@@ -29,7 +29,7 @@ pub use self::observe::Observed;
 use crate::js::{Object, Value, Vm};
 use crate::program::Helper;
 use crate::vnode::DirectiveBinding;
-use crate::{DirectiveHook, Eval, Host, Namespace, NodeId};
+use crate::{DirectiveHook, DirectiveTarget, Eval, Host, Namespace, NodeId};
 
 /// A document: a body that holds the app's container and the Teleport targets.
 pub struct Dom<'a> {
@@ -322,11 +322,11 @@ impl<'a> Host<'a> for Dom<'a> {
         element: NodeId,
         hook: DirectiveHook,
         binding: &DirectiveBinding<'a>,
-        props: Option<&'a Object<'a>>,
+        target: DirectiveTarget<'a>,
     ) -> Eval<()> {
         match binding.dir {
-            Value::Symbol(Helper::VShow) => self.v_show(vm, element, hook, binding, props),
-            Value::Symbol(model) => self.v_model(vm, element, model, hook, binding, props),
+            Value::Symbol(Helper::VShow) => self.v_show(vm, element, hook, binding, target),
+            Value::Symbol(model) => self.v_model(vm, element, model, hook, binding, target.props),
             _ => Ok(()),
         }
     }

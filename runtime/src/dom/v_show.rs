@@ -5,7 +5,7 @@ use super::style::apply_style;
 use super::{Dom, NodeKind};
 use crate::js::{Object, Value, Vm};
 use crate::vnode::DirectiveBinding;
-use crate::{DirectiveHook, Eval, Failure, IncidentKind, Location, NodeId};
+use crate::{DirectiveHook, DirectiveTarget, Eval, Failure, IncidentKind, Location, NodeId};
 
 /// What `v-show` remembers of an element.
 #[derive(Clone, Copy)]
@@ -22,14 +22,9 @@ impl<'a> Dom<'a> {
         element: NodeId,
         hook: DirectiveHook,
         binding: &DirectiveBinding<'a>,
-        props: Option<&'a Object<'a>>,
+        target: DirectiveTarget<'a>,
     ) -> Eval<()> {
         let is_hidden = !binding.value.is_truthy();
-        match hook {
-            DirectiveHook::BeforeMount | DirectiveHook::BeforeUnmount => {}
-            DirectiveHook::Updated if is_hidden == binding.old_value.get().is_truthy() => {}
-            _ => return Ok(()),
-        }
         if !matches!(self.kind(element), NodeKind::Element { .. }) {
             return Err(Failure::type_error("v-show found no style on a node that is no element"));
         }
@@ -41,14 +36,17 @@ impl<'a> Dom<'a> {
             vm.report(IncidentKind::HiddenTwice, Location::NOWHERE, Some(element));
         }
         let own_display = match hook {
-            DirectiveHook::BeforeMount => Some(own_display(vm, &style, props)?),
+            DirectiveHook::BeforeMount => Some(own_display(vm, &style, target.props)?),
             _ => shown.get().map(|shown| shown.own_display),
         };
-        // An element that was mounted without the directive has nothing remembered.
-        style.set(
-            "display".into(),
-            if is_hidden { "none" } else { own_display.unwrap_or("undefined") },
-        );
+        // An element that enters through a transition is left as it is. One that was mounted without the directive
+        // has nothing remembered.
+        if is_hidden || !target.has_transition || hook != DirectiveHook::BeforeMount {
+            style.set(
+                "display".into(),
+                if is_hidden { "none" } else { own_display.unwrap_or("undefined") },
+            );
+        }
         shown.set(own_display.map(|own_display| Shown { own_display, is_hidden }));
         self.store_style(element, &style);
         Ok(())

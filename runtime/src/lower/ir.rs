@@ -24,6 +24,8 @@ struct Module<'i> {
     /// What each hoist says about a vnode that uses it.
     hoists: Vec<Hints<'i>>,
     asset_slots: FxHashMap<(bool, &'i str), u32>,
+    /// Vue's compiler can miscount the uses of `createElementVNode`, and leave it out.
+    imports_element_helper: bool,
 }
 
 fn asset_key<'i>(asset: &ir::Asset<'i>) -> (bool, &'i str) {
@@ -33,7 +35,11 @@ fn asset_key<'i>(asset: &ir::Asset<'i>) -> (bool, &'i str) {
 impl<'a> Lowerer<'a> {
     pub(super) fn ir_module(&mut self, program: &ir::Program<'_>) -> &'a FunctionCode<'a> {
         let asset_slots = program.assets.iter().map(asset_key).zip(0..).collect();
-        let mut module = Module { hoists: Vec::new(), asset_slots };
+        let mut module = Module {
+            hoists: Vec::new(),
+            asset_slots,
+            imports_element_helper: program.helpers.contains(&Helper::CreateElementVNode),
+        };
         program.hoists.iter().for_each(|hoist| module.hoists.push(module.hints(hoist)));
         let module = &module;
         self.function_code(|this| {
@@ -385,6 +391,9 @@ impl<'a> Lowerer<'a> {
     }
 
     fn vnode(&mut self, call: &ir::VNodeCall<'_>, module: &Module<'_>) -> Expr<'a> {
+        if !module.imports_element_helper && !call.is_block && !call.tag.is_component() {
+            return self.expr(ExprKind::Global("_createElementVNode"));
+        }
         let dynamic_props = call.dynamic_props.as_ref().map(|names| module.hints(names).prop_names);
         let dynamic_props =
             self.each(dynamic_props.unwrap_or_default(), |this, name| this.text(name));

@@ -4,9 +4,10 @@ use blocktree_compiler::shared::{is_model_listener, is_reserved_prop};
 
 use super::{PatchPaths, Place, PostJob, Renderer, node_of};
 use crate::counters::count;
-use crate::host::{DirectiveHook, Host, Namespace, NodeId};
+use crate::host::{DirectiveHook, DirectiveTarget, Host, Namespace, NodeId};
 use crate::js::{Object, Value};
-use crate::vnode::{Children, Flags, PatchFlag, VNode};
+use crate::program::Helper;
+use crate::vnode::{Children, DirectiveBinding, Flags, PatchFlag, VNode};
 use crate::{Eval, Failure, IncidentKind};
 
 impl<'a, H: Host<'a>> Renderer<'a, H> {
@@ -257,20 +258,33 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                 })?;
                 binding.old_value.set(old.value);
             }
-            if let Value::Symbol(_) = binding.dir
-                && hook != DirectiveHook::Unmounted
-            {
+            if touches_element(binding, hook) {
+                let has_transition = vnode.extra(|extras| extras.transition).is_some();
+                let element = node_of(vnode.el.get(), vnode)?;
                 self.host.run_directive(
                     &self.vm,
-                    node_of(vnode.el.get(), vnode)?,
+                    element,
                     hook,
                     binding,
-                    vnode.props.get(),
+                    DirectiveTarget { props: vnode.props.get(), has_transition },
                 )?;
             }
         }
         self.observer.saw_directives(vnode, bindings, hook);
         Ok(())
+    }
+}
+
+/// Whether `v-show` or `v-model` uses its element in this hook, and so throws if it has none.
+fn touches_element(binding: &DirectiveBinding<'_>, hook: DirectiveHook) -> bool {
+    use DirectiveHook::{BeforeMount, BeforeUnmount, BeforeUpdate, Created, Mounted, Updated};
+    match (binding.dir, hook) {
+        (Value::Symbol(Helper::VShow), Updated) => {
+            binding.value.is_truthy() != binding.old_value.get().is_truthy()
+        }
+        (Value::Symbol(Helper::VShow), _) => matches!(hook, BeforeMount | BeforeUnmount),
+        (Value::Symbol(_), _) => matches!(hook, Created | Mounted | BeforeUpdate | Updated),
+        _ => false,
     }
 }
 

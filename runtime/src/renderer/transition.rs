@@ -199,12 +199,16 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     pub(super) fn set_transition(&self, vnode: &'a VNode<'a>, hooks: &'a TransitionHooks<'a>) {
         limits::with_stack(|| {
             if let VNodeType::Suspense = vnode.kind {
-                let active = vnode
-                    .extra(|extras| extras.suspense)
-                    .map(|suspense| suspense.active_branch.get());
-                active
-                    .or(vnode.extra(|extras| extras.suspense_content))
-                    .inspect(|branch| self.set_transition(branch, hooks));
+                match (
+                    vnode.extra(|extras| extras.suspense),
+                    vnode.extra(|extras| extras.suspense_content),
+                ) {
+                    (Some(suspense), _) => self.set_transition(suspense.active_branch.get(), hooks),
+                    // Before the mount it goes no deeper, not even into another Suspense.
+                    (None, Some(content)) => content
+                        .change_extras(self.vm.arena, |extras| extras.transition = Some(hooks)),
+                    (None, None) => {}
+                }
                 return;
             }
             vnode.change_extras(self.vm.arena, |extras| extras.transition = Some(hooks));
