@@ -7,6 +7,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 /// How long one answer may take, starting the process included.
@@ -15,6 +16,8 @@ const TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_ANSWER: u64 = 256 << 20;
 /// How much of the end of its standard error a message quotes, in bytes.
 const MAX_LAST_WORDS: usize = 600;
+/// How many answers are kept. Shrinking asks for the same few templates again and again.
+const MAX_KEPT: usize = 64;
 /// A compiler that fails on this too is broken, and not just wrong about one template.
 const SIMPLEST_TEMPLATE: &str = "<p></p>";
 
@@ -24,6 +27,7 @@ pub struct ExternalCompiler {
     process: Option<Process>,
     /// Whether it has ever answered, once that is known.
     works: Option<bool>,
+    kept: FxHashMap<(String, bool), String>,
 }
 
 /// Why there is no code.
@@ -46,20 +50,29 @@ struct Answer {
 impl ExternalCompiler {
     /// The compiler that the shell starts for `command`.
     pub fn new(command: impl Into<String>) -> Self {
-        Self { command: command.into(), process: None, works: None }
+        Self { command: command.into(), process: None, works: None, kept: FxHashMap::default() }
     }
 
     pub(crate) fn compile(&mut self, template: &str, is_ts: bool) -> Result<String, Refusal> {
         if self.works == Some(false) {
             return Err(Refusal::Broken("has failed on every template so far".into()));
         }
+        let request = (template.to_owned(), is_ts);
+        if let Some(code) = self.kept.get(&request) {
+            return Ok(code.clone());
+        }
         let answer = self.ask(template, is_ts);
         let works =
             self.works.is_some() || answer.is_ok() || self.ask(SIMPLEST_TEMPLATE, false).is_ok();
         self.works = Some(works);
-        answer
+        let code = answer
             .map_err(if works { Refusal::Failure } else { Refusal::Broken })?
-            .map_err(Refusal::Error)
+            .map_err(Refusal::Error)?;
+        if self.kept.len() == MAX_KEPT {
+            self.kept.clear();
+        }
+        self.kept.insert(request, code.clone());
+        Ok(code)
     }
 
     /// The code or the error that the compiler answers, or else what it did instead.

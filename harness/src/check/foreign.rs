@@ -11,6 +11,18 @@ use crate::lanes::Programs;
 use crate::{Problem, ProblemKind, Scenario};
 
 impl Checker {
+    pub(crate) fn has_compiler(&self) -> bool {
+        self.external.is_some()
+    }
+
+    /// Runs `work` with Vue's own output in the block lane.
+    pub(crate) fn without_compiler<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
+        let external = self.external.take();
+        let result = work(self);
+        self.external = external;
+        result
+    }
+
     /// `scenario` with the other compiler's code for each template that has none yet.
     pub(super) fn with_foreign_code<'s>(
         &mut self,

@@ -123,7 +123,7 @@ fn fuzz(args: &Args) -> io::Result<Status> {
 fn status(kind: FailureKind) -> Status {
     match kind {
         FailureKind::Finding(cause) if !cause.is_known() => Status::Finding,
-        FailureKind::CompilersOwn(_) => Status::Finding,
+        FailureKind::CompilersOwn(..) => Status::Finding,
         FailureKind::Panic => Status::Failed,
         _ => Status::Clean,
     }
@@ -157,11 +157,12 @@ impl<'p> Folder<'p> {
 }
 
 fn file_name(kind: FailureKind) -> String {
-    format!(
-        "{}{}.json",
-        if let FailureKind::CompilersOwn(_) = kind { "compiler-" } else { "" },
-        kind.name()
-    )
+    let mut words = vec![kind.name()];
+    if let FailureKind::CompilersOwn(_, ingredients) = kind {
+        words.insert(0, "compiler");
+        words.extend(ingredients.names());
+    }
+    words.join("-") + ".json"
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> io::Error {

@@ -73,11 +73,20 @@ pub struct Group {
     pub smallest: Failure,
     /// The number of the first case that failed so, from 0.
     pub first_case: u64,
-    /// How many cases failed so.
+    /// How many cases failed so. Of another compiler's own failures, only those that were shrunk are counted.
     pub count: u64,
     rank: Option<(Reverse<bool>, Size)>,
     /// How many have been shrunk, by whether they are plain to see.
     shrunk: [usize; 2],
+}
+
+/// A failure to shrink.
+struct Task {
+    number: u64,
+    failure: Failure,
+    is_plain_to_see: bool,
+    /// The first of a cause is shrunk even when the time is over.
+    is_first: bool,
 }
 
 impl Campaign {
@@ -96,6 +105,8 @@ impl Campaign {
         mut watch: impl FnMut(&Progress),
     ) -> Progress {
         let mut progress = Progress::default();
+        // Beside another compiler's faults, one example of each of Vue's is enough.
+        let has_compiler = checkers.iter().any(Checker::has_compiler);
         let mut numbers = self.numbers().peekable();
         while numbers.peek().is_some() && !is_over() {
             let round = Vec::from_iter(numbers.by_ref().take(ROUND));
@@ -104,26 +115,42 @@ impl Campaign {
                     (!is_over()).then(|| case_with_features(self.seed, number))?;
                 let (failure, paths) = attempt(checker, &scenario);
                 let failure = failure.map(|failure| {
-                    let is_wanted = progress
-                        .groups
-                        .get(&failure.kind)
-                        .is_none_or(|group| group.shrunk[1] < SHRUNK);
+                    let group = progress.groups.get(&failure.kind);
+                    let is_wanted =
+                        !has_compiler && group.is_none_or(|group| group.shrunk[1] < SHRUNK);
                     Box::new((is_wanted && failure.is_plain_to_see(checker), failure))
                 });
                 Some((number, features, paths, failure))
             });
-            let mut to_shrink = Vec::new();
+            let (mut vues, mut compilers_own) = (Vec::new(), Vec::new());
             for (number, features, paths, failure) in results.into_iter().flatten() {
                 progress.cases += 1;
                 progress.coverage.add(features, paths);
-                to_shrink.extend(failure.filter(|found| progress.count(number, &found.1, found.0)));
+                let Some((is_plain_to_see, failure)) = failure.map(|found| *found) else {
+                    continue;
+                };
+                let is_first = !progress.groups.contains_key(&failure.kind);
+                let task = Task { number, failure, is_plain_to_see, is_first };
+                if matches!(task.failure.kind, FailureKind::CompilersOwn(..)) {
+                    compilers_own.push(task);
+                } else if progress.count(number, &task.failure, is_plain_to_see)
+                    && (is_first || !has_compiler)
+                {
+                    vues.push(task);
+                }
             }
-            let shrunk =
-                in_parallel(checkers, &to_shrink, |checker, found| found.1.clone().shrink(checker));
-            to_shrink
-                .iter()
-                .zip(shrunk)
-                .for_each(|(found, failure)| progress.offer(failure, found.0));
+            let mut tasks = progress.pick(compilers_own);
+            tasks.append(&mut vues);
+            let shrunk = in_parallel(checkers, &tasks, |checker, task| {
+                (task.is_first || !is_over()).then(|| task.failure.clone().shrink(checker))
+            });
+            for (task, failure) in tasks.iter().zip(shrunk) {
+                let Some(failure) = failure else { continue };
+                if matches!(failure.kind, FailureKind::CompilersOwn(..)) {
+                    progress.count(task.number, &failure, false);
+                }
+                progress.offer(failure, task.is_plain_to_see);
+            }
             watch(&progress);
         }
         progress
@@ -131,6 +158,27 @@ impl Campaign {
 }
 
 impl Progress {
+    /// Which of another compiler's failures to shrink, for only that shows which group one belongs to.
+    ///
+    /// Those that no group accounts for go first, and then the smallest.
+    fn pick(&self, mut tasks: Vec<Task>) -> Vec<Task> {
+        tasks.sort_by_cached_key(|Task { failure, .. }| {
+            let is_accounted_for = self.groups.keys().any(|&kind| failure.kind.may_shrink_to(kind));
+            (is_accounted_for, Size::of(&failure.scenario))
+        });
+        let mut counts = BTreeMap::<&str, usize>::new();
+        tasks.retain_mut(|task| {
+            let name = task.failure.kind.name();
+            let count = *counts.entry(name).and_modify(|count| *count += 1).or_default();
+            let is_found = |kind: &FailureKind| {
+                matches!(kind, FailureKind::CompilersOwn(..)) && kind.name() == name
+            };
+            task.is_first = count == 0 && !self.groups.keys().any(is_found);
+            count < SHRUNK
+        });
+        tasks
+    }
+
     /// Returns whether the failure is worth shrinking.
     fn count(&mut self, number: u64, failure: &Failure, is_plain_to_see: bool) -> bool {
         let first = || Group {
@@ -142,6 +190,7 @@ impl Progress {
         };
         let group = self.groups.entry(failure.kind).or_insert_with(first);
         group.count += 1;
+        group.first_case = group.first_case.min(number);
         let is_wanted = group.shrunk[usize::from(is_plain_to_see)] < SHRUNK
             && (is_plain_to_see || group.shrunk[1] == 0);
         group.shrunk[usize::from(is_plain_to_see)] += usize::from(is_wanted);

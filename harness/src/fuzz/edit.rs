@@ -133,7 +133,7 @@ impl Edit {
     }
 }
 
-fn templates(scenario: &Scenario) -> impl Iterator<Item = &str> {
+pub(super) fn templates(scenario: &Scenario) -> impl Iterator<Item = &str> {
     let components = scenario.components.values().map(|component| component.template.as_str());
     [scenario.template.as_str()].into_iter().chain(components)
 }

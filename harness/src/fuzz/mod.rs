@@ -19,6 +19,7 @@ mod coverage;
 mod edit;
 mod generate;
 mod grammar;
+mod ingredients;
 mod reduce;
 mod trial;
 
@@ -26,5 +27,6 @@ pub use self::campaign::{Campaign, Group, Progress, Shard};
 pub use self::coverage::Coverage;
 pub use self::edit::Size;
 pub use self::generate::{Cases, case};
+pub use self::ingredients::Ingredients;
 pub use self::reduce::Reducer;
 pub use self::trial::{Failure, FailureKind};

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use blocktree_runtime::PatchPaths;
 
-use super::{Reducer, Size};
+use super::{Ingredients, Reducer, Size};
 use crate::check::keep_steps;
 use crate::{Cause, Checker, Finding, Lane, Scenario};
 
@@ -14,7 +14,7 @@ pub enum FailureKind {
     /// The lanes differ.
     Finding(Cause),
     /// They differ with another compiler's code, and not with Vue 3.5.48's.
-    CompilersOwn(Cause),
+    CompilersOwn(Cause, Ingredients),
     /// The case could not be judged. This is the name of the problem.
     Skipped(&'static str),
     /// blocktree itself has a bug.
@@ -25,9 +25,19 @@ impl FailureKind {
     /// The name that messages, JSON and files give it.
     pub fn name(self) -> &'static str {
         match self {
-            Self::Finding(cause) | Self::CompilersOwn(cause) => cause.name(),
+            Self::Finding(cause) | Self::CompilersOwn(cause, _) => cause.name(),
             Self::Skipped(problem) => problem,
             Self::Panic => "panic",
+        }
+    }
+
+    /// Whether a failure of this kind may shrink to one of kind `other`.
+    pub(super) fn may_shrink_to(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::CompilersOwn(cause, more), Self::CompilersOwn(same, fewer)) => {
+                cause == same && more.contains(fewer)
+            }
+            _ => self == other,
         }
     }
 }
@@ -55,10 +65,10 @@ pub(super) fn attempt(checker: &mut Checker, scenario: &Scenario) -> (Option<Fai
     };
     let found = report.findings.pop().map(|finding| Failure {
         kind: if finding.is_compilers_own {
-            FailureKind::CompilersOwn
+            FailureKind::CompilersOwn(finding.cause, Ingredients::of(scenario))
         } else {
-            FailureKind::Finding
-        }(finding.cause),
+            FailureKind::Finding(finding.cause)
+        },
         scenario: finding.scenario.clone(),
         details: Ok(finding),
     });
@@ -84,12 +94,21 @@ impl Failure {
     }
 
     /// The smallest failure of the same kind that edits lead to. One that is plain to see stays so.
-    pub(super) fn shrink(mut self, checker: &mut Checker) -> Self {
+    pub(super) fn shrink(self, checker: &mut Checker) -> Self {
+        match self.kind {
+            // Vue's own output fails so, and that is far quicker to get.
+            FailureKind::Finding(_) => checker.without_compiler(|checker| self.reduce(checker)),
+            _ => self.reduce(checker),
+        }
+    }
+
+    fn reduce(mut self, checker: &mut Checker) -> Self {
         let must_show = self.is_plain_to_see(checker);
         loop {
             let smallest = Reducer::new(self.scenario.clone()).reduce(|candidate| {
-                let failure =
-                    attempt(checker, candidate).0.filter(|failure| failure.kind == self.kind);
+                let failure = attempt(checker, candidate)
+                    .0
+                    .filter(|failure| self.kind.may_shrink_to(failure.kind));
                 failure
                     .filter(|failure| !must_show || failure.is_plain_to_see(checker))
                     .map(|failure| self = failure)

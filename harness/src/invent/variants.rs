@@ -216,6 +216,14 @@ fn variants_of(places: &Places<'_>, id: PlaceId) -> Vec<Variant> {
             variants.extend((places[other].row_depth > 0).then_some(Variant::SecondOf(other)));
         }
     }
+    // A chain of comparisons needs a number that fails them all, to reach its last branch.
+    let is_sample = |value: f64| {
+        place.samples.iter().any(|sample| Variant::Sample(sample.clone()).number() == Some(value))
+    };
+    if kind == Kind::Number && is_sample(1.0) && is_sample(2.0) {
+        let unused = (3..).map(f64::from).find(|value| !is_sample(*value));
+        variants.extend(unused.map(|value| literal(number(value))));
+    }
     let holding = if kind == Kind::Text { Variant::Sample } else { Variant::ListOf };
     variants.extend(
         place

@@ -9,3 +9,5 @@ node replay.js "$PWD"/../../../harness/tests/faults/*.json | tail -n 1
 node expressions.js --count 20000
 node scenarios.js --count 5000
 node scenarios.js --count 1500 --verdicts
+node counts.js
+node corpus.js

@@ -29,6 +29,9 @@ function fill(parent, children) {
   for (const child of children) parent.append(child)
 }
 
+/** A sentence, with what stands between backticks set as code. @param {string} text */
+const prose = text => text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? element('code', {}, part) : part))
+
 /** @type {(Row & {index: number})[]} */
 const files = JSON.parse($('files').textContent).map((row, index) => ({ ...row, index }))
 
@@ -166,7 +169,7 @@ function setUpStepper(updates, count) {
     const index = $('step').valueAsNumber
     const [change, block, full, fates] = updates[index]
     const range = count > updates.length ? `the first ${updates.length} of ${count}` : count
-    $('change').textContent = `Update ${index + 1} of ${range}: ${change}. Visited: ${block} of ${full}.`
+    fill($('change'), prose(`Update ${index + 1} of ${range}: ${change}. Visited: ${block} of ${full}.`))
     views.forEach((view, node) => {
       for (const piece of [view.row, ...view.source]) piece.dataset.fate = fates[node]
       view.fate.textContent = FATES[fates[node]]
@@ -195,13 +198,13 @@ function comparison(sides) {
 
 /** @param {Message} message @param {((offset: number) => number)[]} nodesAt */
 function messageView({ kind, code, title, notes, help, line, at, sides }, nodesAt) {
-  const heading = element('h3', {}, element('code', {}, code ?? kind), title)
+  const heading = element('h3', {}, element('code', { className: 'cause' }, code ?? kind), ...prose(title))
   const node = at && nodesAt[at[0]]?.(at[1])
   if (line) heading.append(element('button', { disabled: !views[node], onclick: () => focusNode(node) }, `line ${line}`))
   const others = notes.filter(note => !sides?.some(([sentence]) => sentence === note))
-  const view = element('article', { className: kind }, heading, ...others.map(note => element('p', {}, note)))
+  const view = element('article', { className: kind }, heading, ...others.map(note => element('p', {}, ...prose(note))))
   if (sides) view.append(comparison(sides))
-  if (help) view.append(element('p', {}, element('b', {}, 'Help: '), help))
+  if (help) view.append(element('p', {}, element('b', {}, 'Help: '), ...prose(help)))
   return view
 }
 

@@ -1,0 +1,176 @@
+//! Code from other compilers: as a scenario's `render`, and from a `--compiler` command.
+
+mod common;
+
+use blocktree::{Cause, Checker, Report, Verdict};
+use blocktree_compiler::{Arena, Mode, Options, compile};
+use common::{Folder, blocktree, repository, scenario};
+use serde_json::json;
+
+const TEMPLATE: &str = "<p :title='title'>{{ text }}</p>";
+
+fn check(render: &str) -> Report {
+    let states = json!([{ "title": "a", "text": "x" }, { "title": "b" }, { "text": "y" }]);
+    Checker::default()
+        .check(&scenario(json!({ "template": TEMPLATE, "render": render, "states": states })))
+}
+
+fn module(call: &str) -> String {
+    let imports =
+        "import { openBlock as _o, createElementBlock as _b, toDisplayString as _s } from 'vue'";
+    format!(
+        "{imports}\nconst _names = ['title']\nexport function render(_ctx, _cache) {{ return (_o(), {call}) }}"
+    )
+}
+
+#[test]
+fn each_way_to_write_right_code_passes() {
+    let forms = [
+        module("_b('p', { title: _ctx.title }, _s(_ctx.text), 9, _names)"),
+        module("_b('p', { title: _ctx['title'] }, _s(this.text), 1 | 8, ['title'])"),
+        "const { openBlock, createBlock } = Vue; return function render(c) { return (openBlock(), createBlock('p', { title: c.title }, c.text, 17)) }".into(),
+        "const _Vue = Vue; return function render(_ctx) { with (_ctx) { const { createVNode: _v } = _Vue; return _v('p', { title }, text) } }".into(),
+        "import * as V from 'vue'; export default (_ctx, _cache, $props, $setup) => V.createVNode('p', { title: $setup.title }, $props.text)".into(),
+        "import { createVNode, withScopeId } from 'vue'; const id = withScopeId('x'); export const render = (_ctx) => createVNode('p', { title: _ctx.title }, _ctx.text)".into(),
+    ];
+    forms.iter().for_each(|code| assert_eq!(check(code).verdict(), Verdict::Ok, "{code}"));
+}
+
+#[test]
+fn each_kind_of_wrong_code_is_the_compilers_own_finding() {
+    let cases = [
+        (module("_b('p', { title: _ctx.title }, _s(_ctx.text), 1)"), Cause::SkippedUpdate, 1),
+        (
+            module("_b('p', { title: _ctx.title }, _s(_ctx.text), 8, _names)"),
+            Cause::SkippedUpdate,
+            2,
+        ),
+        (module("_b('p', null, _s(_ctx.text), 1)"), Cause::WrongAtMount, 0),
+        (module("_b('p', { title: title }, _s(_ctx.text), 9, _names)"), Cause::Throws, 0),
+        (module("_b('p', {"), Cause::InvalidCode, 0),
+        (module("_b('p')") + "\nconst _names = 1", Cause::InvalidCode, 0),
+    ];
+    for (code, cause, step) in cases {
+        let finding = check(&code).findings.remove(0);
+        assert_eq!(
+            (finding.cause, finding.step(), finding.is_compilers_own),
+            (cause, step, true),
+            "{code}"
+        );
+    }
+}
+
+#[test]
+fn valid_code_that_cannot_be_run_is_unsupported_with_its_position() {
+    let report = check(&module("_b('p', null, String(class {}))"));
+    assert_eq!(report.verdict(), Verdict::Unsupported);
+    assert!(
+        report.problems[0].message.contains("at 3:75 of the compiled code"),
+        "{}",
+        report.problems[0].message
+    );
+}
+
+#[test]
+fn our_own_output_read_back_gives_the_same_verdicts() {
+    let with_block =
+        Options { mode: Mode::Function, prefix_identifiers: false, ..Options::default() };
+    let cases = std::fs::read_dir(repository().join("harness/tests/cases"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    for path in cases.filter(|path| path.extension().is_some_and(|it| it == "json")) {
+        let own = blocktree::Scenario::parse(&std::fs::read_to_string(&path).unwrap()).unwrap();
+        let outcome = |scenario| {
+            Vec::from_iter(
+                Checker::default()
+                    .check(scenario)
+                    .findings
+                    .iter()
+                    .map(|it| (it.cause, it.step(), it.is_compilers_own)),
+            )
+        };
+        let mut read_back = own.clone();
+        let code =
+            |template: &str| Some(compile(&Arena::new(), template, &Options::default()).code);
+        read_back.render = code(&own.template);
+        read_back
+            .components
+            .values_mut()
+            .for_each(|component| component.render = code(&component.template));
+        assert_eq!(outcome(&read_back), outcome(&own), "{}", path.display());
+        assert!(Checker::default().check(&read_back).problems.is_empty());
+    }
+    let options = Options {
+        optimizations: with_block.optimizations - blocktree_compiler::Optimizations::CACHE_HANDLERS,
+        ..with_block
+    };
+    assert_eq!(check(&compile(&Arena::new(), TEMPLATE, &options).code).verdict(), Verdict::Ok);
+}
+
+/// A compiler that knows `<p></p>`, and does `otherwise` on a template that holds `bad`.
+#[cfg(unix)]
+fn mock(otherwise: &str) -> String {
+    let code = json!({ "code": "return () => Vue.createVNode('p')" });
+    format!(
+        "while read -r line; do case $line in *bad*) {otherwise};; *) cat <<'END'\n{code}\nEND\n;; esac; done"
+    )
+}
+
+#[cfg(unix)]
+#[test]
+fn a_compiler_that_fails_on_one_template_is_started_again() {
+    let folder = Folder::new("foreign-fails");
+    let files = [folder.write("1.html", "<p>bad</p>"), folder.write("2.html", "<p></p>")];
+    let failures = [
+        ("echo out of memory >&2; exit 3", "ends with exit status: 3, saying: out of memory"),
+        ("echo hello", "answers with neither `code` nor `error`: hello"),
+        ("echo '{\"error\":\"too hard\"}'", "refuses it: too hard"),
+        ("sleep 600", "gives no answer within 10 seconds"),
+    ];
+    for (otherwise, words) in failures {
+        let ran = blocktree(&[
+            "check",
+            "--jobs",
+            "1",
+            "--compiler",
+            &mock(otherwise),
+            &files[0],
+            &files[1],
+        ]);
+        assert!(ran.stdout.contains(words) && ran.stdout.contains("<p>bad</p>"), "{}", ran.stdout);
+        assert!(ran.stderr.contains("1 ok, 1 with a mismatch"), "{}", ran.stderr);
+        assert_eq!(ran.status, 1);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_command_that_never_works_is_an_error() {
+    let ran =
+        blocktree(&["check", "--json", "--compiler", "no-such-compiler", "examples/rows.json"]);
+    assert_eq!((ran.status, &ran.json()[0]["verdict"]), (2, &json!("error")));
+    assert!(ran.stdout.contains("no-such-compiler"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_saved_finding_holds_the_code_and_needs_no_compiler() {
+    let folder = Folder::new("foreign-saved");
+    let file = folder.write("page.html", "<p>{{ text }}</p>");
+    let ran = blocktree(&[
+        "check",
+        "--json",
+        "--compiler",
+        &mock(":"),
+        "--out",
+        &folder.path("out"),
+        &file,
+    ]);
+    let finding = &ran.json()[0]["findings"][0];
+    assert_eq!(finding["compilers_own"], true);
+    assert_eq!(
+        blocktree(&["check", "--json", finding["saved"].as_str().unwrap()]).json()[0]["findings"]
+            [0]["cause"],
+        finding["cause"]
+    );
+}

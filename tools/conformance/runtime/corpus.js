@@ -1,0 +1,40 @@
+// Checks the corpus, replays each finding in real Vue, and checks it again with Vue's own output read back.
+//
+//   node corpus.js
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { blocktree, repository } from './blocktree.js'
+import { keepCssAsWritten } from './browser.js'
+import { judge } from './judge.js'
+import { Tally } from './tally.js'
+
+const LEAST_SHARE_JUDGED = 0.99
+
+keepCssAsWritten()
+const tools = join(repository, 'tools')
+const folder = mkdtempSync(join(tmpdir(), 'blocktree-'))
+const check = (...args) => blocktree(['check', '../corpus', ...args], tools).filter(report => !report.skipped)
+const reports = check('--out', folder)
+
+const judged = reports.filter(({ verdict }) => verdict === 'ok' || verdict === 'mismatch')
+console.log(`Corpus: ${judged.length} of ${reports.length} templates are judged`)
+if (!(judged.length >= LEAST_SHARE_JUDGED * reports.length)) process.exitCode = 1
+
+const replays = new Tally()
+for (const { path, findings } of reports) {
+  for (const { saved, cause } of findings) {
+    // oxlint-disable-next-line no-await-in-loop -- there is one document
+    if (await judge(JSON.parse(readFileSync(saved, 'utf8')))) replays.count('same')
+    else replays.differ(path, 'the lanes agree', cause)
+  }
+}
+replays.report('Findings in real Vue')
+rmSync(folder, { recursive: true })
+
+const readBack = new Tally()
+for (const [index, { path, verdict }] of check('--compiler', 'node adapters/compiler-dom.js').entries()) {
+  if (verdict === reports[index].verdict) readBack.count('same')
+  else readBack.differ(path, reports[index].verdict, verdict)
+}
+readBack.report("Verdicts on Vue's own output")
