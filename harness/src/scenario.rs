@@ -1,5 +1,6 @@
 //! The scenario format, which `docs/scenarios.md` describes.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -139,6 +140,16 @@ impl Scenario {
             .values_mut()
             .map(|component| (component.template.as_str(), &mut component.render));
         [(self.template.as_str(), &mut self.render)].into_iter().chain(others)
+    }
+
+    /// The scenario with no `render`.
+    pub(crate) fn without_code(&self) -> Cow<'_, Self> {
+        if self.units().all(|unit| unit.render.is_none()) {
+            return Cow::Borrowed(self);
+        }
+        let mut bare = self.clone();
+        bare.renders_mut().for_each(|(_, render)| *render = None);
+        Cow::Owned(bare)
     }
 
     /// Quotes the `render` code at `location`, if it lies there.

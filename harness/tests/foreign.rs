@@ -174,3 +174,16 @@ fn a_saved_finding_holds_the_code_and_needs_no_compiler() {
         finding["cause"]
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn shrinking_asks_the_compiler_for_each_smaller_template() {
+    // Its code ends with the length of the request, which tells what it was made for.
+    let compiler = r#"while read -r line; do echo "{\"code\": \"return () => Vue.createVNode('q') // ${#line}\"}"; done"#;
+    let ran = blocktree(&["fuzz", "--json", "--cases", "3", "--compiler", compiler]);
+    assert_eq!(ran.status, 1);
+    let saved = scenario(ran.json()[0]["scenario"].clone());
+    let request = json!({ "template": saved.template, "ts": false }).to_string();
+    assert!(saved.render.unwrap().ends_with(&format!("// {}", request.len())));
+    assert!(saved.template.len() < 10, "{}", saved.template);
+}

@@ -54,11 +54,7 @@ impl Checker {
 
     /// If the finding is about foreign code, says whose fault it is. One that Vue shares is described as Vue's.
     pub(super) fn attribute(&mut self, finding: &mut Finding, states: States) {
-        if finding.scenario.units().all(|unit| unit.render.is_none()) {
-            return;
-        }
-        let mut own = finding.scenario.clone();
-        own.renders_mut().for_each(|(_, render)| *render = None);
+        let Cow::Owned(own) = finding.scenario.without_code() else { return };
         let mut programs = Programs::new(&mut self.compiler, &mut self.programs);
         let report = judge(&mut programs, &mut self.pages, &own, states).report;
         let is_as_wrong = |vues: &Finding| {

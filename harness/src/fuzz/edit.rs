@@ -16,7 +16,7 @@ pub struct Size {
     pub nodes: usize,
     /// Its states.
     pub states: usize,
-    /// The length of its JSON.
+    /// The length of its JSON, without compiled code.
     pub bytes: usize,
 }
 
@@ -25,7 +25,7 @@ impl Size {
     pub fn of(scenario: &Scenario) -> Self {
         let mut nodes = 0;
         templates(scenario).for_each(|template| visit_nodes(template, &mut |_| nodes += 1));
-        let bytes = serde_json::to_string(scenario).map_or(0, |json| json.len());
+        let bytes = serde_json::to_string(&scenario.without_code()).map_or(0, |json| json.len());
         Self { nodes, states: scenario.states.len(), bytes }
     }
 }

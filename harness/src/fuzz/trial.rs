@@ -105,7 +105,9 @@ impl Failure {
     fn reduce(mut self, checker: &mut Checker) -> Self {
         let must_show = self.is_plain_to_see(checker);
         loop {
-            let smallest = Reducer::new(self.scenario.clone()).reduce(|candidate| {
+            // An edited template has to be compiled again.
+            let start = self.scenario.without_code().into_owned();
+            let smallest = Reducer::new(start).reduce(|candidate| {
                 let failure = attempt(checker, candidate)
                     .0
                     .filter(|failure| self.kind.may_shrink_to(failure.kind));
