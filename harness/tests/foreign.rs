@@ -61,6 +61,21 @@ fn each_kind_of_wrong_code_is_the_compilers_own_finding() {
 }
 
 #[test]
+fn a_memo_that_changes_nothing_may_be_left_out_or_added() {
+    let code = |template: &str| compile(&Arena::new(), template, &Options::default()).code;
+    let (memoised, plain) = ("<p v-memo='[a]'><Row/>{{ a }}</p>", "<p><Row/>{{ a }}</p>");
+    for (template, compiled) in [(memoised, plain), (plain, memoised)] {
+        let report = Checker::default().check(&scenario(json!({
+            "template": template,
+            "render": code(compiled),
+            "components": { "Row": { "template": "<i/>" } },
+            "states": [{ "a": 1 }, {}, { "a": 2 }],
+        })));
+        assert_eq!(report.verdict(), Verdict::Ok, "{template}");
+    }
+}
+
+#[test]
 fn valid_code_that_cannot_be_run_is_unsupported_with_its_position() {
     let report = check(&module("_b('p', null, String(class {}))"));
     assert_eq!(report.verdict(), Verdict::Unsupported);

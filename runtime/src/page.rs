@@ -125,7 +125,7 @@ impl<'a> Page<'a> {
         self.renderer.vm.probe(handler)
     }
 
-    /// The components on the page, outside any `v-once` or `v-memo`.
+    /// The components on the page.
     pub fn shown_components(&self) -> impl Iterator<Item = ShownComponent<'a>> {
         self.renderer.shown_components(self.dom().body())
     }

@@ -99,6 +99,8 @@ pub(super) struct Comparison<'c, 'a> {
     expected: &'c Page<'a>,
     /// The full lane, which knows where `v-once` and `v-memo` allow old content. Without it, they allow it everywhere.
     full_lane: Option<Side>,
+    /// Whether `v-once` and `v-memo` excuse nothing.
+    is_strict: bool,
     pairing: Option<&'c mut Pairing>,
     /// The children of the elements that are being compared, as a stack.
     siblings: Vec<Sibling<'a>>,
@@ -125,11 +127,17 @@ impl<'c, 'a> Comparison<'c, 'a> {
             actual,
             expected,
             full_lane,
+            is_strict: false,
             pairing: None,
             siblings: Vec::with_capacity(64),
             unvisited: [actual, expected].map(|page| page.dom().node_count()),
             observations: Vec::new(),
         }
+    }
+
+    /// Compares the content of `v-once` and `v-memo` like any other.
+    pub fn strictly(self) -> Self {
+        Self { is_strict: true, ..self }
     }
 
     /// Also checks that keyed rows keep their nodes alike in both pages.
@@ -172,7 +180,7 @@ impl<'c, 'a> Comparison<'c, 'a> {
 
     fn may_be_stale(&self, side: Side, sibling: &Sibling<'a>) -> bool {
         let page = if side == Side::Actual { self.actual } else { self.expected };
-        sibling.region.is_some_and(|region| {
+        sibling.region.filter(|_| !self.is_strict).is_some_and(|region| {
             self.full_lane.is_none_or(|full| full == side && region.may_be_stale(page.step()))
         })
     }
@@ -370,6 +378,7 @@ impl<'c, 'a> Comparison<'c, 'a> {
         let [ours, theirs] = [self.actual, self.expected].map(|page| {
             let mut shown: Vec<_> = page
                 .shown_components()
+                .filter(|shown| self.is_strict || !shown.is_kept)
                 .map(|shown| ((shown.name, shown.reference.map(describe)), shown))
                 .collect();
             shown.sort_by(|a, b| a.0.cmp(&b.0));

@@ -3,7 +3,7 @@
 use blocktree_runtime::js::Object;
 use blocktree_runtime::{Bump, Eval, Failure, IncidentKind, Location, Page};
 
-use super::compare::{Comparison, Difference, Pairing, Side};
+use super::compare::{Aspect, Comparison, Difference, Pairing, Side};
 use super::finding::Evidence;
 use super::shorten::keep_steps;
 use super::{Blame, Cause, Finding, Report};
@@ -74,6 +74,7 @@ pub(super) fn judge(
         block: Lane::Block.page(arena, optimized, true),
         full: Lane::Full.page(arena, plain, true),
         pairing: Pairing::default(),
+        is_foreign: scenario.units().any(|unit| unit.render.is_some()),
         states,
     };
     let (mut lanes, mut start) = (new_lanes(), 0);
@@ -141,6 +142,8 @@ struct Lanes<'a> {
     block: Page<'a>,
     full: Page<'a>,
     pairing: Pairing,
+    /// Whether the block lane runs another compiler's code.
+    is_foreign: bool,
     states: States,
 }
 
@@ -165,6 +168,17 @@ impl<'a> Lanes<'a> {
                 .following(&mut self.pairing)
                 .run()?,
         };
+        // Another compiler may cache other parts, which then do not line up. Equal pages are still equal.
+        let is_in_line = |difference: &Difference| {
+            matches!(difference.aspect, Aspect::Throws { .. } | Aspect::Identity)
+        };
+        if self.is_foreign
+            && full_fault.is_none()
+            && block_fault.as_ref().is_some_and(|difference| !is_in_line(difference))
+            && Comparison::new(block, full, None).strictly().run()?.is_none()
+        {
+            return Ok(None);
+        }
         Ok(match (block_fault, full_fault) {
             (Some(difference), None) => {
                 Some(Evidence::gather(Blame::Hints, difference, block, full, states))

@@ -18,6 +18,8 @@ pub struct ShownComponent<'a> {
     pub location: Location,
     /// Its first DOM node, unless Vue has lost that.
     pub node: Option<NodeId>,
+    /// Whether it lies in a `v-once` or a `v-memo`.
+    pub is_kept: bool,
     parent: Option<&'a Instance<'a>>,
 }
 
@@ -47,7 +49,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             .unwrap_or(node)
     }
 
-    /// The components that are on the page, outside any `v-once` or `v-memo`.
+    /// The components that are on the page.
     pub fn shown_components(&self, document: NodeId) -> impl Iterator<Item = ShownComponent<'a>> {
         // What a deactivated component has teleported stays in its target, but has its home in the KeepAlive's storage.
         let home =
@@ -60,7 +62,6 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         };
         let is_listed = |instance: &&&Instance<'a>| {
             matches!(instance.definition.render, Render::Template { .. })
-                && instance.region.get().is_none()
         };
         let shown =
             self.observer.instances.iter().filter(is_listed).map(|instance| ShownComponent {
@@ -68,6 +69,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                 reference: instance.reference.get(),
                 location: instance.vnode.get().site.location,
                 node: self.root_node(instance),
+                is_kept: instance.region.get().is_some(),
                 parent: instance.parent,
             });
         shown.filter(move |shown| shown.node.is_none_or(is_on_page))
