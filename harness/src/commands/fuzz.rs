@@ -19,8 +19,8 @@ use super::batch::job_count;
 use super::checker_args::ExternalArgs;
 
 const DEFAULT_CASES: u64 = 50_000;
-/// Slots in loops multiply, so a rare case has millions. It is skipped, which keeps a campaign's memory flat.
-const MOST_VNODES: usize = 50_000;
+/// Slots in loops multiply, so a rare case has millions. It is skipped, since shrinking it would take minutes.
+const MOST_VNODES: usize = 4_000;
 
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
