@@ -2,18 +2,28 @@
 
 use std::time::{Duration, Instant};
 
-/// Reads `[template, isTs]` pairs from the JSON file that is the first argument, gives them all to
-/// `compile` over and over for a second, and prints the seconds that the median pass took.
+/// Reads `[template, isTs]` pairs from the JSON file that is the first argument, and gives them all
+/// to `compile` in turn, over and over for a second. Prints the sum of each template's best time in
+/// seconds, which other work on the machine hardly changes.
 ///
 /// # Panics
 ///
 /// If that file is missing or malformed.
-pub fn print_median_pass(mut compile: impl FnMut(&str, bool) -> usize) {
+pub fn print_best_times(mut compile: impl FnMut(&str, bool) -> usize) {
     let path = std::env::args().nth(1).expect("the first argument is a JSON file of templates");
     let json = std::fs::read_to_string(path).expect("the file of templates is readable");
     let templates: Vec<(String, bool)> = serde_json::from_str(&json).expect("it holds pairs");
-    let pass = || templates.iter().map(|(template, is_ts)| compile(template, *is_ts)).sum();
-    println!("{}", median_pass(pass).as_secs_f64());
+    let mut best = vec![Duration::MAX; templates.len()];
+    let (start, mut passes) = (Instant::now(), 0);
+    while passes < 3 || start.elapsed() < Duration::from_secs(1) {
+        for ((template, is_ts), best) in templates.iter().zip(&mut best) {
+            let before = Instant::now();
+            std::hint::black_box(compile(template, *is_ts));
+            *best = before.elapsed().min(*best);
+        }
+        passes += 1;
+    }
+    println!("{}", best.iter().sum::<Duration>().as_secs_f64());
 }
 
 /// Runs `pass` over and over for a second, and gives the time of the median one.

@@ -3,8 +3,8 @@
 //
 //   npm ci --prefix tools/peers && node tools/peers/compile-speed.js [FOLDER]
 //
-// The contenders take turns for several rounds. A turn gives the median of its passes over the
-// corpus, and the table has each contender's best turn, which a busy machine disturbs least.
+// The contenders take turns for several rounds. A turn is some passes over the corpus, and gives
+// the sum of each template's best time. The table has each contender's best turn.
 import { execFileSync } from 'node:child_process'
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
@@ -31,24 +31,27 @@ const scratch = mkdtempSync(join(tmpdir(), 'blocktree-'))
 const list = join(scratch, 'templates.json')
 writeFileSync(list, JSON.stringify(templates))
 
-/** The seconds of the median pass in about a second of them. @param {() => void} pass */
-function medianPass(pass) {
-  const passes = []
-  for (const start = performance.now(); passes.length < 3 || performance.now() - start < 1000; ) {
-    const before = performance.now()
-    pass()
-    passes.push((performance.now() - before) / 1000)
+/**
+ * Runs `work` on all items, over and over for a second, and sums the best seconds of each.
+ * @type {<T>(items: T[], work: (item: T) => unknown) => number}
+ */
+function bestTimes(items, work) {
+  const best = items.map(() => Infinity)
+  for (let passes = 0, start = performance.now(); passes < 3 || performance.now() - start < 1000; passes++) {
+    for (const [index, item] of items.entries()) {
+      const before = performance.now()
+      work(item)
+      best[index] = Math.min(best[index], performance.now() - before)
+    }
   }
-  return passes.toSorted((a, b) => a - b)[passes.length >> 1]
+  return best.reduce((sum, time) => sum + time) / 1000
 }
 
 const DEFAULTS = { mode: 'module', prefixIdentifiers: true, hoistStatic: true, cacheHandlers: true }
 
 /** @type {(compile: Function, more?: object) => () => number} */
 const inNode = (compile, more) => () =>
-  medianPass(() => {
-    for (const [text, isTs] of templates) compile(text, { ...DEFAULTS, isTs, isTS: isTs, ...more })
-  })
+  bestTimes(templates, ([text, isTs]) => compile(text, { ...DEFAULTS, isTs, isTS: isTs, ...more }))
 /** @type {(program: string, ...more: string[]) => () => number} */
 const inRust = (program, ...more) => () => Number(execFileSync(join(root, 'target', program), [list, ...more], { encoding: 'utf8' }))
 const command = ['compile', '--json', '--jobs', '1', ...corpus.map(file => file.path)]
@@ -59,7 +62,7 @@ const contenders = {
   'vize 0.443': inRust('peers/release/vize-crate'),
   '@vue/compiler-dom': inNode(dom.compile),
   'blocktree compile --json, whole process': () =>
-    medianPass(() => execFileSync(join(root, 'target/release/blocktree'), command, { stdio: 'ignore' })),
+    bestTimes([command], args => execFileSync(join(root, 'target/release/blocktree'), args, { stdio: 'ignore' })),
   'blocktree, SSR': inRust('release/time-compile', 'ssr'),
   '@vue/compiler-ssr': inNode(ssr.compile),
   'blocktree, source maps': inRust('release/time-compile', 'map'),

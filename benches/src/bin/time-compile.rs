@@ -11,7 +11,7 @@ fn main() {
         ..Options::default()
     });
     let mut arena = Arena::new();
-    blocktree_benches::timing::print_median_pass(|text, is_ts| {
+    blocktree_benches::timing::print_best_times(|text, is_ts| {
         arena.reset();
         let options = &options[usize::from(is_ts)];
         let output = compile(&arena, text, options);

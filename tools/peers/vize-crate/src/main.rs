@@ -4,6 +4,7 @@
 //! compiler for `blocktree check --compiler` and `blocktree fuzz --compiler`.
 
 #[path = "../../../../benches/src/timing.rs"]
+#[expect(dead_code, reason = "other benchmarks use the rest")]
 mod timing;
 
 use serde_json::{Value, json};
@@ -26,7 +27,7 @@ fn main() {
         (errors.first().map(|error| error.message.to_string()), output)
     };
     if std::env::args().len() > 1 {
-        return timing::print_median_pass(|template, is_ts| compile(template, is_ts).1.code.len());
+        return timing::print_best_times(|template, is_ts| compile(template, is_ts).1.code.len());
     }
     for line in std::io::stdin().lines().map_while(Result::ok) {
         let request: Value = serde_json::from_str(&line).expect("a request is JSON");
