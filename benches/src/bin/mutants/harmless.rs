@@ -53,16 +53,6 @@ pub fn reason<'a>(
             name => is_fixed_prop(name).then_some(FIXED),
         },
         Change::Unblock => unblocked(call, &content, around),
-        Change::StableSlots
-            if is_forwarding(call)
-                && dynamic_props(call, hoists)
-                    .iter()
-                    .any(|name| prop(call, hoists, name).is_some_and(is_always_new)) =>
-        {
-            Some(
-                "an inline object or function updates the component on every render, and a forwarded slot is looked up then",
-            )
-        }
         Change::StableSlots => stable_slots(call, &content, around),
         Change::CacheNode
             if around.role != Role::Row
@@ -83,8 +73,12 @@ pub fn reason<'a>(
             Expr::BranchKey(_) => Some(
                 "the other branches keep their generated keys, so this one still differs from each",
             ),
-            Expr::User(key) if around.role == Role::Row && reads_only(key, &around.positions) => {
-                Some("the key follows the row's position")
+            Expr::User(key)
+                if around.role == Role::Row
+                    && reads_only(key, &around.positions)
+                    && !matches!(call.tag, Tag::Component(Expr::Call(_))) =>
+            {
+                Some("the key follows the row's position, and all rows have one tag")
             }
             _ => None,
         },
@@ -181,13 +175,6 @@ fn unblocked(
         }
         Role::Branch | Role::Child if is_tracked && content.dynamic_count == 0 => {
             Some("its flag gets it collected, and its own block is empty")
-        }
-        Role::Branch
-            if usize::from(is_tracked) + content.dynamic_count != 1 && around.is_in_flat_block =>
-        {
-            Some(
-                "a switch of branch changes the length of the enclosing block, which makes Vue diff it",
-            )
         }
         Role::Child if matches!(call.tag, Tag::Element("svg" | "math" | "foreignObject")) => Some(
             "only the namespace of new children depends on it, and it has no `v-if` or `v-for`",
@@ -347,16 +334,4 @@ fn reads_only(code: &Expression<'_>, names: &[&str]) -> bool {
 
 fn is_forwarding(call: &VNodeCall<'_>) -> bool {
     matches!(&call.children, Some(Expr::Slots(slots)) if slots.flag == Some(SlotFlag::Forwarded))
-}
-
-/// Whether a prop is an inline function, object or array.
-fn is_always_new(value: &Expr<'_>) -> bool {
-    match value {
-        Expr::Handler(_) => true,
-        Expr::User(code) if let Syntax::Expression(tree) = code.syntax() => {
-            let text = code.text.trim();
-            tree.is_function() || (text.starts_with(['{', '[']) && text.ends_with(['}', ']']))
-        }
-        _ => false,
-    }
 }

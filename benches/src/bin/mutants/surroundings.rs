@@ -25,8 +25,6 @@ pub struct Surroundings<'a> {
     pub is_forwarded: bool,
     /// It lies in `v-once`.
     pub is_once: bool,
-    /// Its parent is a block that collects each of its children, and nothing deeper.
-    pub is_in_flat_block: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -90,8 +88,6 @@ fn inside<'a>(expr: &Expr<'a>, hoists: &[Expr<'a>], mut it: Surroundings<'a>) ->
 }
 
 fn inside_vnode<'a>(call: &VNodeCall<'a>, mut it: Surroundings<'a>) -> Surroundings<'a> {
-    it.is_in_flat_block = call.children.as_ref().is_some_and(is_flat)
-        && (call.is_block || matches!(call.children, Some(Expr::Slots(_))));
     if let Some(Expr::Slots(slots)) = &call.children {
         it.is_untracked = matches!(
             call.tag,
@@ -114,22 +110,6 @@ fn inside_vnode<'a>(call: &VNodeCall<'a>, mut it: Surroundings<'a>) -> Surroundi
         it.is_forwarded &= is_list;
     }
     it
-}
-
-/// Whether each of these children is collected, and has no children that its parent's block would collect.
-fn is_flat(children: &Expr<'_>) -> bool {
-    match children {
-        Expr::Array(items) => items.iter().all(is_flat),
-        Expr::Slots(slots) => slots.fixed.iter().all(|slot| is_flat(&slot.function)),
-        Expr::SlotFunction(function) => is_flat(&function.body),
-        Expr::Conditional(_) | Expr::SlotOutlet(_) => true,
-        Expr::Text(text) => !text.patch_flag.bits().is_empty(),
-        Expr::VNode(call) => {
-            let is_leaf = !matches!(call.children, Some(Expr::Array(_)));
-            call.is_block || (is_leaf && (call.tag.is_component() || is_flagged(call)))
-        }
-        _ => false,
-    }
 }
 
 /// Whether its flag makes a block collect it.
