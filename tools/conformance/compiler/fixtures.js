@@ -27,7 +27,8 @@ function withVueOutput(fixture) {
 
 /** Each fixture file, with the text that it should have. @returns {[string, string][]} */
 export function expectedFixtures() {
-  return readdirSync(FOLDER).map(name => {
+  const names = readdirSync(FOLDER).filter(name => name.endsWith('.txt'))
+  return names.map(name => {
     const fixtures = readFileSync(join(FOLDER, name), 'utf8').split(/^=== /m).slice(1)
     return [join(FOLDER, name), fixtures.map(fixture => withVueOutput(fixture)).join('')]
   })
