@@ -53,6 +53,8 @@ pub enum IncidentKind {
     ConditionalSlotOnElement,
     /// A Suspense gives its content a block from which cached content is missing.
     OnceInSuspense,
+    /// A Suspense gives its content a block while tracking is paused, so the block is empty.
+    SuspenseUntracked,
     /// A child that has a DOM node of its own is handed that of the one that it replaced.
     NodeOverwritten,
     /// Stringified content is patched into a copy that has no DOM nodes, and is given none.

@@ -39,6 +39,8 @@ pub enum Cause {
     ConditionalSlotOnElement,
     /// The block that a Suspense makes for its content forgets that it holds `v-once`.
     OnceInSuspense,
+    /// The block that a Suspense makes for its content is empty, because tracking was paused twice.
+    SuspenseUntracked,
     /// A vnode that was given to `:is` and has just been mounted was handed the DOM node of the one that it replaced.
     NodeOverwritten,
     /// A copy of stringified content was not given the DOM nodes of the one before.
@@ -205,6 +207,11 @@ impl Cause {
                 "once-in-suspense",
                 "what this `v-once` holds is not unmounted with its Suspense",
                 "make the root of the Suspense a block, for instance with a `:key`",
+            ),
+            Self::SuspenseUntracked => (
+                "suspense-untracked",
+                "what lies below the root of this nested Suspense is never updated",
+                "move the inner Suspense into a component of its own",
             ),
             Self::NodeOverwritten => (
                 "picked-vnode-loses-node",

@@ -71,6 +71,7 @@ fn cause_of(incident: &Incident, all: &[Incident]) -> Cause {
         IncidentKind::KeptAliveUnderOneKey => Cause::KeptAliveUnderOneKey,
         IncidentKind::ConditionalSlotOnElement => Cause::ConditionalSlotOnElement,
         IncidentKind::OnceInSuspense => Cause::OnceInSuspense,
+        IncidentKind::SuspenseUntracked => Cause::SuspenseUntracked,
         IncidentKind::NodeOverwritten => Cause::NodeOverwritten,
         IncidentKind::StringifiedWithoutNodes => Cause::StringifiedWithoutNodes,
         IncidentKind::ModelMissesValue => Cause::ModelMissesValue,

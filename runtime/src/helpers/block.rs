@@ -63,6 +63,11 @@ impl<'a> BlockStack<'a> {
         self.pauses.get() <= 0
     }
 
+    /// Whether tracking is paused exactly once. Suspense takes any other count for not paused.
+    pub fn is_paused_once(&self) -> bool {
+        self.pauses.get() == 1
+    }
+
     /// The block that collects now.
     #[inline]
     pub fn collecting(&self) -> Option<&'a Block<'a>> {

@@ -40,7 +40,7 @@ impl<'a> Vm<'a> {
 
     fn suspense_branch(&self, slot: Value<'a>) -> Eval<&'a VNode<'a>> {
         let (content, block) = if self.has_hints()
-            && self.blocks.is_tracking()
+            && !self.blocks.is_paused_once()
             && as_slot(slot).is_some_and(|slot| slot.is_compiled)
         {
             self.blocks.open(self.arena, false);
@@ -60,6 +60,9 @@ impl<'a> Vm<'a> {
         if let Some(block) = block.filter(|_| branch.dynamic_children.get().is_none()) {
             if block.has_once.get() || branch.extra(|extras| extras.kept).is_some() {
                 self.report(IncidentKind::OnceInSuspense, branch.site.location, None);
+            }
+            if !self.blocks.is_tracking() {
+                self.report(IncidentKind::SuspenseUntracked, branch.site.location, None);
             }
             let others: Vec<_> =
                 block.vnodes.iter().filter(|&vnode| !std::ptr::eq(vnode, branch)).collect();
