@@ -9,16 +9,16 @@ use oxc_span::GetSpan;
 use oxc_syntax::scope::ScopeFlags;
 
 use super::declarations::{block_names, bound_names, header_names, parameter_names};
-use super::syntax::TREE_OFFSET;
+use super::parser::{Refusal, in_text};
 use super::{Dialect, Expression, Goal, Identifier, Role, Syntax, Write, early_errors};
 use crate::names::Scope;
-use crate::{Arena, List, Span};
+use crate::{Arena, List};
 
 /// The identifiers of `syntax`, or its first early error.
 pub(super) fn identifiers<'a>(
     expression: &Expression<'a>,
     syntax: Syntax<'a>,
-) -> Result<&'a [Identifier<'a>], String> {
+) -> Result<&'a [Identifier<'a>], Refusal> {
     let (arena, is_module) = (expression.arena, expression.dialect != Dialect::Script);
     let mut collector = Collector {
         arena,
@@ -26,7 +26,9 @@ pub(super) fn identifiers<'a>(
         scope: Scope::new(arena),
         target_role: Role::empty(),
         declares_parameters: expression.goal == Goal::Params,
-        may_have_early_error: is_module || expression.goal != Goal::Expression,
+        may_have_early_error: is_module
+            || expression.goal != Goal::Expression
+            || expression.text.contains('<'),
     };
     match syntax {
         Syntax::Expression(tree) => {
@@ -46,7 +48,7 @@ pub(super) fn identifiers<'a>(
         Syntax::Path(_) | Syntax::Blank | Syntax::Invalid => {}
     }
     if collector.may_have_early_error {
-        early_errors::check(syntax, is_module, arena)?;
+        early_errors::check(syntax, expression.text, is_module, arena)?;
     }
     Ok(collector.found.into_bump_slice())
 }
@@ -60,10 +62,6 @@ struct Collector<'a> {
     /// A binding at this point is one of the expression's own parameters.
     declares_parameters: bool,
     may_have_early_error: bool,
-}
-
-const fn in_text(span: oxc_span::Span) -> Span {
-    Span { start: span.start.saturating_sub(TREE_OFFSET), end: span.end - TREE_OFFSET }
 }
 
 impl<'a> Collector<'a> {
@@ -267,7 +265,7 @@ impl<'a> VisitJs<'a> for Collector<'a> {
         self.visit_expression(&assertion.expression);
     }
 
-    fn visit_ts_type_assertion(&mut self, assertion: &js::TSTypeAssertion<'a>) {
+    fn visit_ts_satisfies_expression(&mut self, assertion: &js::TSSatisfiesExpression<'a>) {
         self.may_have_early_error = true;
         self.visit_expression(&assertion.expression);
     }
@@ -288,7 +286,6 @@ impl<'a> VisitJs<'a> for Collector<'a> {
                 Write::Assign { operator: assignment.operator.as_str(), right },
             );
         } else {
-            self.may_have_early_error |= early_errors::has_bare_assertion(assignment);
             self.target(&assignment.left, Role::REFERENCE | Role::DESTRUCTURED);
         }
         self.visit_expression(&assignment.right);
@@ -363,7 +360,8 @@ impl<'a> VisitJs<'a> for Collector<'a> {
     }
 
     fn visit_formal_parameter(&mut self, parameter: &js::FormalParameter<'a>) {
-        let annotated = parameter.type_annotation.as_ref().map(|annotation| annotation.span.end);
+        let marked = parameter.optional.then(|| parameter.pattern.span().end + 1);
+        let annotated = parameter.type_annotation.as_ref().map(|it| it.span.end).or(marked);
         if let Some(default) = &parameter.initializer {
             self.binding(&parameter.pattern, annotated, Role::REFERENCE);
             self.visit_expression(default);

@@ -1,42 +1,33 @@
 //! The syntax errors that oxc's parser leaves to a later pass, and that Vue's parser reports.
 
-use oxc_ast::ast as js;
+use oxc_ast::{AstKind, ast as js};
 use oxc_ast_visit::{Visit, walk};
-use oxc_span::GetSpan;
 use oxc_syntax::scope::ScopeFlags;
 
 use super::Syntax;
 use super::declarations::{bound_names, parameter_names};
+use super::oversights::oversight;
+use super::parser::Refusal;
 use crate::names::NameMap;
-use crate::{Arena, List};
+use crate::{Arena, List, Span};
 
 /// The first early error in `syntax`.
 pub(super) fn check<'a>(
     syntax: Syntax<'a>,
+    text: &'a str,
     is_module: bool,
     arena: &'a Arena,
-) -> Result<(), String> {
+) -> Result<(), Refusal> {
     let mut checker =
-        Checker { arena, frames: arena.list([]), place: Place::default(), error: None };
+        Checker { arena, text, frames: arena.list([]), place: Place::default(), error: None };
     checker.place.is_strict = is_module;
-    checker.frame(true, |checker| match syntax {
-        Syntax::Expression(tree) => checker.visit_expression(tree),
-        Syntax::Statements(program) => checker.visit_statements(&program.body),
-        Syntax::Params(params) => checker.visit_formal_parameters(params),
-        Syntax::Path(_) | Syntax::Blank | Syntax::Invalid => {}
-    });
-    checker.error.map_or(Ok(()), Err)
-}
-
-/// Whether it is like `<T>a = b`, and not like `(<T>a) = b`.
-pub(super) fn has_bare_assertion(assignment: &js::AssignmentExpression<'_>) -> bool {
-    use js::AssignmentTarget::{TSAsExpression, TSSatisfiesExpression, TSTypeAssertion};
-    matches!(assignment.left, TSAsExpression(_) | TSSatisfiesExpression(_) | TSTypeAssertion(_))
-        && assignment.left.span().start == assignment.span.start
+    checker.frame(true, |checker| syntax.visit(checker));
+    checker.error.map_or(Ok(()), |reason| Err(Refusal::Syntax(reason, Span::default())))
 }
 
 struct Checker<'a> {
     arena: &'a Arena,
+    text: &'a str,
     /// The functions and blocks around this point.
     frames: List<'a, Frame<'a>>,
     place: Place<'a>,
@@ -94,6 +85,13 @@ impl<'a> Checker<'a> {
         }
     }
 
+    fn check_name(&mut self, name: &str) {
+        self.refuse_if(
+            self.place.is_strict && is_strictly_reserved(name),
+            "strict code reserves this name",
+        );
+    }
+
     fn frame(&mut self, is_function: bool, walk: impl FnOnce(&mut Self)) {
         self.frames.push(Frame { is_function, names: NameMap::new(self.arena) });
         walk(self);
@@ -134,7 +132,18 @@ impl<'a> Checker<'a> {
     }
 }
 
+word_set! {
+    fn is_strictly_reserved:
+    "implements" "interface" "let" "package" "private" "protected" "public" "static" "yield"
+}
+
 impl<'a> Visit<'a> for Checker<'a> {
+    fn enter_node(&mut self, node: AstKind<'a>) {
+        if let Some(reason) = oversight(node, self.text) {
+            self.refuse_if(true, reason);
+        }
+    }
+
     fn visit_formal_parameters(&mut self, params: &js::FormalParameters<'a>) {
         let is_plain = |it: &js::FormalParameter<'_>| {
             it.pattern.is_binding_identifier() && it.initializer.is_none()
@@ -181,10 +190,6 @@ impl<'a> Visit<'a> for Checker<'a> {
     }
 
     fn visit_class(&mut self, class: &js::Class<'a>) {
-        self.refuse_if(
-            class.is_declaration() && class.id.is_none(),
-            "a class statement needs a name",
-        );
         if let Some(name) = class.id.as_ref().filter(|_| class.is_declaration()) {
             self.declare(name.name.as_str(), Declared::Unique, false);
         }
@@ -263,6 +268,11 @@ impl<'a> Visit<'a> for Checker<'a> {
             self.place.is_in_field && reference.name == "arguments",
             "a class field has no `arguments`",
         );
+        self.check_name(reference.name.as_str());
+    }
+
+    fn visit_binding_identifier(&mut self, binding: &js::BindingIdentifier<'a>) {
+        self.check_name(binding.name.as_str());
     }
 
     fn visit_numeric_literal(&mut self, number: &js::NumericLiteral<'a>) {
@@ -276,29 +286,11 @@ impl<'a> Visit<'a> for Checker<'a> {
         );
     }
 
-    fn visit_assignment_expression(&mut self, assignment: &js::AssignmentExpression<'a>) {
-        self.refuse_if(
-            has_bare_assertion(assignment),
-            "a type assertion that is assigned to needs brackets",
-        );
-        walk::walk_assignment_expression(self, assignment);
-    }
-
     fn visit_ts_type(&mut self, annotation: &js::TSType<'a>) {
-        use js::TSType::{JSDocNonNullableType, JSDocNullableType, JSDocUnknownType};
-        let is_js_doc = matches!(
-            annotation,
-            JSDocNullableType(_) | JSDocNonNullableType(_) | JSDocUnknownType(_)
-        );
-        self.refuse_if(is_js_doc, "`?` and `!` are not part of a type");
         self.frame(true, |this| walk::walk_ts_type(this, annotation));
     }
 
     fn visit_private_identifier(&mut self, _: &js::PrivateIdentifier<'a>) {
         self.refuse_if(!self.place.is_in_class, "a private name needs a class around it");
-    }
-
-    fn visit_import_meta(&mut self, _: &js::ImportMeta) {
-        self.refuse_if(true, "a template has no `import.meta`");
     }
 }

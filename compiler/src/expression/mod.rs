@@ -3,7 +3,10 @@
 mod collect;
 mod declarations;
 mod early_errors;
+mod oversights;
+mod parser;
 mod scan;
+mod slips;
 mod syntax;
 
 use std::cell::Cell;

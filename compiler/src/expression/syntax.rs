@@ -3,12 +3,11 @@
 use std::cell::Cell;
 
 use oxc_ast::ast as js;
-use oxc_parser::{ParseOptions, Parser};
-use oxc_span::SourceType;
+use oxc_ast_visit::Visit;
 
+use super::parser::{Refusal, TREE_OFFSET};
 use super::scan::scan;
-use super::{Access, Dialect, Expression, Form, Goal, Identifier, Role, State, collect};
-use crate::limits::{Exceeded, MAX_BRACKET_DEPTH, MAX_EXPRESSION_BYTES, guard_javascript};
+use super::{Access, Dialect, Expression, Form, Goal, Identifier, Role, State, collect, slips};
 use crate::shared::is_simple_identifier;
 use crate::{Code, Diagnostic, Span};
 
@@ -33,8 +32,41 @@ pub enum Syntax<'a> {
     Invalid,
 }
 
-/// How far the text is shifted in what oxc reads, by the bracket or space before it.
-pub(super) const TREE_OFFSET: u32 = 1;
+impl<'a> Syntax<'a> {
+    pub(super) fn form(self) -> Form {
+        use js::Expression as Js;
+        let (tree, can_be_member) = match self {
+            Self::Expression(tree) => (tree, true),
+            Self::Statements(program) => match program.body.first() {
+                Some(js::Statement::ExpressionStatement(first)) => (&first.expression, false),
+                _ => return Form::Other,
+            },
+            _ => return Form::Other,
+        };
+        let is_member = match tree.get_inner_expression() {
+            Js::ArrowFunctionExpression(_) | Js::FunctionExpression(_) => return Form::Function,
+            Js::Identifier(identifier) => identifier.name != "undefined",
+            Js::ChainExpression(chain) => match &chain.expression {
+                js::ChainElement::CallExpression(_) => false,
+                js::ChainElement::TSNonNullExpression(asserted) => {
+                    asserted.expression.get_inner_expression().is_member_expression()
+                }
+                _ => true,
+            },
+            other => other.is_member_expression(),
+        };
+        if is_member && can_be_member { Form::Member } else { Form::Other }
+    }
+
+    pub(super) fn visit(self, visitor: &mut impl Visit<'a>) {
+        match self {
+            Self::Expression(tree) => visitor.visit_expression(tree),
+            Self::Statements(program) => visitor.visit_statements(&program.body),
+            Self::Params(params) => visitor.visit_formal_parameters(params),
+            Self::Path(_) | Self::Blank | Self::Invalid => {}
+        }
+    }
+}
 
 impl<'a> Expression<'a> {
     /// The tree. It is parsed at most once.
@@ -107,11 +139,17 @@ impl<'a> Expression<'a> {
 
     pub(super) fn read_with_oxc(&mut self) -> Result<(), Diagnostic> {
         self.state = State::Invalid;
-        let (syntax, identifiers) =
-            self.parse(|syntax| Ok((syntax, collect::identifiers(self, syntax)?)))?;
-        self.syntax.set(Some(self.arena.alloc(syntax)));
-        self.identifiers = identifiers;
-        self.form = form_of(syntax);
+        let read = self.parse(|syntax| {
+            let identifiers = collect::identifiers(self, syntax)?;
+            self.syntax.set(Some(self.arena.alloc(syntax)));
+            Ok((identifiers, syntax.form()))
+        });
+        (self.identifiers, self.form) = read.or_else(|refusal| match refusal {
+            Refusal::Limit(limit) => Err(Diagnostic::exceeded(limit, self.span)),
+            Refusal::Syntax(reason, stop) => slips::read(self, stop).ok_or_else(|| {
+                Diagnostic::new(Code::InvalidExpression, self.span).with_detail(reason)
+            }),
+        })?;
         self.state = State::Parsed;
         Ok(())
     }
@@ -144,58 +182,6 @@ impl<'a> Expression<'a> {
         let mut alone = Self::new(self.arena, text, self.span, Goal::Expression);
         alone.read().map_or(Form::Other, |()| alone.form)
     }
-
-    /// Parses the text inside the brackets that Vue puts around it, and hands the tree to `then`
-    /// while there is stack enough to walk it.
-    fn parse<T>(
-        &self,
-        then: impl FnOnce(Syntax<'a>) -> Result<T, String>,
-    ) -> Result<T, Diagnostic> {
-        let run = || match self.dialect {
-            // oxc takes a few comparisons for type arguments, where Babel does not.
-            Dialect::Script => self
-                .run_oxc(SourceType::ts().with_script(true))
-                .or_else(|error| self.run_oxc(SourceType::script()).map_err(|_| error)),
-            Dialect::Module { is_ts: true } => self.run_oxc(SourceType::ts().with_module(true)),
-            Dialect::Module { is_ts: false } => self.run_oxc(SourceType::mjs()),
-        };
-        Exceeded::check(self.text.len(), MAX_EXPRESSION_BYTES, "bytes in an expression")
-            .and_then(|()| guard_javascript(self.text, MAX_BRACKET_DEPTH, || then(run()?)))
-            .map_err(|limit| Diagnostic::exceeded(limit, self.span))?
-            .map_err(|reason| {
-                Diagnostic::new(Code::InvalidExpression, self.span).with_detail(reason)
-            })
-    }
-
-    fn run_oxc(&self, dialect: SourceType) -> Result<Syntax<'a>, String> {
-        let arena = self.arena;
-        let code = arena.concat(&match self.goal {
-            Goal::Expression => ["(", self.text, ")"],
-            Goal::Statements => [" ", self.text, " "],
-            Goal::Params => ["(", self.text, ")=>{}"],
-        });
-        let options = ParseOptions { enable_ident_hashes: false, ..ParseOptions::default() };
-        let parser = Parser::new(&arena.javascript, code, dialect).with_options(options);
-        if self.goal == Goal::Statements {
-            let parsed = parser.parse();
-            return match parsed.diagnostics.into_iter().next() {
-                Some(error) => Err(error.message.to_string()),
-                None => Ok(Syntax::Statements(arena.alloc(parsed.program))),
-            };
-        }
-        let tree = parser.parse_expression().map_err(|errors| {
-            errors.into_iter().next().map(|error| error.message.to_string()).unwrap_or_default()
-        })?;
-        Ok(match (&*arena.alloc(tree), self.goal) {
-            (js::Expression::ArrowFunctionExpression(arrow), Goal::Params) => {
-                Syntax::Params(&arrow.params)
-            }
-            (js::Expression::ParenthesizedExpression(ours), _) => {
-                Syntax::Expression(&ours.expression)
-            }
-            (unbalanced, _) => Syntax::Expression(unbalanced),
-        })
-    }
 }
 
 impl<'a> Identifier<'a> {
@@ -210,31 +196,6 @@ impl<'a> Identifier<'a> {
             write: Cell::new(None),
         }
     }
-}
-
-fn form_of(syntax: Syntax<'_>) -> Form {
-    use js::Expression as Js;
-    let (tree, can_be_member) = match syntax {
-        Syntax::Expression(tree) => (tree, true),
-        Syntax::Statements(program) => match program.body.first() {
-            Some(js::Statement::ExpressionStatement(first)) => (&first.expression, false),
-            _ => return Form::Other,
-        },
-        _ => return Form::Other,
-    };
-    let is_member = match tree.get_inner_expression() {
-        Js::ArrowFunctionExpression(_) | Js::FunctionExpression(_) => return Form::Function,
-        Js::Identifier(identifier) => identifier.name != "undefined",
-        Js::ChainExpression(chain) => match &chain.expression {
-            js::ChainElement::CallExpression(_) => false,
-            js::ChainElement::TSNonNullExpression(asserted) => {
-                asserted.expression.get_inner_expression().is_member_expression()
-            }
-            _ => true,
-        },
-        other => other.is_member_expression(),
-    };
-    if is_member && can_be_member { Form::Member } else { Form::Other }
 }
 
 fn is_ascii_name(text: &str) -> bool {

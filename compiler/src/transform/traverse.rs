@@ -14,12 +14,12 @@ pub struct Place<'p, 'a> {
     /// Its earlier siblings, which have been transformed. They may be changed or removed.
     pub before: &'p mut List<'a, Node<'a>>,
     /// Its later siblings, last first.
-    later: &'p [Node<'a>],
+    pub(super) later: &'p mut List<'a, Node<'a>>,
 }
 
-impl<'p, 'a> Place<'p, 'a> {
+impl<'a> Place<'_, 'a> {
     /// Its later siblings, as parsed.
-    pub fn after(&self) -> impl Iterator<Item = &'p Node<'a>> + use<'p, 'a> {
+    pub fn after(&self) -> impl Iterator<Item = &Node<'a>> {
         self.later.iter().rev()
     }
 }
@@ -62,8 +62,8 @@ pub(super) use pipeline;
 
 impl<'a> Context<'a> {
     pub(super) fn traverse_root(&mut self, children: &mut List<'a, Node<'a>>) {
-        let mut place =
-            Place { parent: Parent::None, before: &mut self.arena.list([]), later: &[] };
+        let (before, later) = (&mut self.arena.list([]), &mut self.arena.list([]));
+        let mut place = Place { parent: Parent::None, before, later };
         self.traverse_group(children, Span::new(0, self.source.len()), &mut place);
     }
 
@@ -102,7 +102,7 @@ impl<'a> Context<'a> {
         }
         with_stack(|| {
             while let Some(mut node) = pending.pop() {
-                let mut place = Place { parent, before: &mut children, later: &pending };
+                let mut place = Place { parent, before: &mut children, later: &mut pending };
                 if !self.diagnostics.is_past_limit() && self.traverse(&mut node, &mut place) {
                     children.push(node);
                 }

@@ -1,20 +1,25 @@
 // Comparisons on generated templates.
 import { compileTexts } from './blocktree.js'
 import { Tally, difference } from './compare.js'
-import { damage } from './random/damage.js'
+import { damage, damagedCode } from './random/damage.js'
 import { randomFlags } from './random/flags.js'
 import { Random } from './random/random.js'
 import { Templates } from './random/template.js'
 import { vueCompiler } from './vue.js'
 
-/** @typedef {{ flags: (random: Random) => string[], isDamaged?: boolean }} Campaign */
+/**
+ * @typedef {object} Campaign
+ * @property {(random: Random) => string[]} flags
+ * @property {(random: Random, template: () => string) => string} [text] what to compile, if not a random template
+ */
 
 const eitherBuild = (/** @type {Random} */ random) => [...(random.chance(0.5) ? ['--dev'] : []), ...(random.chance(0.2) ? ['--ts'] : [])]
 
 /** @type {Record<string, Campaign>} */
 export const CAMPAIGNS = {
   random: { flags: eitherBuild },
-  damaged: { flags: eitherBuild, isDamaged: true },
+  damaged: { flags: eitherBuild, text: (random, template) => damage(random, template(), template()) },
+  javascript: { flags: eitherBuild, text: damagedCode },
   options: { flags: randomFlags },
   ssr: { flags: random => ['--emit', 'ssr', ...(random.chance(0.5) ? randomFlags(random) : eitherBuild(random))] },
 }
@@ -34,7 +39,7 @@ export function runCampaign(campaign, count, seed) {
     const flags = campaign.flags(random)
     const at = flags.indexOf('--delimiters')
     const template = () => new Templates(random, at < 0 ? undefined : flags.slice(at + 1, at + 3)).template()
-    const make = campaign.isDamaged ? () => damage(random, template(), template()) : template
+    const make = () => campaign.text?.(random, template) ?? template()
     const texts = Array.from({ length: Math.min(BATCH_SIZE, count - tally.total) }, make)
     const vue = vueCompiler(flags)
     for (const [index, actual] of compileTexts(texts, flags).entries()) {

@@ -26,8 +26,14 @@ impl NodeTransform for VIf {
                 *node = start_chain(element, condition, place, context);
                 return Step::exit_if(!context.writes_html);
             }
+            let is_empty = element.kind == ElementKind::Template && element.children.is_empty();
             if continue_chain(element, condition, place, context) {
-                extra_branches(element, context);
+                if let Some(condition) = extra_branches(element, context)
+                    && is_empty
+                {
+                    let chain = start_chain(element, Some(condition), place, context);
+                    displace(chain, place, context);
+                }
                 return Step::Remove;
             }
         }
@@ -112,6 +118,17 @@ fn start_chain<'a>(
         first_key: place.before.iter().rev().find_map(next_key).unwrap_or(0),
         user_keys: NameMap::new(context.arena),
     }))
+}
+
+/// A `v-if` after `v-else` on one empty `<template>` starts a second chain. Vue stores that where
+/// the template was, although the next sibling has moved there.
+#[cold]
+fn displace<'a>(mut chain: Node<'a>, place: &mut Place<'_, 'a>, context: &mut Context<'a>) {
+    if !context.writes_html {
+        VIf.exit(&mut chain, context);
+    }
+    place.later.pop();
+    place.later.push(chain);
 }
 
 /// Moves `element` into the chain before it, and tells whether there is one.

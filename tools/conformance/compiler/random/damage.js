@@ -1,4 +1,5 @@
 // Breaks a template as a slip of the hand or a bad merge would.
+import { JavaScript } from './javascript.js'
 
 const STRAYS = [
   ...'<<>>//""\'\'==&{}[]()`:.@#!?-;,\\ \n\té😀',
@@ -27,4 +28,15 @@ export function damage(random, template, other) {
     )
   }
   return text.join('')
+}
+
+/**
+ * A whole element around broken JavaScript. Damage to a template seldom lands there.
+ * @param {import('./random.js').Random} random
+ */
+export function damagedCode(random) {
+  const js = new JavaScript(random)
+  const [name, pattern] = random.pick([[':a', 'E'], [':a', 'E'], ['@a', 'S; S'], ['#a', 'L']])
+  const code = damage(random, js.fill(pattern), random.chance(0.2) ? ' v-on:a="b" c:d=e' : js.fill('E'))
+  return `<A ${name}="${code.replaceAll('"', '&quot;')}">b</A>`
 }

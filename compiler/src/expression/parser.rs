@@ -1,0 +1,108 @@
+//! Runs oxc on code as Vue runs Babel on it.
+
+use oxc_ast::ast as js;
+use oxc_parser::{ParseOptions, Parser};
+use oxc_span::SourceType;
+
+use super::{Dialect, Expression, Goal, Syntax};
+use crate::Span;
+use crate::limits::{Exceeded, MAX_BRACKET_DEPTH, MAX_EXPRESSION_BYTES, guard_javascript};
+
+/// How far the text is shifted in what oxc reads, by the bracket or space before it.
+pub(super) const TREE_OFFSET: u32 = 1;
+
+/// The place in the text of a node of the tree.
+pub(super) const fn in_text(span: oxc_span::Span) -> Span {
+    Span {
+        start: span.start.saturating_sub(TREE_OFFSET),
+        end: span.end.saturating_sub(TREE_OFFSET),
+    }
+}
+
+/// Why some code has no tree.
+pub(super) enum Refusal {
+    Limit(Exceeded),
+    /// The reason, and the place in the text where the parser stopped.
+    Syntax(String, Span),
+}
+
+impl<'a> Expression<'a> {
+    /// Parses the text inside the brackets that Vue puts around it, and hands the tree to `then`
+    /// while there is stack enough to walk it.
+    pub(super) fn parse<T>(
+        &self,
+        then: impl FnOnce(Syntax<'a>) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        let run = || match self.dialect {
+            // oxc takes a few comparisons for type arguments, where Babel does not.
+            Dialect::Script => self
+                .run_oxc(SourceType::ts().with_script(true))
+                .or_else(|error| self.run_oxc(SourceType::script()).map_err(|_| error)),
+            Dialect::Module { is_ts: true } => self.run_oxc(SourceType::ts().with_module(true)),
+            Dialect::Module { is_ts: false } => self.run_oxc(SourceType::mjs()),
+        };
+        Exceeded::check(self.text.len(), MAX_EXPRESSION_BYTES, "bytes in an expression")
+            .and_then(|()| guard_javascript(self.text, MAX_BRACKET_DEPTH, || then(run()?)))
+            .map_err(Refusal::Limit)?
+    }
+
+    fn run_oxc(&self, dialect: SourceType) -> Result<Syntax<'a>, Refusal> {
+        let arena = self.arena;
+        let code = arena.concat(&match self.goal {
+            Goal::Expression => ["(", self.text, ")"],
+            Goal::Statements => [" ", self.text, " "],
+            Goal::Params => ["(", self.text, ")=>{}"],
+        });
+        let options = ParseOptions { enable_ident_hashes: false, ..ParseOptions::default() };
+        let parser = || Parser::new(&arena.javascript, code, dialect).with_options(options);
+        let errors = match self.goal {
+            Goal::Statements => None,
+            _ => match parser().parse_expression() {
+                Ok(tree) => return Ok(self.unwrapped(arena.alloc(tree))),
+                Err(errors) => Some(errors),
+            },
+        };
+        // Only a whole program keeps its tree in spite of errors.
+        let mut program = None;
+        let mut parse_program = || {
+            let parsed = parser().parse();
+            program = Some(&*arena.alloc(parsed.program));
+            parsed.diagnostics
+        };
+        let is_checked = |code: Option<&str>| !code.is_some_and(is_left_to_typescript);
+        let errors = errors
+            .filter(|errors| errors.iter().any(|it| is_checked(it.code.number.as_deref())))
+            .unwrap_or_else(&mut parse_program);
+        if let Some(error) = errors.iter().find(|it| is_checked(it.code.number.as_deref())) {
+            let place = error.labels.first().map(|label| in_text(label.span()));
+            return Err(Refusal::Syntax(error.message.to_string(), place.unwrap_or_default()));
+        }
+        Ok(match program {
+            Some(program) if self.goal == Goal::Statements => Syntax::Statements(program),
+            Some(js::Program { body, .. })
+                if let [js::Statement::ExpressionStatement(only), ..] = &body[..] =>
+            {
+                self.unwrapped(&only.expression)
+            }
+            _ => Syntax::Invalid,
+        })
+    }
+
+    /// The tree without the brackets that were put around the text.
+    fn unwrapped(&self, tree: &'a js::Expression<'a>) -> Syntax<'a> {
+        match (tree, self.goal) {
+            (js::Expression::ArrowFunctionExpression(arrow), Goal::Params) => {
+                Syntax::Params(&arrow.params)
+            }
+            (js::Expression::ParenthesizedExpression(ours), _) => {
+                Syntax::Expression(&ours.expression)
+            }
+            (unbalanced, _) => Syntax::Expression(unbalanced),
+        }
+    }
+}
+
+word_set! {
+    /// The numbers of the errors about a misplaced `?` or `!` that oxc reports and Babel does not.
+    fn is_left_to_typescript: "1015" "1016" "1263" "1264"
+}
