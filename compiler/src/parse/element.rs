@@ -30,8 +30,8 @@ impl<'a> Parser<'a> {
         }
         if is_block && tag != "template" {
             self.lexer.raw_text = Some(RawText { tag, is_escapable: false });
-        } else if may_be_raw && let Some(element) = RawText::opened_by(tag) {
-            self.lexer.raw_text = Some(element);
+        } else if may_be_raw && tag.get(..2).and_then(RawText::begun_by).is_some() {
+            self.lexer.raw_text = RawText::opened_by(tag);
         }
 
         self.props.clear();

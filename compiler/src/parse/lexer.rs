@@ -151,6 +151,12 @@ impl<'a> Lexer<'a> {
                 rest => partial_match(rest, self.delimiters.0),
             };
             match matched {
+                Some(length)
+                    if self.raw_text.is_some() && self.source.as_bytes()[found] != b'<' =>
+                {
+                    self.is_in_raw_text = true;
+                    return Some(self.plain_token(TokenKind::Text, found + length));
+                }
                 Some(length) => from = found + length,
                 None if found > self.at => return Some(self.plain_token(TokenKind::Text, found)),
                 None if self.source.as_bytes()[found] == b'<' => return Some(self.markup()),
@@ -214,6 +220,8 @@ impl<'a> Lexer<'a> {
 
     /// A comment or CDATA section, whose content begins at `start`.
     fn section(&mut self, kind: TokenKind, start: usize, search_from: usize, close: &str) -> Token {
+        // After a start tag that never ended, Vue now forgets which end tag it was waiting for.
+        self.raw_text = self.raw_text.map(|_| RawText { tag: " ", is_escapable: false });
         if let Some(length) = memmem::find(self.rest(search_from), close.as_bytes()) {
             let end = search_from + length;
             return self.token(kind, Span::new(start, end.max(start)), end + close.len());
