@@ -17,6 +17,7 @@ mod lower;
 mod page;
 pub mod program;
 mod renderer;
+mod stack;
 mod vnode;
 
 pub use app::{App, Component};

@@ -39,7 +39,8 @@ pub struct Page<'a> {
 impl<'a> Page<'a> {
     /// An empty page.
     pub fn new(arena: &'a Bump, app: &'a App<'a>, options: PageOptions) -> Self {
-        let mut vm = Vm::new(arena, app, Keeper::new(options.keeping), options.observe);
+        let mut vm =
+            Vm::new(arena, app, Keeper::new(options.keeping, options.observe), options.observe);
         vm.row_items = options.trace.then(Default::default);
         if options.keeping == Keeping::PerCopy {
             // `Suspense` and slot outlets open blocks of their own, even in code that has no hints.

@@ -171,6 +171,12 @@ impl<'a> VNodeType<'a> {
 }
 
 impl<'a> Children<'a> {
+    /// A string as the element helpers take it.
+    #[inline]
+    pub fn from_text(text: &'a str) -> Self {
+        if text.is_empty() { Self::Blank } else { Self::Text(text) }
+    }
+
     #[inline]
     pub fn value(self) -> Value<'a> {
         match self {
@@ -182,6 +188,15 @@ impl<'a> Children<'a> {
         }
     }
 
+    /// `===`.
+    #[inline(always)]
+    pub fn is_same(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Text(a), Self::Text(b)) => crate::js::same_text(a, b),
+            _ => self.value() == other.value(),
+        }
+    }
+
     pub fn text(self) -> &'a str {
         if let Self::Text(text) = self { text } else { "" }
     }
@@ -189,11 +204,29 @@ impl<'a> Children<'a> {
 
 impl<'a> VNode<'a> {
     /// Vue's `isSameVNodeType`: whether one can be patched into the other.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_same_type(&self, other: &Self) -> bool {
+        // Mostly both come from one place in a template, and have a number for a key or none.
+        if let (VNodeType::Element(a), VNodeType::Element(b)) = (self.kind, other.kind)
+            && std::ptr::eq(a, b)
+        {
+            match (self.key, other.key) {
+                (Value::Null, Value::Null) => return true,
+                (Value::Number(a), Value::Number(b)) => return a == b,
+                _ => {}
+            }
+        }
+        self.has_equal_type_and_key(other)
+    }
+
+    #[inline(never)]
+    fn has_equal_type_and_key(&self, other: &Self) -> bool {
         let same_type = match (self.kind, other.kind) {
             (VNodeType::Element(a), VNodeType::Element(b)) => crate::js::same_text(a, b),
-            (a, b) => a.value().strict_equals(b.value()),
+            (VNodeType::Component(a), VNodeType::Component(b)) => std::ptr::eq(a, b),
+            (VNodeType::Functional(a), VNodeType::Functional(b)) => std::ptr::eq(a, b),
+            (VNodeType::Invalid(a), VNodeType::Invalid(b)) => a.strict_equals(*b),
+            (a, b) => std::mem::discriminant(&a) == std::mem::discriminant(&b),
         };
         same_type && self.key.strict_equals(other.key)
     }
@@ -202,8 +235,16 @@ impl<'a> VNode<'a> {
         !self.key.is_nullish()
     }
 
+    #[inline]
     pub(crate) fn prop(&self, name: &str) -> Value<'a> {
         self.props.get().map_or(Value::Undefined, |props| props.get(name))
+    }
+
+    /// Like [`VNode::prop`], but quicker for a constant name.
+    #[inline(always)]
+    pub(crate) fn fixed_prop(&self, name: &'static str) -> Value<'a> {
+        let Some(props) = self.props.get() else { return Value::Undefined };
+        props.get_fixed(name)
     }
 
     /// The children if they are an array, or else none.
@@ -213,7 +254,7 @@ impl<'a> VNode<'a> {
     }
 
     /// One of the [`Extras`].
-    #[inline]
+    #[inline(always)]
     pub(crate) fn extra<T: Default>(&self, read: impl FnOnce(&'a Extras<'a>) -> T) -> T {
         self.extras.get().map(read).unwrap_or_default()
     }

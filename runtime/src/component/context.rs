@@ -1,5 +1,7 @@
 //! `_ctx`: the names that a template can read.
 
+use std::cell::Cell;
+
 use super::Instance;
 use crate::js::{FunctionKind, ObjectKind, SHOW, STAND_IN, Value, Vm};
 use crate::{Eval, Failure};
@@ -32,16 +34,39 @@ impl<'a> Vm<'a> {
         binding: Binding<'a>,
     ) -> Eval<Value<'a>> {
         match binding {
+            Binding::Other(name) => self.read_public_property(instance, name),
+            _ => Ok(self.track_binding(instance, binding).map(Cell::get).unwrap_or_default()),
+        }
+    }
+
+    /// Tracks the name at an index of [`Program::names`](crate::program::Program::names), if it is a prop or a
+    /// key of the state, and gives its value.
+    #[inline(never)]
+    pub(crate) fn tracked(
+        &self,
+        instance: &'a Instance<'a>,
+        name: u32,
+    ) -> Option<&'a Cell<Value<'a>>> {
+        self.track_binding(instance, instance.definition.bindings[name as usize])
+    }
+
+    #[inline]
+    fn track_binding(
+        &self,
+        instance: &'a Instance<'a>,
+        binding: Binding<'a>,
+    ) -> Option<&'a Cell<Value<'a>>> {
+        match binding {
             Binding::State(slot) => {
                 let signal = self.reactivity.state(slot);
                 self.reactivity.track(&signal.dep);
-                Ok(signal.peek())
+                Some(&signal.value)
             }
             Binding::Prop(index) => {
                 self.reactivity.track_foreign(&instance.props[index].dep, instance);
-                Ok(instance.props[index].peek())
+                Some(&instance.props[index].value)
             }
-            Binding::Other(name) => self.read_public_property(instance, name),
+            Binding::Other(_) => None,
         }
     }
 

@@ -70,15 +70,19 @@ impl<'a> Reactivity<'a> {
         self.instances.replace(self.instances.get() + 1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn track(&self, dep: &Dep<'a>) {
         let Some(active) = self.active.get() else { return };
-        let reader = (active, active.version.get());
         // Renders do not interleave, so a repeated read can only be the last entry.
         match dep.readers.cells().last() {
-            Some(last) if ptr::eq(last.get().0, active) => last.set(reader),
-            _ => dep.readers.push(self.arena, reader),
+            Some(last) if ptr::eq(last.get().0, active) => last.set((active, active.version.get())),
+            _ => self.add_reader(dep, active),
         }
+    }
+
+    #[inline(never)]
+    fn add_reader(&self, dep: &Dep<'a>, reader: &'a Instance<'a>) {
+        dep.readers.push(self.arena, (reader, reader.version.get()));
     }
 
     /// Tracks something of `owner` that changes only just before `owner` renders, and so matters only to others.

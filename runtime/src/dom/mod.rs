@@ -162,6 +162,7 @@ impl<'a> Dom<'a> {
         self.kind(node) == NodeKind::Element { tag: name, namespace: Namespace::Html }
     }
 
+    #[inline]
     fn extras(&mut self, element: NodeId) -> &'a Extras<'a> {
         let arena = self.arena;
         self.node_mut(element).extras.get_or_insert_with(|| arena.alloc(Extras::default()))

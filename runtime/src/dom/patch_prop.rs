@@ -16,10 +16,16 @@ impl<'a> Dom<'a> {
         next: Value<'a>,
         is_svg: bool,
     ) -> Eval<()> {
-        if !matches!(self.kind(element), NodeKind::Element { .. }) {
+        let is_element = matches!(self.kind(element), NodeKind::Element { .. });
+        if is_on(key) {
+            if is_element {
+                self.patch_listener(element, key, next);
+            }
+            return Ok(());
+        }
+        if !is_element {
             return match key {
                 "class" if !is_svg && !next.is_nullish() => Ok(()),
-                _ if is_on(key) => Ok(()),
                 _ => Err(Failure::type_error(format_args!(
                     "cannot set `{key}` on a node that is no element"
                 ))),
@@ -34,10 +40,6 @@ impl<'a> Dom<'a> {
         match key.as_bytes() {
             b"class" => self.patch_class(vm, element, next, is_svg),
             b"style" => self.patch_style(vm, element, previous, next),
-            _ if is_on(key) => {
-                self.patch_listener(element, key, next);
-                Ok(())
-            }
             [b'.', ..] => self.patch_property(vm, element, &key[1..], next),
             [b'^', ..] => self.patch_plain_attribute(vm, element, &key[1..], next),
             _ if self.should_set_as_property(element, key, next, is_svg) => {

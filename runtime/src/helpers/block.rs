@@ -1,6 +1,6 @@
 //! The block stack, which collects each block's dynamic children while a template renders.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 
 use bumpalo::Bump;
 
@@ -8,25 +8,37 @@ use crate::vnode::{Block, Flags, PatchFlag, VNode};
 
 #[derive(Default)]
 pub(crate) struct BlockStack<'a> {
-    /// `None` stands for no open block, and for one that collects nothing, as a `v-for` fragment's.
-    current: Cell<Option<&'a Block<'a>>>,
-    outer: RefCell<Vec<Option<&'a Block<'a>>>>,
+    top: Cell<Option<&'a OpenBlock<'a>>>,
     /// How many times tracking has been paused and not resumed.
     pauses: Cell<i32>,
+}
+
+struct OpenBlock<'a> {
+    block: Block<'a>,
+    /// A `v-for` fragment's does not.
+    collects: bool,
+    depth: u32,
+    outer: Option<&'a Self>,
 }
 
 impl<'a> BlockStack<'a> {
     /// `openBlock`.
     #[inline]
     pub fn open(&self, arena: &'a Bump, disable_tracking: bool) {
-        let block = (!disable_tracking).then(|| &*arena.alloc(Block::default()));
-        self.outer.borrow_mut().push(self.current.replace(block));
+        self.top.set(Some(arena.alloc_with(|| OpenBlock {
+            block: Block::default(),
+            collects: !disable_tracking,
+            depth: self.depth() + 1,
+            outer: self.top.get(),
+        })));
     }
 
-    /// Closes the current block and returns it.
+    /// Closes the current block and returns it, if it has collected.
     #[inline]
     pub fn close(&self) -> Option<&'a Block<'a>> {
-        self.current.replace(self.outer.borrow_mut().pop().flatten())
+        let block = self.current();
+        self.top.set(self.top.get()?.outer);
+        block
     }
 
     /// Closes the current block as that of `vnode`, which in turn is a dynamic child of the block around it.
@@ -39,12 +51,18 @@ impl<'a> BlockStack<'a> {
         self.push(arena, vnode);
     }
 
-    pub fn depth(&self) -> usize {
-        self.outer.borrow().len()
+    #[inline]
+    fn current(&self) -> Option<&'a Block<'a>> {
+        self.top.get().filter(|top| top.collects).map(|top| &top.block)
+    }
+
+    #[inline]
+    pub fn depth(&self) -> u32 {
+        self.top.get().map_or(0, |top| top.depth)
     }
 
     /// Closes the blocks that malformed code left open.
-    pub fn unwind_to(&self, depth: usize) {
+    pub fn unwind_to(&self, depth: u32) {
         while self.depth() > depth {
             self.close();
         }
@@ -53,7 +71,7 @@ impl<'a> BlockStack<'a> {
     /// `setBlockTracking`.
     pub fn set_tracking(&self, change: i32, in_once: bool) {
         self.pauses.set(self.pauses.get().saturating_sub(change));
-        if let Some(block) = self.current.get().filter(|_| change < 0 && in_once) {
+        if let Some(block) = self.current().filter(|_| change < 0 && in_once) {
             block.has_once.set(true);
         }
     }
@@ -71,7 +89,7 @@ impl<'a> BlockStack<'a> {
     /// The block that collects now.
     #[inline]
     pub fn collecting(&self) -> Option<&'a Block<'a>> {
-        self.current.get().filter(|_| self.is_tracking())
+        self.current().filter(|_| self.is_tracking())
     }
 
     #[inline]

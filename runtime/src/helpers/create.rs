@@ -4,43 +4,90 @@ use std::cell::Cell;
 
 use crate::counters::count;
 use crate::js::{Frame, Function, FunctionKind, Object, Value, Vm};
-use crate::program::{Helper, Site, VNodeCall};
+use crate::program::{Expr, ExprKind, Helper, Site, VNodeCall};
 use crate::vnode::{Children, Flags, PatchFlag, VNode, VNodeType};
 use crate::{Eval, Failure, IncidentKind};
 
 impl<'a> Vm<'a> {
+    #[inline(never)]
     pub(crate) fn eval_vnode(
         &self,
         call: &'a VNodeCall<'a>,
         frame: &'a Frame<'a>,
     ) -> Eval<&'a VNode<'a>> {
+        if self.stack.is_low() {
+            return self.deeper(|| self.eval_vnode(call, frame));
+        }
         if let Some(disable_tracking) = call.open_block {
             self.blocks.open(self.arena, disable_tracking);
         }
-        let optional = |expr: &'a Option<_>| {
-            expr.as_ref().map_or(Ok(Value::Null), |expr| self.eval(expr, frame))
+        if !call.is_element {
+            return self.eval_any_vnode(call, frame);
+        }
+        let kind = match call.tag.kind {
+            ExprKind::String(tag) => VNodeType::Element(tag),
+            _ => element_type(self.eval(&call.tag, frame)?)?,
         };
+        let props = match &call.props {
+            None => None,
+            Some(Expr { kind: ExprKind::Record(fields), .. }) => {
+                Some(self.eval_record(fields, frame)?)
+            }
+            Some(props) => props_object(self.eval(props, frame)?)?,
+        };
+        let children = match &call.children {
+            None => Children::None,
+            Some(list @ Expr { kind: ExprKind::Array(items), .. }) => {
+                Children::Array(list.locates(self.eval_array(items, frame))?)
+            }
+            Some(text) if let Some(text) = self.eval_if_text(text, frame) => {
+                Children::from_text(text?)
+            }
+            Some(other) => element_children(self.eval(other, frame)?)?,
+        };
+        let vnode = self.build_vnode(kind, props, children, PatchFlag(call.patch_flag), &call.site);
+        self.collect(call, vnode);
+        Ok(vnode)
+    }
+
+    /// The arguments and the call of `createVNode` or `createBlock`.
+    #[inline(never)]
+    fn eval_any_vnode(&self, call: &'a VNodeCall<'a>, frame: &'a Frame<'a>) -> Eval<&'a VNode<'a>> {
         let tag = self.eval(&call.tag, frame)?;
-        let props = optional(&call.props)?;
-        let children = optional(&call.children)?;
-        let flag = PatchFlag(call.patch_flag);
-        let vnode = if call.is_element {
-            self.create_element_vnode(tag, props, children, flag, &call.site)?
-        } else {
-            self.create_vnode(tag, props, children, flag, &call.site)?
+        let props = match &call.props {
+            None => Value::Null,
+            Some(Expr { kind: ExprKind::Record(fields), .. }) => {
+                Value::Object(self.eval_record(fields, frame)?)
+            }
+            Some(props) => self.eval(props, frame)?,
         };
+        let children = match &call.children {
+            None => Value::Null,
+            Some(children) => self.eval(children, frame)?,
+        };
+        let flag = PatchFlag(call.patch_flag);
+        let vnode = self.create_vnode(tag, props, children, flag, &call.site)?;
         if flag == PatchFlag::of(Flags::NEED_HYDRATION)
             && !call.is_block
             && vnode.kind.is_component()
         {
             self.report(IncidentKind::UntrackedComponent, call.site.location, None);
         }
-        match (call.is_block, tag) {
-            (true, _) => self.blocks.close_into(self.arena, vnode),
-            (false, Value::VNode(original)) => self.track_clone(original, vnode),
-            (false, _) => self.blocks.track(self.arena, vnode),
+        match tag {
+            Value::VNode(original) if !call.is_block => self.track_clone(original, vnode),
+            _ => self.collect(call, vnode),
         }
         Ok(vnode)
+    }
+
+    /// Lets the open block collect a new vnode, after that has closed its own.
+    #[inline(always)]
+    fn collect(&self, call: &VNodeCall<'a>, vnode: &'a VNode<'a>) {
+        if call.is_block {
+            self.blocks.close_into(self.arena, vnode);
+        } else {
+            self.blocks.track(self.arena, vnode);
+        }
     }
 
     /// A clone of a component takes the original's place in the block.
@@ -56,35 +103,8 @@ impl<'a> Vm<'a> {
         }
     }
 
-    #[inline]
-    fn create_element_vnode(
-        &self,
-        tag: Value<'a>,
-        props: Value<'a>,
-        children: Value<'a>,
-        flag: PatchFlag,
-        site: &'a Site<'a>,
-    ) -> Eval<&'a VNode<'a>> {
-        let kind = match tag {
-            Value::String(tag) => VNodeType::Element(tag),
-            Value::Symbol(Helper::Fragment) => VNodeType::Fragment,
-            _ => return Err(Failure::unsupported("an element helper that is given no tag")),
-        };
-        let children = match children {
-            Value::Undefined | Value::Null => Children::None,
-            Value::String("") => Children::Blank,
-            Value::String(text) => Children::Text(text),
-            Value::Array(array) => Children::Array(array),
-            _ => {
-                return Err(Failure::unsupported(
-                    "element children that are neither text nor an array",
-                ));
-            }
-        };
-        Ok(self.new_vnode(kind, props_object(props)?, children, flag, site))
-    }
-
     /// `createVNode`, without the tracking.
+    #[inline]
     pub(crate) fn create_vnode(
         &self,
         tag: Value<'a>,
@@ -117,8 +137,10 @@ impl<'a> Vm<'a> {
         };
         let props = props_object(self.guard_reactive_props(props))?;
         let props = props.map(|props| self.normalize_class_and_style(props)).transpose()?;
-        let vnode = self.new_vnode(kind, props, Children::None, flag, site);
-        self.normalize_children(vnode, children)?;
+        let vnode = self.build_vnode(kind, props, Children::None, flag, site);
+        if !children.is_nullish() {
+            self.normalize_children(vnode, children)?;
+        }
         if let VNodeType::Suspense = kind {
             self.normalize_suspense_children(vnode)?;
         }
@@ -126,7 +148,6 @@ impl<'a> Vm<'a> {
     }
 
     /// A vnode whose props and children are taken as they are.
-    #[inline]
     pub(crate) fn new_vnode(
         &self,
         kind: VNodeType<'a>,
@@ -135,11 +156,22 @@ impl<'a> Vm<'a> {
         flag: PatchFlag,
         site: &'a Site<'a>,
     ) -> &'a VNode<'a> {
+        self.build_vnode(kind, props, children, flag, site)
+    }
+
+    #[inline(always)]
+    fn build_vnode(
+        &self,
+        kind: VNodeType<'a>,
+        props: Option<&'a Object<'a>>,
+        children: Children<'a>,
+        flag: PatchFlag,
+        site: &'a Site<'a>,
+    ) -> &'a VNode<'a> {
         count(&self.counters.created);
-        let (key, reference) = props.map_or((Value::Null, None), key_and_ref);
         let vnode = self.arena.alloc_with(|| VNode {
             kind,
-            key,
+            key: Value::Null,
             props: Cell::new(props),
             children: Cell::new(children),
             dynamic_children: Cell::new(None),
@@ -151,10 +183,21 @@ impl<'a> Vm<'a> {
             ctx: self.rendering.get(),
             extras: Cell::new(None),
         });
-        if reference.is_some() {
-            vnode.change_extras(self.arena, |extras| extras.reference = reference);
+        if let Some(props) = props {
+            for (name, value) in props.iter() {
+                match name {
+                    "key" if !value.is_nullish() => vnode.key = value,
+                    "ref" if !value.is_nullish() => self.set_ref(vnode, props),
+                    _ => {}
+                }
+            }
         }
         vnode
+    }
+
+    #[cold]
+    fn set_ref(&self, vnode: &VNode<'a>, props: &Object<'a>) {
+        vnode.change_extras(self.arena, |extras| extras.reference = props.own("ref"));
     }
 
     /// `cloneVNode`. The clone shares the original's children and DOM nodes.
@@ -170,9 +213,10 @@ impl<'a> Vm<'a> {
                 Value::Object(extra_props),
             ])?;
             clone.props.set(Some(props));
-            clone.key = key_and_ref(props).0;
-            if let reference @ Some(_) = key_and_ref(extra_props).1 {
-                clone.change_extras(self.arena, |extras| extras.reference = reference);
+            clone.key =
+                Some(props.get("key")).filter(|key| !key.is_nullish()).unwrap_or(Value::Null);
+            if !extra_props.get("ref").is_nullish() {
+                self.set_ref(clone, extra_props);
             }
             if !vnode.kind.is_fragment() {
                 let flag = Some(vnode.patch_flag.get())
@@ -186,7 +230,7 @@ impl<'a> Vm<'a> {
 
     fn copy_vnode(&self, vnode: &'a VNode<'a>) -> &'a mut VNode<'a> {
         count(&self.counters.created);
-        let copy = self.arena.alloc(vnode.clone());
+        let copy = self.arena.alloc_with(|| vnode.clone());
         if vnode.extra(|extras| extras.memo.is_some() || extras.suspense_content.is_some()) {
             copy.change_extras(self.arena, |extras| {
                 extras.memo = None;
@@ -209,10 +253,17 @@ impl<'a> Vm<'a> {
     }
 
     /// `normalizeVNode`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn normalize_vnode(&self, child: Value<'a>) -> Eval<&'a VNode<'a>> {
+        match child {
+            Value::VNode(vnode) => Ok(self.clone_if_mounted(vnode)),
+            _ => self.wrap_in_vnode(child),
+        }
+    }
+
+    #[inline(never)]
+    fn wrap_in_vnode(&self, child: Value<'a>) -> Eval<&'a VNode<'a>> {
         let (kind, children) = match child {
-            Value::VNode(vnode) => return Ok(self.clone_if_mounted(vnode)),
             Value::Undefined | Value::Null | Value::Boolean(_) => {
                 (VNodeType::Comment, Children::None)
             }
@@ -273,19 +324,29 @@ fn props_object(props: Value<'_>) -> Eval<Option<&Object<'_>>> {
     match props {
         Value::Object(props) => Ok(Some(props)),
         _ if !props.is_truthy() => Ok(None),
-        _ => Err(Failure::unsupported(format_args!("{props:?} as the props of a vnode"))),
+        _ => Err(no_props(props)),
+    }
+}
+
+#[cold]
+fn no_props(value: Value<'_>) -> Box<Failure> {
+    Failure::unsupported(format_args!("{value:?} as the props of a vnode"))
+}
+
+fn element_type(tag: Value<'_>) -> Eval<VNodeType<'_>> {
+    match tag {
+        Value::String(tag) => Ok(VNodeType::Element(tag)),
+        Value::Symbol(Helper::Fragment) => Ok(VNodeType::Fragment),
+        _ => Err(Failure::unsupported("an element helper that is given no tag")),
     }
 }
 
 #[inline]
-fn key_and_ref<'a>(props: &Object<'a>) -> (Value<'a>, Option<Value<'a>>) {
-    let (mut key, mut reference) = (Value::Null, None);
-    for (name, value) in props.iter() {
-        match name {
-            "key" if !value.is_nullish() => key = value,
-            "ref" if !value.is_nullish() => reference = Some(value),
-            _ => {}
-        }
+fn element_children(children: Value<'_>) -> Eval<Children<'_>> {
+    match children {
+        Value::Undefined | Value::Null => Ok(Children::None),
+        Value::String(text) => Ok(Children::from_text(text)),
+        Value::Array(array) => Ok(Children::Array(array)),
+        _ => Err(Failure::unsupported("element children that are neither text nor an array")),
     }
-    (key, reference)
 }

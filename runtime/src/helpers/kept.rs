@@ -51,6 +51,8 @@ pub(crate) enum Directive {
 /// Tells the copies of a `v-once` or `v-memo` apart.
 pub(crate) struct Keeper<'a> {
     pub keeping: Keeping,
+    /// Vue itself does not, so an unobserved page with its caches needs no `path`.
+    tells_copies_apart: bool,
     /// The loop items and slot outlets that enclose what is being rendered.
     path: RefCell<Vec<Value<'a>>>,
     /// The step at which each copy was first rendered, by its hash.
@@ -63,9 +65,10 @@ pub(crate) struct Keeper<'a> {
 type User<'a> = (u64, Option<&'a Instance<'a>>);
 
 impl<'a> Keeper<'a> {
-    pub fn new(keeping: Keeping) -> Self {
+    pub fn new(keeping: Keeping, observes: bool) -> Self {
         Self {
             keeping,
+            tells_copies_apart: observes || keeping == Keeping::PerCopy,
             path: RefCell::default(),
             first_steps: RefCell::default(),
             users: RefCell::default(),
@@ -74,9 +77,13 @@ impl<'a> Keeper<'a> {
 
     #[inline]
     pub fn for_item<T>(&self, item: Value<'a>, render: impl FnOnce() -> T) -> T {
-        self.path.borrow_mut().push(item);
+        if self.tells_copies_apart {
+            self.path.borrow_mut().push(item);
+        }
         let result = render();
-        self.path.borrow_mut().pop();
+        if self.tells_copies_apart {
+            self.path.borrow_mut().pop();
+        }
         result
     }
 
@@ -98,17 +105,22 @@ impl<'a> Vm<'a> {
         self.keeper.keeping == Keeping::InCache
     }
 
+    /// `_cache[index]`, if it has been filled.
     #[inline]
+    pub(crate) fn cached(&self, index: u32, frame: &Frame<'a>) -> Option<Value<'a>> {
+        frame.instance?.cache(self).get(index as usize).filter(|cached| cached.is_truthy())
+    }
+
+    #[inline(never)]
     pub(crate) fn eval_cached(
         &self,
         index: u32,
         value: &'a Expr<'a>,
         frame: &'a Frame<'a>,
     ) -> Eval<Value<'a>> {
-        let cache = context(frame)?.cache(self);
-        match cache.get(index as usize) {
-            Some(cached) if cached.is_truthy() => Ok(cached),
-            _ => self.store(cache, index, self.eval(value, frame)?),
+        match self.cached(index, frame) {
+            Some(cached) => Ok(cached),
+            None => self.store(context(frame)?.cache(self), index, self.eval(value, frame)?),
         }
     }
 
@@ -129,7 +141,7 @@ impl<'a> Vm<'a> {
         }
         self.note_cache_use(Directive::Once, value.location, frame)?;
         let cache = context(frame)?.cache(self);
-        if let Some(cached) = cache.get(index as usize).filter(|cached| cached.is_truthy()) {
+        if let Some(cached) = self.cached(index, frame) {
             return Ok(cached);
         }
         self.blocks.set_tracking(-1, true);

@@ -1,6 +1,7 @@
 //! The helpers that compiled templates import from Vue.
 
 mod block;
+mod class;
 mod create;
 mod directives;
 mod kept;
@@ -21,7 +22,7 @@ use crate::vnode::{Children, PatchFlag, VNodeType};
 use crate::{Eval, Failure};
 
 impl<'a> Vm<'a> {
-    #[inline]
+    #[inline(never)]
     pub(crate) fn eval_helper(
         &self,
         helper: Helper,
@@ -29,13 +30,19 @@ impl<'a> Vm<'a> {
         site: &'a Site<'a>,
         frame: &'a Frame<'a>,
     ) -> Eval<Value<'a>> {
-        if let (Helper::ToDisplayString, [argument]) = (helper, arguments) {
-            return self.to_display_string(self.eval(argument, frame)?).map(Value::String);
-        }
-        self.call_helper(helper, &self.eval_arguments(arguments, frame)?, site)
+        self.with_arguments(arguments, frame, |values| self.call_helper(helper, values, site))
     }
 
+    /// `toDisplayString(value)`.
     #[inline(never)]
+    pub(crate) fn eval_display(&self, value: &'a Expr<'a>, frame: &'a Frame<'a>) -> Eval<&'a str> {
+        match self.eval(value, frame)? {
+            Value::String(text) => Ok(text),
+            Value::Number(number) => Ok(self.number_to_string(number)),
+            other => self.to_display_string(other),
+        }
+    }
+
     fn call_helper(
         &self,
         helper: Helper,
@@ -122,7 +129,7 @@ impl<'a> Vm<'a> {
         })
     }
 
-    #[inline]
+    #[inline(never)]
     fn to_display_string(&self, value: Value<'a>) -> Eval<&'a str> {
         match value {
             Value::String(text) => Ok(text),

@@ -1,36 +1,12 @@
 //! Normalises and merges props.
 
-use blocktree_compiler::shared::{is_model_listener, is_on, js_trim, parse_string_style};
+use blocktree_compiler::shared::{is_model_listener, is_on, parse_string_style};
 use smallvec::SmallVec;
 
 use crate::js::{Object, ObjectKind, Value, Vm};
 use crate::{Eval, IncidentKind, Location};
 
 impl<'a> Vm<'a> {
-    pub(crate) fn normalize_class(&self, value: Value<'a>) -> Eval<&'a str> {
-        let mut parts = SmallVec::<[&str; 16]>::new();
-        let mut add = |name| {
-            parts.extend((!parts.is_empty()).then_some(" "));
-            parts.push(name);
-        };
-        match value {
-            Value::String(text) => add(text),
-            Value::Array(items) => {
-                for item in items.iter() {
-                    match self.nested(|| self.normalize_class(item))? {
-                        "" => {}
-                        names => add(names),
-                    }
-                }
-            }
-            Value::Object(object) => {
-                object.iter().filter(|(_, on)| on.is_truthy()).for_each(|(name, _)| add(name))
-            }
-            _ => {}
-        }
-        Ok(js_trim(self.concat(&parts)?))
-    }
-
     pub(crate) fn normalize_style(&self, value: Value<'a>) -> Eval<Value<'a>> {
         let Value::Array(items) = value else {
             return Ok(if value.is_object() || value.as_str().is_some() {
@@ -71,10 +47,16 @@ impl<'a> Vm<'a> {
         Ok(Value::Object(props))
     }
 
-    pub(super) fn normalize_class_and_style(
-        &self,
-        mut props: &'a Object<'a>,
-    ) -> Eval<&'a Object<'a>> {
+    #[inline]
+    pub(super) fn normalize_class_and_style(&self, props: &'a Object<'a>) -> Eval<&'a Object<'a>> {
+        if props.keys().any(|name| matches!(name, "class" | "style")) {
+            self.with_normal_class_and_style(props)
+        } else {
+            Ok(props)
+        }
+    }
+
+    fn with_normal_class_and_style(&self, mut props: &'a Object<'a>) -> Eval<&'a Object<'a>> {
         for (name, value) in props.iter() {
             let normalized = match name {
                 "class" if value.is_truthy() && value.as_str().is_none() => {

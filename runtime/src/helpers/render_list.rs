@@ -2,10 +2,20 @@
 
 use std::cell::Cell;
 
-use crate::js::{Function, FunctionKind, List, Value, Vm, code_units};
+use crate::js::{Array, Function, FunctionKind, List, Value, Vm, code_units};
 use crate::program::{Expr, ExprKind, Helper, Site, Statement, VNodeCall};
 use crate::vnode::VNode;
 use crate::{Eval, IncidentKind};
+
+/// A value to render a row for, with its key if it is a property.
+type Item<'a> = (Value<'a>, Option<&'a str>);
+
+#[derive(Clone, Copy)]
+struct Loop<'a> {
+    render: Value<'a>,
+    /// The rows of the last render, for `v-memo`.
+    cached: Option<&'a Array<'a>>,
+}
 
 impl<'a> Vm<'a> {
     /// `renderList`. With `v-memo`, `cache[index]` holds the rows of the last render.
@@ -18,43 +28,20 @@ impl<'a> Vm<'a> {
     ) -> Eval<Value<'a>> {
         let cached =
             if cache.is_truthy() { self.get_computed(cache, index)?.as_array() } else { None };
-        let rows = |items: &mut dyn ExactSizeIterator<Item = (Value<'a>, Option<&'a str>)>| {
-            self.check_array_length(items.len())?;
-            self.arena.alloc_slice_try_fill_iter(items.enumerate().map(
-                |(position, (item, key))| {
-                    let number = Value::Number(position as f64);
-                    let (second, third) =
-                        key.map_or((number, Value::Undefined), |key| (Value::String(key), number));
-                    let cached = cached.and_then(|rows| rows.get(position)).unwrap_or_default();
-                    let row = self.keeper.for_item(item, || {
-                        self.call(render, Value::Undefined, &[item, second, third, cached])
-                    })?;
-                    if let (Some(items), Value::VNode(row)) = (&self.row_items, row) {
-                        items.borrow_mut().insert(row, item);
-                    }
-                    Eval::Ok(Cell::new(row))
-                },
-            ))
-        };
-        let rows: &[Cell<Value>] = match source {
-            Value::Array(items) => rows(&mut items.iter().map(|item| (item, None)))?,
-            Value::Object(object) => rows(&mut object.iter().map(|(key, item)| (item, Some(key))))?,
-            Value::Number(count) if count.fract() == 0.0 => rows(
-                &mut (0..count as usize).map(|index| (Value::Number(index as f64 + 1.0), None)),
-            )?,
-            Value::String(text) => {
-                rows(&mut Vec::from_iter(code_units(text)?).into_iter().map(|item| (item, None)))?
+        let list = Loop { render, cached };
+        let rows = match source {
+            Value::Array(items) => {
+                let items = items.cells();
+                self.rows(list, items.len(), |position| (items[position].get(), None))?
             }
-            Value::RegExp(_) => &[],
-            _ if source.is_object() => {
-                let mut items = Vec::new();
-                self.iterate(source, |item| {
-                    items.push((item, None));
-                    Ok(())
-                })?;
-                rows(&mut items.into_iter())?
+            Value::Number(count) if count.fract() == 0.0 => {
+                let number = |position| (Value::Number(position as f64 + 1.0), None);
+                self.rows(list, count as usize, number)?
             }
-            _ => &[],
+            _ => {
+                let items = self.items_of(source)?;
+                self.rows(list, items.len(), |position| items[position])?
+            }
         };
         if self.observes
             && let Some(row) = repeated_key(rows)
@@ -70,6 +57,47 @@ impl<'a> Vm<'a> {
         let rows = Value::Array(self.array_of(List::from_cells(rows)));
         if cache.is_truthy() {
             self.set(cache, self.to_string(index)?, rows)?;
+        }
+        Ok(rows)
+    }
+
+    /// The items of a source that is neither an array nor a count.
+    fn items_of(&self, source: Value<'a>) -> Eval<Vec<Item<'a>>> {
+        let mut items = Vec::new();
+        match source {
+            Value::Object(object) => items.extend(object.iter().map(|(key, it)| (it, Some(key)))),
+            Value::String(text) => items.extend(code_units(text)?.map(|unit| (unit, None))),
+            Value::RegExp(_) => {}
+            _ if source.is_object() => self.iterate(source, |item| {
+                items.push((item, None));
+                Ok(())
+            })?,
+            _ => {}
+        }
+        Ok(items)
+    }
+
+    fn rows(
+        &self,
+        Loop { render, cached }: Loop<'a>,
+        count: usize,
+        item_at: impl Fn(usize) -> Item<'a>,
+    ) -> Eval<&'a [Cell<Value<'a>>]> {
+        self.check_array_length(count)?;
+        let rows: &[Cell<Value>] = self.arena.alloc_slice_fill_default(count);
+        for (position, result) in rows.iter().enumerate() {
+            let (item, key) = item_at(position);
+            let number = Value::Number(position as f64);
+            let (second, third) =
+                key.map_or((number, Value::Undefined), |key| (Value::String(key), number));
+            let cached = cached.and_then(|rows| rows.get(position)).unwrap_or_default();
+            let arguments = [item, second, third, cached];
+            let row =
+                self.keeper.for_item(item, || self.call(render, Value::Undefined, &arguments))?;
+            if let (Some(items), Value::VNode(row)) = (&self.row_items, row) {
+                items.borrow_mut().insert(row, item);
+            }
+            result.set(row);
         }
         Ok(rows)
     }

@@ -2,11 +2,12 @@
 
 use std::cell::Cell;
 
-use super::eval::{Arguments, context, not_defined};
+use super::eval::{context, not_defined};
+use super::literal::Arguments;
 use super::operators::short_circuits;
 use super::{Frame, Value, Vm};
 use crate::program::{Change, Expr, ExprKind, Pattern};
-use crate::{Eval, Failure, limits};
+use crate::{Eval, Failure};
 
 /// Something that can be assigned to, with its object and key already evaluated.
 #[derive(Clone, Copy)]
@@ -104,7 +105,7 @@ impl<'a> Vm<'a> {
     }
 
     /// Gives `value` to the variables of `pattern`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn bind(
         &self,
         pattern: &'a Pattern<'a>,
@@ -115,7 +116,7 @@ impl<'a> Vm<'a> {
             frame.slots[slot as usize].set(value);
             return Ok(());
         }
-        limits::with_stack(|| self.destructure(pattern, value, frame))
+        self.destructure(pattern, value, frame)
     }
 
     fn destructure(
@@ -124,6 +125,9 @@ impl<'a> Vm<'a> {
         value: Value<'a>,
         frame: &'a Frame<'a>,
     ) -> Eval<()> {
+        if self.stack.is_low() {
+            return self.deeper(|| self.destructure(pattern, value, frame));
+        }
         match pattern {
             Pattern::Slot(_) => self.bind(pattern, value, frame),
             Pattern::Ignore => Ok(()),
@@ -166,7 +170,7 @@ impl<'a> Vm<'a> {
     }
 
     /// Binds parameters to arguments, or an array pattern to items.
-    #[inline]
+    #[inline(never)]
     pub(super) fn bind_each(
         &self,
         patterns: &'a [Pattern<'a>],

@@ -5,24 +5,45 @@ use std::cell::Cell;
 use super::statement::Flow;
 use super::{Frame, Function, FunctionKind, Native, Value, Vm, builtins};
 use crate::component::Instance;
-use crate::program::{FunctionCode, Statement};
+use crate::program::{ExprKind, FunctionCode, Pattern, Statement};
 use crate::{Eval, Failure};
 
 impl<'a> Vm<'a> {
     /// `callee.call(this, ...arguments)`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn call(
         &self,
         callee: Value<'a>,
         this: Value<'a>,
         arguments: &[Value<'a>],
     ) -> Eval<Value<'a>> {
-        self.nested(|| match callee {
+        let depth = self.enter()?;
+        let result = match callee {
+            Value::Function(Function { kind: FunctionKind::Closure(code, frame), .. }) => {
+                self.run(code, Some(frame), frame.instance, arguments)
+            }
+            _ => self.call_other(callee, this, arguments),
+        };
+        self.leave(depth);
+        result
+    }
+
+    #[inline(never)]
+    fn call_other(
+        &self,
+        callee: Value<'a>,
+        this: Value<'a>,
+        arguments: &[Value<'a>],
+    ) -> Eval<Value<'a>> {
+        if self.stack.is_low() {
+            return self.deeper(|| self.call_other(callee, this, arguments));
+        }
+        match callee {
             Value::Function(function) => self.call_function(function, arguments),
             Value::Native(Native { call: Some(call), .. }) => call(self, this, arguments),
             Value::Opaque(path) => self.call_opaque(path, arguments),
             _ => Err(Failure::type_error(format_args!("{callee:?} is not a function"))),
-        })
+        }
     }
 
     #[inline]
@@ -61,11 +82,27 @@ impl<'a> Vm<'a> {
         instance: Option<&'a Instance<'a>>,
         arguments: &[Value<'a>],
     ) -> Eval<Value<'a>> {
-        let slots = self.arena.alloc_slice_fill_default::<Cell<Value>>(code.slots as usize);
-        let frame = self.arena.alloc(Frame { slots, parent, instance });
-        self.bind_each(code.parameters, arguments, frame)?;
+        let frame = match (code.parameters, code.slots) {
+            // This is the function of most rows and scoped slots.
+            ([Pattern::Slot(0)], 1) => {
+                let argument = arguments.first().unwrap_or(&Value::Undefined);
+                let slots = self.arena.alloc_with(|| [Cell::new(*argument)]);
+                self.arena.alloc(Frame { slots, parent, instance })
+            }
+            (parameters, slots) => {
+                let slots = self.arena.alloc_slice_fill_default(slots as usize);
+                let frame = &*self.arena.alloc(Frame { slots, parent, instance });
+                self.bind_each(parameters, arguments, frame)?;
+                frame
+            }
+        };
         if let [Statement::Return(result)] = code.body {
-            return self.eval(result, frame);
+            return match result.kind {
+                ExprKind::VNode(call) => {
+                    result.locates(self.eval_vnode(call, frame)).map(Value::VNode)
+                }
+                _ => self.eval(result, frame),
+            };
         }
         Ok(if let Flow::Return(result) = self.execute_all(code.body, frame)? {
             result

@@ -42,8 +42,11 @@ impl<'a> Vm<'a> {
     /// `Number(value)`.
     #[inline]
     pub(crate) fn to_number(&self, value: Value<'a>) -> Eval<f64> {
+        if let Value::Number(number) = value { Ok(number) } else { self.other_to_number(value) }
+    }
+
+    fn other_to_number(&self, value: Value<'a>) -> Eval<f64> {
         Ok(match value {
-            Value::Number(number) => number,
             Value::Undefined => f64::NAN,
             Value::Null => 0.0,
             Value::Boolean(boolean) => f64::from(u8::from(boolean)),
@@ -52,9 +55,13 @@ impl<'a> Vm<'a> {
         })
     }
 
+    #[inline]
     pub(crate) fn to_primitive(&self, value: Value<'a>, hint: Hint) -> Eval<Value<'a>> {
+        if value.is_primitive() { Ok(value) } else { self.object_to_primitive(value, hint) }
+    }
+
+    fn object_to_primitive(&self, value: Value<'a>, hint: Hint) -> Eval<Value<'a>> {
         match value {
-            _ if value.is_primitive() => Ok(value),
             Value::Array(array) => self.join(array.iter(), ",").map(Value::String),
             Value::Object(object) => {
                 let order = if hint == Hint::String {

@@ -1,17 +1,24 @@
 //! Evaluates expressions, in JavaScript's order.
+//!
+//! A [`Value`] is returned through memory, but a reference, a string or a boolean in registers. So each common kind of
+//! expression has a function that gives its own type, and a caller that expects that kind goes straight to it.
 
 use std::cell::Cell;
 
-use smallvec::SmallVec;
-
 use super::operators::short_circuits;
-use super::{Frame, FunctionKind, List, Object, Value, Vm, builtins};
+use super::{Frame, FunctionKind, Value, Vm, builtins};
 use crate::component::Instance;
 use crate::helpers::Directive;
-use crate::program::{BinaryOperator, Expr, ExprKind, UnaryOperator};
-use crate::{Eval, Failure, limits};
+use crate::program::{BinaryOperator, Expr, ExprKind, FunctionCode, Helper, UnaryOperator};
+use crate::{Eval, Failure};
 
-pub(crate) type Arguments<'a> = SmallVec<[Value<'a>; 6]>;
+impl Expr<'_> {
+    /// Puts a failure in `result` here, unless a closer place is known.
+    #[inline(always)]
+    pub(crate) fn locates<T>(&self, result: Eval<T>) -> Eval<T> {
+        result.map_err(|failure| failure.at(self.location))
+    }
+}
 
 impl<'a> Vm<'a> {
     /// The leaves, which are most of any template, are evaluated without a call.
@@ -19,102 +26,163 @@ impl<'a> Vm<'a> {
     pub(crate) fn eval(&self, expr: &'a Expr<'a>, frame: &'a Frame<'a>) -> Eval<Value<'a>> {
         match expr.kind {
             ExprKind::String(text) => Ok(Value::String(text)),
-            ExprKind::Local(local) => Ok(frame.local(local).get()),
-            ExprKind::Member {
-                object: &Expr { kind: ExprKind::Local(local), .. }, name, ..
-            } if let Some(value) =
-                frame.local(local).get().as_object().and_then(|object| object.own(name)) =>
-            {
-                Ok(value)
-            }
-            _ => self.eval_compound(expr, frame),
+            ExprKind::Number(number) => Ok(Value::Number(number)),
+            ExprKind::Undefined => Ok(Value::Undefined),
+            _ if let Some(value) = self.read(expr, frame) => Ok(value),
+            _ => expr.locates(self.eval_compound(expr, frame)),
         }
     }
 
-    fn eval_compound(&self, expr: &'a Expr<'a>, frame: &'a Frame<'a>) -> Eval<Value<'a>> {
-        let mut result = match expr.kind {
-            ExprKind::Context(name) => {
-                let instance = context(frame)?;
-                self.read_context(instance, instance.definition.bindings[name as usize])
+    /// The value of a variable, of a key of the state, of a prop, or of an own property of one of these.
+    #[inline(always)]
+    fn read(&self, expr: &'a Expr<'a>, frame: &'a Frame<'a>) -> Option<Value<'a>> {
+        let variable = |expr: &Expr<'a>| match expr.kind {
+            ExprKind::Local(local) => Some(frame.local(local)),
+            ExprKind::Context(name) => self.tracked(frame.instance?, name),
+            _ => None,
+        };
+        match expr.kind {
+            ExprKind::Member { object, name, .. } => variable(object)?.get().as_object()?.own(name),
+            _ => variable(expr).map(Cell::get),
+        }
+    }
+
+    /// Evaluates a condition.
+    #[inline(never)]
+    pub(crate) fn eval_test(&self, expr: &'a Expr<'a>, frame: &'a Frame<'a>) -> Eval<bool> {
+        use BinaryOperator::{StrictEquality, StrictInequality};
+        match expr.kind {
+            ExprKind::Binary {
+                operator: operator @ (StrictEquality | StrictInequality),
+                left,
+                right,
+            } => {
+                let are_equal = self.eval(left, frame)?.strict_equals(self.eval(right, frame)?);
+                Ok(are_equal == (operator == StrictEquality))
             }
+            ExprKind::Unary { operator: UnaryOperator::LogicalNot, argument } => {
+                Ok(!self.eval(argument, frame)?.is_truthy())
+            }
+            _ => Ok(self.eval(expr, frame)?.is_truthy()),
+        }
+    }
+
+    /// Evaluates `expr` only if it is one of the kinds that always give a string.
+    #[inline(always)]
+    pub(crate) fn eval_if_text(
+        &self,
+        expr: &'a Expr<'a>,
+        frame: &'a Frame<'a>,
+    ) -> Option<Eval<&'a str>> {
+        Some(expr.locates(match expr.kind {
+            ExprKind::String(text) => Ok(text),
+            ExprKind::Template(parts) | ExprKind::Concat(parts) => self.eval_joined(parts, frame),
+            ExprKind::Helper { helper: Helper::ToDisplayString, arguments: [value], .. } => {
+                self.eval_display(value, frame)
+            }
+            ExprKind::Helper { helper: Helper::NormalizeClass, arguments: [class], .. } => {
+                self.eval_class(class, frame)
+            }
+            _ => return None,
+        }))
+    }
+
+    #[inline]
+    pub(super) fn closure(&self, code: &'a FunctionCode<'a>, frame: &'a Frame<'a>) -> Value<'a> {
+        self.function(FunctionKind::Closure(code, frame))
+    }
+
+    /// It only dispatches, so that it has few registers to save.
+    #[inline(never)]
+    fn eval_compound(&self, expr: &'a Expr<'a>, frame: &'a Frame<'a>) -> Eval<Value<'a>> {
+        if self.stack.is_low() {
+            return self.deeper(|| self.eval_compound(expr, frame));
+        }
+        match expr.kind {
+            ExprKind::Null => Ok(Value::Null),
+            ExprKind::Boolean(boolean) => Ok(Value::Boolean(boolean)),
+            ExprKind::Symbol(helper) => Ok(crate::app::symbol(helper)),
+            ExprKind::Function(code) => Ok(self.closure(code, frame)),
+            ExprKind::Record(fields) => self.eval_record(fields, frame).map(Value::Object),
+            ExprKind::Array(items) => self.eval_array(items, frame).map(Value::Array),
+            ExprKind::VNode(call) => self.eval_vnode(call, frame).map(Value::VNode),
             ExprKind::Member { object, name, .. }
                 if !matches!(object.kind, ExprKind::Call { .. }) =>
             {
-                self.eval(object, frame).and_then(|object| self.get(object, name))
+                self.eval_member(object, name, frame)
             }
-            ExprKind::Record(entries) => {
-                let cells =
-                    self.arena.alloc_slice_try_fill_iter(entries.iter().map(|(key, value)| {
-                        self.eval(value, frame).map(|value| Cell::new((*key, value)))
-                    }))?;
-                Ok(Value::Object(Object::from_entries(self.arena, List::from_cells(cells))))
+            ExprKind::Binary {
+                operator: BinaryOperator::StrictEquality | BinaryOperator::StrictInequality,
+                ..
             }
-            ExprKind::Array(items) => self.eval_array(items, frame),
-            ExprKind::VNode(call) => {
-                limits::with_stack(|| self.eval_vnode(call, frame)).map(Value::VNode)
+            | ExprKind::Unary { operator: UnaryOperator::LogicalNot, .. } => {
+                self.eval_test(expr, frame).map(Value::Boolean)
             }
+            ExprKind::Binary { operator, left, right } => {
+                self.eval_binary(operator, left, right, frame)
+            }
+            ExprKind::Conditional { .. } => self.eval_conditional(expr, frame),
+            ExprKind::Cached { index, value } => self.eval_cached(index, value, frame),
+            _ if let Some(text) = self.eval_if_text(expr, frame) => text.map(Value::String),
             ExprKind::Helper { helper, arguments, site } => {
                 self.eval_helper(helper, arguments, site, frame)
             }
-            ExprKind::Cached { index, value } => self.eval_cached(index, value, frame),
-            ExprKind::Conditional { .. } => {
-                // A loop, because a chain of `v-else-if` has no limit.
-                let mut chosen = expr;
-                while let ExprKind::Conditional { test, consequent, alternate } = chosen.kind {
-                    chosen =
-                        if self.eval(test, frame)?.is_truthy() { consequent } else { alternate };
-                }
-                self.eval(chosen, frame)
-            }
-            ExprKind::Binary { operator: BinaryOperator::StrictEquality, left, right } => {
-                limits::with_stack(|| {
-                    Ok(Value::Boolean(
-                        self.eval(left, frame)?.strict_equals(self.eval(right, frame)?),
-                    ))
-                })
-            }
-            ExprKind::Function(code) => Ok(self.function(FunctionKind::Closure(code, frame))),
-            ExprKind::Undefined => Ok(Value::Undefined),
-            ExprKind::Null => Ok(Value::Null),
-            ExprKind::Boolean(boolean) => Ok(Value::Boolean(boolean)),
-            ExprKind::Number(number) => Ok(Value::Number(number)),
-            ExprKind::Symbol(helper) => Ok(crate::app::symbol(helper)),
-            _ => limits::with_stack(|| self.eval_script(expr, frame)),
-        };
-        // `map_err` would copy every value once more.
-        if let Err(failure) = &mut result {
-            failure.locate(expr.location);
+            _ => self.eval_script(expr, frame),
         }
-        result
+    }
+
+    #[inline(never)]
+    fn eval_member(
+        &self,
+        object: &'a Expr<'a>,
+        name: &'a str,
+        frame: &'a Frame<'a>,
+    ) -> Eval<Value<'a>> {
+        self.get(self.eval(object, frame)?, name)
+    }
+
+    #[inline(never)]
+    fn eval_binary(
+        &self,
+        operator: BinaryOperator,
+        left: &'a Expr<'a>,
+        right: &'a Expr<'a>,
+        frame: &'a Frame<'a>,
+    ) -> Eval<Value<'a>> {
+        self.binary(operator, self.eval(left, frame)?, self.eval(right, frame)?)
+    }
+
+    /// A loop, because a chain of `v-else-if` has no limit.
+    #[inline(never)]
+    fn eval_conditional(&self, mut expr: &'a Expr<'a>, frame: &'a Frame<'a>) -> Eval<Value<'a>> {
+        while let ExprKind::Conditional { test, consequent, alternate } = expr.kind {
+            expr = if self.eval_test(test, frame)? { consequent } else { alternate };
+        }
+        self.eval(expr, frame)
     }
 
     /// The expressions that mostly users write. They are kept apart so that the common ones need little stack.
     #[inline(never)]
     fn eval_script(&self, expr: &'a Expr<'a>, frame: &'a Frame<'a>) -> Eval<Value<'a>> {
         match expr.kind {
-            ExprKind::Binary { operator, left, right } => {
-                self.binary(operator, self.eval(left, frame)?, self.eval(right, frame)?)
-            }
             ExprKind::Logical { operator, left, right } => match self.eval(left, frame)? {
                 left if short_circuits(operator, left) => Ok(left),
                 _ => self.eval(right, frame),
             },
             ExprKind::Unary { operator, argument } => self.eval_unary(operator, argument, frame),
-            ExprKind::Template(parts) | ExprKind::Concat(parts) => {
-                let mut texts = SmallVec::<[&str; 8]>::new();
-                for part in parts {
-                    texts.push(self.to_string(self.eval(part, frame)?)?);
-                }
-                self.concat(&texts).map(Value::String)
+            ExprKind::Context(name) => {
+                let instance = context(frame)?;
+                self.read_context(instance, instance.definition.bindings[name as usize])
             }
             ExprKind::Member { .. } | ExprKind::Index { .. } | ExprKind::Call { .. } => {
                 Ok(self.eval_link(expr, frame)?.unwrap_or_default().value)
             }
             ExprKind::Chain(last) => Ok(self.eval_link(last, frame)?.unwrap_or_default().value),
             ExprKind::New { callee, arguments } => {
-                self.construct(self.eval(callee, frame)?, &self.eval_arguments(arguments, frame)?)
+                let callee = self.eval(callee, frame)?;
+                self.with_arguments(arguments, frame, |arguments| self.construct(callee, arguments))
             }
-            ExprKind::Object(entries) => self.eval_object(entries, frame),
+            ExprKind::Object(entries) => self.eval_object(entries, frame).map(Value::Object),
             ExprKind::Sequence(parts) => {
                 parts.iter().try_fold(Value::Undefined, |_, part| self.eval(part, frame))
             }
@@ -134,9 +202,8 @@ impl<'a> Vm<'a> {
             ExprKind::Await(_) => Err(Failure::unsupported("`await` outside a listener")),
             ExprKind::SyntaxError(message) => Err(Failure::throw("SyntaxError", message)),
             ExprKind::Unsupported(what) => Err(Failure::unsupported(what)),
-            _ => {
-                unreachable!("`eval_compound` takes the other kinds, and a list takes its spreads")
-            }
+            ExprKind::Spread(_) => Err(Failure::unsupported("a spread among these arguments")),
+            _ => unreachable!("`eval_compound` takes the other kinds"),
         }
     }
 
@@ -176,10 +243,13 @@ impl<'a> Vm<'a> {
         else {
             return Ok(Some(Link { value: self.eval(expr, frame)?, this: Value::Undefined }));
         };
-        let base = limits::with_stack(|| match expr.kind {
+        if self.stack.is_low() {
+            return self.deeper(|| self.eval_link(expr, frame));
+        }
+        let base = match expr.kind {
             ExprKind::Call { .. } => self.eval_link(base, frame),
             _ => self.unlogged(|| self.eval_link(base, frame)),
-        })?;
+        }?;
         let Some(base) = base.filter(|base| !(optional && base.value.is_nullish())) else {
             return Ok(None);
         };
@@ -190,65 +260,12 @@ impl<'a> Vm<'a> {
                 .get_computed(base.value, self.unlogged(|| self.eval(index, frame))?)
                 .map(member),
             ExprKind::Call { arguments, .. } => self
-                .call(base.value, base.this, &self.eval_arguments(arguments, frame)?)
+                .with_arguments(arguments, frame, |values| self.call(base.value, base.this, values))
                 .map(|value| Link { value, this: Value::Undefined }),
             _ => unreachable!("the pattern above admits only these"),
         }
         .map(Some)
         .map_err(|failure| failure.at(expr.location))
-    }
-
-    #[inline]
-    pub(crate) fn eval_arguments(
-        &self,
-        items: &'a [Expr<'a>],
-        frame: &'a Frame<'a>,
-    ) -> Eval<Arguments<'a>> {
-        let mut values = Arguments::new();
-        for item in items {
-            if let ExprKind::Spread(argument) = item.kind {
-                self.iterate(self.eval(argument, frame)?, |value| {
-                    values.push(value);
-                    Ok(())
-                })?;
-                self.check_array_length(values.len())?;
-            } else {
-                values.push(self.eval(item, frame)?);
-            }
-        }
-        Ok(values)
-    }
-
-    fn eval_array(&self, items: &'a [Expr<'a>], frame: &'a Frame<'a>) -> Eval<Value<'a>> {
-        if items.iter().any(|item| matches!(item.kind, ExprKind::Spread(_))) {
-            return Ok(Value::Array(self.array(&self.eval_arguments(items, frame)?)));
-        }
-        let cells = self.arena.alloc_slice_try_fill_iter(
-            items.iter().map(|item| self.eval(item, frame).map(Cell::new)),
-        )?;
-        Ok(Value::Array(self.array_of(List::from_cells(cells))))
-    }
-
-    fn eval_object(
-        &self,
-        entries: &'a [(Option<Expr<'a>>, Expr<'a>)],
-        frame: &'a Frame<'a>,
-    ) -> Eval<Value<'a>> {
-        let object = self.object();
-        for (key, value) in entries {
-            match key {
-                Some(key) => object.set(
-                    self.arena,
-                    self.to_string(self.eval(key, frame)?)?,
-                    self.eval(value, frame)?,
-                ),
-                None => self.for_each_entry(self.eval(value, frame)?, |key, value| {
-                    object.set(self.arena, key, value);
-                    self.spend(1)
-                })?,
-            }
-        }
-        Ok(Value::Object(object))
     }
 }
 

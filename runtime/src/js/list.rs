@@ -23,16 +23,22 @@ impl<'a, T> List<'a, T> {
     pub fn from_cells(cells: &'a [Cell<T>]) -> Self {
         Self { buffer: Cell::new(cells), len: Cell::new(cells.len()) }
     }
+
+    /// A list that takes over `items`.
+    #[inline]
+    pub fn from_items(items: &'a mut [T]) -> Self {
+        Self::from_cells(Cell::from_mut(items).as_slice_of_cells())
+    }
 }
 
 impl<'a, T: Copy> List<'a, T> {
     /// A list of `items`.
     pub fn from_slice(arena: &'a Bump, items: &[T]) -> Self {
-        Self::from_cells(Cell::from_mut(arena.alloc_slice_copy(items)).as_slice_of_cells())
+        Self::from_items(arena.alloc_slice_copy(items))
     }
 
     /// The items as they are now. The slice stops following the list once that grows.
-    #[inline]
+    #[inline(always)]
     pub fn cells(&self) -> &'a [Cell<T>] {
         &self.buffer.get()[..self.len.get()]
     }
@@ -68,12 +74,14 @@ impl<'a, T: Copy> List<'a, T> {
         let len = self.len.get();
         match self.buffer.get().get(len) {
             Some(spare) => spare.set(item),
+            None if len == 0 => self.buffer.set(Self::from_items(arena.alloc([item; 4])).cells()),
             None => self.grow(arena, item),
         }
         self.len.set(len + 1);
     }
 
     /// Doubles the buffer, and fills the new part with `item`.
+    #[inline(never)]
     fn grow(&self, arena: &'a Bump, item: T) {
         let old = self.cells();
         let capacity = (old.len() * 2).max(4);
@@ -85,7 +93,9 @@ impl<'a, T: Copy> List<'a, T> {
     /// Puts an item before the one at `index`.
     pub fn insert(&self, arena: &'a Bump, index: usize, item: T) {
         self.push(arena, item);
-        self.cells()[index..].iter().fold(item, |carried, cell| cell.replace(carried));
+        if index + 1 < self.len() {
+            self.cells()[index..].iter().fold(item, |carried, cell| cell.replace(carried));
+        }
     }
 
     /// Takes out the item at `index`.

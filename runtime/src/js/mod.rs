@@ -13,6 +13,7 @@ mod function;
 mod invented;
 mod json;
 mod list;
+mod literal;
 mod object;
 mod operators;
 mod probe;

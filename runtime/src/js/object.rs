@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use bumpalo::Bump;
 use rustc_hash::FxBuildHasher;
 
-use super::value::same_text;
+use super::value::{SHORT_TEXT, same_text};
 use super::{Function, List, Value};
 use crate::{Eval, Failure};
 
@@ -52,6 +52,7 @@ pub struct Object<'a> {
     pub(crate) kind: Cell<ObjectKind<'a>>,
 }
 
+type Entry<'a> = Cell<(&'a str, Value<'a>)>;
 type Index<'a> = hashbrown::HashMap<&'a str, usize, FxBuildHasher, &'a Bump>;
 
 /// Up to this many keys, a scan is quicker than a hash.
@@ -76,7 +77,7 @@ impl<'a> Object<'a> {
         arena: &'a Bump,
         entries: List<'a, (&'a str, Value<'a>)>,
     ) -> &'a Self {
-        let object = arena.alloc(Self { entries, ..Self::default() });
+        let object = arena.alloc_with(|| Self { entries, ..Self::default() });
         if object.len() > SCAN_LIMIT {
             object.reindex(arena);
         }
@@ -102,18 +103,38 @@ impl<'a> Object<'a> {
         self.entries.iter()
     }
 
-    #[inline]
-    fn position(&self, key: &str) -> Option<usize> {
-        match self.index.get() {
-            None => self.entries.cells().iter().position(|entry| same_text(entry.get().0, key)),
-            Some(index) => index.borrow().get(key).copied(),
+    /// The common case calls nothing, and so has no registers to save.
+    #[inline(never)]
+    fn entry(&self, key: &str) -> Option<&'a Entry<'a>> {
+        if key.len() > SHORT_TEXT || self.len() > SCAN_LIMIT {
+            return self.search(key);
         }
+        self.entries.cells().iter().find(|entry| same_text(entry.get().0, key))
+    }
+
+    #[inline(never)]
+    fn search(&self, key: &str) -> Option<&'a Entry<'a>> {
+        match self.index.get() {
+            None => self.entries.cells().iter().find(|entry| entry.get().0 == key),
+            Some(index) => self.entries.cells().get(*index.borrow().get(key)?),
+        }
+    }
+
+    /// Like [`Object::get`], but quicker for a constant key.
+    #[inline(always)]
+    pub(crate) fn get_fixed(&self, key: &'static str) -> Value<'a> {
+        for entry in self.entries.cells() {
+            if entry.get().0 == key {
+                return entry.get().1;
+            }
+        }
+        Value::Undefined
     }
 
     /// The value of an own property.
     #[inline]
     pub fn own(&self, key: &str) -> Option<Value<'a>> {
-        Some(self.entries.get(self.position(key)?)?.1)
+        Some(self.entry(key)?.get().1)
     }
 
     /// The value of an own property, or `undefined`.
@@ -122,17 +143,29 @@ impl<'a> Object<'a> {
         self.own(key).unwrap_or_default()
     }
 
+    /// Its keys, in order.
+    #[inline(always)]
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.entries.cells().iter().map(|entry| entry.get().0)
+    }
+
     /// Whether it has this own property.
     #[inline]
     pub fn has(&self, key: &str) -> bool {
-        self.position(key).is_some()
+        self.entry(key).is_some()
     }
 
     /// Adds or changes a property.
+    #[inline]
     pub fn set(&self, arena: &'a Bump, key: &'a str, value: Value<'a>) {
-        if let Some(position) = self.position(key) {
-            return self.entries.cells()[position].set((key, value));
+        match self.entry(key) {
+            Some(entry) => entry.set((key, value)),
+            None => self.add(arena, key, value),
         }
+    }
+
+    #[inline(never)]
+    fn add(&self, arena: &'a Bump, key: &'a str, value: Value<'a>) {
         // Integer keys come first, in ascending order.
         let position = array_index(key).map_or(self.len(), |index| {
             self.entries.cells().partition_point(|entry| {
@@ -149,7 +182,8 @@ impl<'a> Object<'a> {
 
     /// Deletes a property.
     pub fn remove(&self, key: &str) {
-        let Some(position) = self.position(key) else { return };
+        let position = self.entry(key).and_then(|entry| self.entries.cells().element_offset(entry));
+        let Some(position) = position else { return };
         self.entries.remove(position);
         if let Some(index) = self.index.get() {
             let mut index = index.borrow_mut();
@@ -170,9 +204,10 @@ impl<'a> Object<'a> {
     }
 
     fn positions(&self) -> impl Iterator<Item = (&'a str, usize)> {
-        self.entries.cells().iter().enumerate().map(|(position, entry)| (entry.get().0, position))
+        self.keys().zip(0..)
     }
 
+    #[cold]
     fn reindex(&self, arena: &'a Bump) {
         let mut index = Index::with_hasher_in(FxBuildHasher, arena);
         index.extend(self.positions());
@@ -183,5 +218,8 @@ impl<'a> Object<'a> {
 /// The array index that `key` spells, if it spells one in the shortest way.
 #[inline]
 pub(crate) fn array_index(key: &str) -> Option<usize> {
+    if !key.as_bytes().first()?.is_ascii_digit() {
+        return None;
+    }
     blocktree_compiler::shared::array_index(key).map(|index| index as usize)
 }

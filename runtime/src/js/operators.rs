@@ -23,6 +23,7 @@ impl<'a> Vm<'a> {
         })
     }
 
+    #[inline]
     pub(super) fn binary(
         &self,
         operator: BinaryOperator,
@@ -49,7 +50,7 @@ impl<'a> Vm<'a> {
             Op::Subtraction => float(|a, b| a - b),
             Op::Multiplication => float(|a, b| a * b),
             Op::Division => float(|a, b| a / b),
-            Op::Remainder => float(|a, b| a % b),
+            Op::Remainder => float(remainder),
             Op::Exponential => float(power),
             Op::ShiftLeft => float(|a, b| to_int32(a).wrapping_shl(to_int32(b) as u32).into()),
             Op::ShiftRight => float(|a, b| to_int32(a).wrapping_shr(to_int32(b) as u32).into()),
@@ -106,6 +107,16 @@ pub(super) fn short_circuits(operator: LogicalOperator, left: Value<'_>) -> bool
         LogicalOperator::And => !left.is_truthy(),
         LogicalOperator::Or => left.is_truthy(),
         LogicalOperator::Coalesce => !left.is_nullish(),
+    }
+}
+
+/// `%`. That of floats is a loop, which counts and indices do not need.
+fn remainder(dividend: f64, divisor: f64) -> f64 {
+    let (a, b) = (dividend as u32, divisor as u32);
+    if a > 0 && b > 0 && f64::from(a) == dividend && f64::from(b) == divisor {
+        f64::from(a % b)
+    } else {
+        dividend % divisor
     }
 }
 

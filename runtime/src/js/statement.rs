@@ -2,7 +2,7 @@
 
 use super::{Frame, Value, Vm};
 use crate::program::Statement;
-use crate::{Eval, Failure, FailureKind, limits};
+use crate::{Eval, Failure, FailureKind};
 
 /// How a statement ended.
 pub(super) enum Flow<'a> {
@@ -19,7 +19,7 @@ impl<'a> Vm<'a> {
         frame: &'a Frame<'a>,
     ) -> Eval<Flow<'a>> {
         for statement in statements {
-            match limits::with_stack(|| self.execute(statement, frame))? {
+            match self.execute(statement, frame)? {
                 Flow::Next => {}
                 flow => return Ok(flow),
             }
@@ -28,6 +28,9 @@ impl<'a> Vm<'a> {
     }
 
     fn execute(&self, statement: &'a Statement<'a>, frame: &'a Frame<'a>) -> Eval<Flow<'a>> {
+        if self.stack.is_low() {
+            return self.deeper(|| self.execute(statement, frame));
+        }
         match statement {
             Statement::Expression(expr) => self.eval(expr, frame).map(|_| Flow::Next),
             Statement::Return(expr) => self.eval(expr, frame).map(Flow::Return),
@@ -39,12 +42,12 @@ impl<'a> Vm<'a> {
             Statement::Continue => Ok(Flow::Continue),
             Statement::Block(statements) => self.execute_all(*statements, frame),
             Statement::If { test, consequent, alternate } => self.execute_all(
-                [if self.eval(test, frame)?.is_truthy() { *consequent } else { *alternate }],
+                [if self.eval_test(test, frame)? { *consequent } else { *alternate }],
                 frame,
             ),
             Statement::Loop { test, update, body, test_first } => {
                 let mut skip_test = !test_first;
-                while std::mem::take(&mut skip_test) || self.eval(test, frame)?.is_truthy() {
+                while std::mem::take(&mut skip_test) || self.eval_test(test, frame)? {
                     if let Some(end) = self
                         .execute_iteration(body, frame)
                         .map_err(|failure| failure.at(test.location))?

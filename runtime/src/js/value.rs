@@ -1,6 +1,7 @@
 //! JavaScript values, with the tests on them that run no code.
 
 use std::hash::{Hash, Hasher};
+use std::mem::discriminant;
 use std::ptr;
 
 use super::{Array, Collection, CollectionKind, Function, Native, Object, RegExp};
@@ -106,17 +107,28 @@ impl<'a> Value<'a> {
     }
 
     /// `===`.
-    #[inline]
+    #[inline(always)]
     pub fn strict_equals(self, other: Self) -> bool {
+        if discriminant(&self) != discriminant(&other) {
+            return false;
+        }
         match (self, other) {
-            (Self::Undefined, Self::Undefined) | (Self::Null, Self::Null) => true,
-            (Self::Boolean(a), Self::Boolean(b)) => a == b,
             (Self::Number(a), Self::Number(b)) => a == b,
-            (Self::String(a), Self::String(b))
-            | (Self::Directive(a), Self::Directive(b))
-            | (Self::Opaque(a), Self::Opaque(b)) => same_text(a, b),
+            (Self::Undefined | Self::Null, _) => true,
+            (Self::String(a), Self::String(b)) => same_text(a, b),
+            (Self::Object(a), Self::Object(b)) => ptr::eq(a, b),
+            (Self::Function(a), Self::Function(b)) => ptr::eq(a, b),
+            (Self::Boolean(a), Self::Boolean(b)) => a == b,
+            _ => self.is_identical(other),
+        }
+    }
+
+    /// `===` for the rarer types. Both values have the same one.
+    fn is_identical(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Directive(a), Self::Directive(b)) | (Self::Opaque(a), Self::Opaque(b)) => a == b,
             (Self::Symbol(a), Self::Symbol(b)) => a == b,
-            _ => self.address().is_some() && self.address() == other.address(),
+            _ => self.address() == other.address(),
         }
     }
 
@@ -179,30 +191,53 @@ impl<'a> Value<'a> {
     }
 }
 
-/// Most equal strings come from the same literal, so their addresses decide.
-#[inline]
+/// Up to this many bytes, [`same_text`] calls nothing.
+pub(super) const SHORT_TEXT: usize = 16;
+
+/// Most equal strings come from the same literal, and most others are too short to be worth a call of `memcmp`.
+#[inline(always)]
 pub(crate) fn same_text(a: &str, b: &str) -> bool {
-    a.len() == b.len()
-        && (a.as_ptr() == b.as_ptr() || (a.as_bytes().first() == b.as_bytes().first() && a == b))
+    a.len() == b.len() && (a.as_ptr() == b.as_ptr() || same_bytes(a.as_bytes(), b.as_bytes()))
+}
+
+/// Compares two slices of one length, in pieces that may overlap.
+#[inline(always)]
+fn same_bytes(a: &[u8], b: &[u8]) -> bool {
+    match a.len() {
+        0 => true,
+        length @ 1..4 => {
+            a[0] == b[0] && a[length / 2] == b[length / 2] && a[length - 1] == b[length - 1]
+        }
+        4..8 => a.first_chunk::<4>() == b.first_chunk() && a.last_chunk::<4>() == b.last_chunk(),
+        8..=SHORT_TEXT => {
+            a.first_chunk::<8>() == b.first_chunk() && a.last_chunk::<8>() == b.last_chunk()
+        }
+        _ => a == b,
+    }
 }
 
 /// Values are equal as the keys of a `Map` are: like `===`, but `NaN` equals itself.
 impl PartialEq for Value<'_> {
+    #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
-        self.strict_equals(*other) || self.same_value(*other)
+        match (*self, *other) {
+            (Self::Number(a), Self::Number(b)) => a == b || (a.is_nan() && b.is_nan()),
+            (a, b) => a.strict_equals(b),
+        }
     }
 }
 
 impl Eq for Value<'_> {}
 
 impl Hash for Value<'_> {
+    #[inline(always)]
     fn hash<H: Hasher>(&self, state: &mut H) {
         match *self {
-            Self::Boolean(boolean) => boolean.hash(state),
             // Adding zero makes -0 into 0. Whole numbers differ only in their high bits, which hash badly.
             Self::Number(number) if !number.is_nan() => {
                 (number + 0.0).to_bits().swap_bytes().hash(state)
             }
+            Self::Boolean(boolean) => boolean.hash(state),
             Self::String(text) | Self::Directive(text) | Self::Opaque(text) => text.hash(state),
             _ => self.address().hash(state),
         }

@@ -11,6 +11,7 @@ use super::{Array, Function, FunctionKind, List, Object, ObjectKind, Value};
 use crate::app::App;
 use crate::component::{Instance, Reactivity};
 use crate::helpers::{BlockStack, Keeper};
+use crate::stack::{self, Stack};
 use crate::vnode::VNode;
 use crate::{Counters, Eval, Failure, Incident, IncidentKind, Location, NodeId, limits};
 
@@ -34,6 +35,7 @@ pub struct Vm<'a> {
     /// The number of the state that is being rendered.
     pub(crate) step: Cell<u32>,
     pub(super) regexps: CompiledRegExps<'a>,
+    pub(crate) stack: Stack,
     budget: Budget,
 }
 
@@ -67,6 +69,7 @@ impl<'a> Vm<'a> {
             incidents: RefCell::default(),
             step: Cell::new(0),
             regexps: RefCell::default(),
+            stack: Stack::default(),
             budget: Budget::default(),
         }
     }
@@ -94,6 +97,7 @@ impl<'a> Vm<'a> {
         if before >> 6 == after >> 6 { Ok(()) } else { self.check_budget() }
     }
 
+    #[cold]
     fn check_budget(&self) -> Eval<()> {
         if self.budget.steps.get() > limits::STEPS {
             Err(Failure::limit(
@@ -114,15 +118,33 @@ impl<'a> Vm<'a> {
     /// Runs one level of a recursion whose depth the template controls.
     #[inline]
     pub(crate) fn nested<T>(&self, work: impl FnOnce() -> Eval<T>) -> Eval<T> {
+        let depth = self.enter()?;
+        let result = if self.stack.is_low() { self.deeper(work) } else { work() };
+        self.leave(depth);
+        result
+    }
+
+    /// Counts one more level of such a recursion, and gives what [`Vm::leave`] needs.
+    #[inline(always)]
+    pub(super) fn enter(&self) -> Eval<usize> {
         let depth = self.budget.depth.get();
         if depth >= limits::CALL_DEPTH {
             return Err(Failure::limit(limits::CALL_DEPTH, "nested calls or values"));
         }
         self.spend(1)?;
         self.budget.depth.set(depth + 1);
-        let result = limits::with_stack(work);
+        Ok(depth)
+    }
+
+    #[inline(always)]
+    pub(super) fn leave(&self, depth: usize) {
         self.budget.depth.set(depth);
-        result
+    }
+
+    /// Runs a level of a recursion for which the stack is low.
+    #[inline(always)]
+    pub(crate) fn deeper<T>(&self, level: impl FnOnce() -> T) -> T {
+        stack::extend(self, |vm| &vm.stack, |_| level())
     }
 
     /// Refuses a string of `length` bytes before it is built.
@@ -179,12 +201,12 @@ impl<'a> Vm<'a> {
 
     #[inline]
     pub(crate) fn array_of(&self, items: List<'a, Value<'a>>) -> &'a Array<'a> {
-        self.arena.alloc(Array { items, ..Array::default() })
+        self.arena.alloc_with(|| Array { items, ..Array::default() })
     }
 
     #[inline]
     pub(crate) fn object(&self) -> &'a Object<'a> {
-        self.arena.alloc(Object::default())
+        self.arena.alloc_with(Object::default)
     }
 
     pub(crate) fn object_of_kind(&self, kind: ObjectKind<'a>) -> &'a Object<'a> {
@@ -195,6 +217,6 @@ impl<'a> Vm<'a> {
 
     #[inline]
     pub(crate) fn function(&self, kind: FunctionKind<'a>) -> Value<'a> {
-        Value::Function(self.arena.alloc(Function { kind, guarded: Cell::new(None) }))
+        Value::Function(self.arena.alloc_with(|| Function { kind, guarded: Cell::new(None) }))
     }
 }

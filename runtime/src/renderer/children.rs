@@ -12,24 +12,30 @@ pub(super) type ChildList<'a> = &'a [Cell<Value<'a>>];
 
 impl<'a, H: Host<'a>> Renderer<'a, H> {
     /// Makes a new child into a vnode that is free to take a DOM node, and puts that in its place.
-    #[inline]
+    #[inline(always)]
     pub(super) fn prepare(&self, child: &Cell<Value<'a>>, optimized: bool) -> Eval<&'a VNode<'a>> {
-        if optimized && child.get().as_vnode().is_none() {
-            return Err(Failure::unsupported("a child of a block that is no vnode"));
-        }
-        let vnode = self.vm.normalize_vnode(child.get())?;
+        let vnode = match child.get().as_vnode() {
+            Some(vnode) => self.vm.clone_if_mounted(vnode),
+            None if optimized => {
+                return Err(Failure::unsupported("a child of a block that is no vnode"));
+            }
+            None => self.vm.normalize_vnode(child.get())?,
+        };
         child.set(Value::VNode(vnode));
         Ok(vnode)
     }
 
+    #[inline]
     pub(super) fn mount_children(&mut self, children: ChildList<'a>, place: Place<'a>) -> Eval<()> {
         self.vm.spend(children.len())?;
-        children
-            .iter()
-            .try_for_each(|child| self.patch(None, self.prepare(child, place.optimized)?, place))
+        for child in children {
+            self.patch(None, self.prepare(child, place.optimized)?, place)?;
+        }
+        Ok(())
     }
 
     /// Patches two blocks' dynamic children pair by pair, wherever in the block's DOM each lies.
+    #[inline(never)]
     pub(super) fn patch_block_children(
         &mut self,
         old: &Block<'a>,
@@ -69,6 +75,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     }
 
     /// Diffs all the children.
+    #[inline(never)]
     pub(super) fn patch_children(
         &mut self,
         old: &'a VNode<'a>,

@@ -14,6 +14,7 @@ use crate::vnode::{Flags, VNode, VNodeType};
 use crate::{Eval, Failure, IncidentKind, limits};
 
 impl<'a, H: Host<'a>> Renderer<'a, H> {
+    #[inline(never)]
     pub(super) fn process_component(
         &mut self,
         old: Option<&'a VNode<'a>>,
@@ -47,6 +48,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         Ok(())
     }
 
+    #[inline(never)]
     fn mount_component(&mut self, vnode: &'a VNode<'a>, place: Place<'a>) -> Eval<()> {
         let instance =
             Instance::new(&self.vm, vnode, place.parent, place.namespace, place.optimized);

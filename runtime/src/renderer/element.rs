@@ -11,18 +11,20 @@ use crate::vnode::{Children, DirectiveBinding, Flags, PatchFlag, VNode};
 use crate::{Eval, Failure, IncidentKind};
 
 impl<'a, H: Host<'a>> Renderer<'a, H> {
+    #[inline(always)]
     pub(super) fn process_element(
         &mut self,
         old: Option<&'a VNode<'a>>,
         new: &'a VNode<'a>,
         tag: &'a str,
-        mut place: Place<'a>,
+        place: &Place<'a>,
     ) -> Eval<()> {
-        match tag {
-            "svg" => place.namespace = Namespace::Svg,
-            "math" => place.namespace = Namespace::MathMl,
-            _ => {}
-        }
+        let namespace = match tag {
+            "svg" => Namespace::Svg,
+            "math" => Namespace::MathMl,
+            _ => place.namespace,
+        };
+        let place = Place { namespace, ..*place };
         if self.observer.is_on && new.props.get().is_some_and(has_two_writers) {
             let node = old.map_or(Some(NodeId::new(self.host.node_count())), |old| old.el.get());
             self.vm.report(IncidentKind::TwoWriters, new.site.location, node);
@@ -33,6 +35,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         }
     }
 
+    #[inline(never)]
     fn mount_element(&mut self, vnode: &'a VNode<'a>, tag: &'a str, place: Place<'a>) -> Eval<()> {
         let props = vnode.props.get();
         let element = self.host.create_element(&self.vm, tag, place.namespace, props)?;
@@ -65,6 +68,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         Ok(())
     }
 
+    #[inline(always)]
     fn patch_element(
         &mut self,
         old: &'a VNode<'a>,
@@ -94,11 +98,12 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             self.paths |= PatchPaths::DROP_CONTENT;
             self.set_element_text(new.el.get(), "", new)?;
         }
-        let inside = children_place(new, tag, place);
-        match blocks {
-            Some((old, new)) => self.patch_block_children(old, new, inside)?,
-            None if !optimized => self.patch_children(old, new, inside.optimized(false))?,
-            None => {}
+        if blocks.is_some() || !optimized {
+            let inside = children_place(new, tag, place);
+            match blocks {
+                Some((old, new)) => self.patch_block_children(old, new, inside)?,
+                None => self.patch_children(old, new, inside.optimized(false))?,
+            }
         }
 
         if flag.0 > 0 {
@@ -112,6 +117,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         Ok(())
     }
 
+    #[inline(always)]
     fn patch_by_flag(
         &mut self,
         old: &VNode<'a>,
@@ -123,27 +129,19 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             self.patch_all_props(old, new, namespace)?;
         } else {
             if flag.has(Flags::CLASS) {
-                self.patch_if_changed(
-                    new,
-                    "class",
-                    old.prop("class"),
-                    new.prop("class"),
-                    namespace,
-                )?;
+                let (previous, next) = (old.fixed_prop("class"), new.fixed_prop("class"));
+                self.patch_if_changed(new, "class", previous, next, namespace)?;
             }
             if flag.has(Flags::STYLE) {
                 count(&self.vm.counters.props_compared);
-                self.patch_prop(new, "style", old.prop("style"), new.prop("style"), namespace)?;
+                let (previous, next) = (old.fixed_prop("style"), new.fixed_prop("style"));
+                self.patch_prop(new, "style", previous, next, namespace)?;
             }
             if flag.has(Flags::PROPS) {
-                for &key in new.site.dynamic_props {
-                    self.patch_if_changed(new, key, old.prop(key), new.prop(key), namespace)?;
-                }
+                self.patch_dynamic_props(old, new, namespace)?;
             }
         }
-        if flag.has(Flags::TEXT)
-            && !old.children.get().value().strict_equals(new.children.get().value())
-        {
+        if flag.has(Flags::TEXT) && !old.children.get().is_same(new.children.get()) {
             let text = match new.children.get() {
                 Children::Array(_) | Children::Slots(_) => {
                     self.vm.to_string(new.children.get().value())?
@@ -155,6 +153,20 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         Ok(())
     }
 
+    #[inline(never)]
+    fn patch_dynamic_props(
+        &mut self,
+        old: &VNode<'a>,
+        new: &VNode<'a>,
+        namespace: Namespace,
+    ) -> Eval<()> {
+        for &key in new.site.dynamic_props {
+            self.patch_if_changed(new, key, old.prop(key), new.prop(key), namespace)?;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
     fn patch_all_props(
         &mut self,
         old: &VNode<'a>,
@@ -187,7 +199,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     }
 
     /// `value` is always set, because the user may have typed.
-    #[inline]
+    #[inline(always)]
     fn patch_if_changed(
         &mut self,
         vnode: &VNode<'a>,
@@ -204,6 +216,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         }
     }
 
+    #[inline(always)]
     fn patch_prop(
         &mut self,
         vnode: &VNode<'a>,
@@ -227,7 +240,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         )
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn queue_directives(
         &mut self,
         vnode: &'a VNode<'a>,
@@ -239,14 +252,27 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn invoke_directives(
         &mut self,
         vnode: &VNode<'a>,
         previous: Option<&VNode<'a>>,
         hook: DirectiveHook,
     ) -> Eval<()> {
-        let Some(bindings) = vnode.extra(|extras| extras.directives) else { return Ok(()) };
+        match vnode.extra(|extras| extras.directives) {
+            Some(bindings) => self.invoke_bindings(bindings, vnode, previous, hook),
+            None => Ok(()),
+        }
+    }
+
+    #[inline(never)]
+    fn invoke_bindings(
+        &mut self,
+        bindings: &'a [DirectiveBinding<'a>],
+        vnode: &VNode<'a>,
+        previous: Option<&VNode<'a>>,
+        hook: DirectiveHook,
+    ) -> Eval<()> {
         let old_bindings = previous.and_then(|previous| previous.extra(|extras| extras.directives));
         for (index, binding) in bindings.iter().enumerate() {
             if let Some(old_bindings) = old_bindings {
@@ -289,7 +315,7 @@ fn touches_element(binding: &DirectiveBinding<'_>, hook: DirectiveHook) -> bool 
 }
 
 fn has_two_writers(props: &Object<'_>) -> bool {
-    props.iter().any(|(key, _)| match key.split_at_checked(1) {
+    props.keys().any(|key| match key.split_at_checked(1) {
         Some((".", name)) => props.has(name) || props.has(&format!("^{name}")),
         Some(("^", name)) => props.has(name),
         _ => false,
@@ -297,16 +323,23 @@ fn has_two_writers(props: &Object<'_>) -> bool {
 }
 
 /// Whether `innerHTML` or `textContent` filled the element and no longer does.
-#[inline]
+#[inline(always)]
 fn drops_content<'a>(old: &VNode<'a>, new: &VNode<'a>) -> bool {
-    old.props.get().into_iter().flat_map(Object::iter).any(|(key, value)| {
-        matches!(key, "innerHTML" | "textContent")
-            && value.is_truthy()
-            && new.prop(key).is_nullish()
-    })
+    let Some(props) = old.props.get() else { return false };
+    for key in props.keys() {
+        if matches!(key, "innerHTML" | "textContent") && drops_prop(old, new, key) {
+            return true;
+        }
+    }
+    false
 }
 
-#[inline]
+#[cold]
+fn drops_prop<'a>(old: &VNode<'a>, new: &VNode<'a>, key: &str) -> bool {
+    old.prop(key).is_truthy() && new.prop(key).is_nullish()
+}
+
+#[inline(always)]
 fn children_place<'a>(vnode: &VNode<'a>, tag: &str, place: Place<'a>) -> Place<'a> {
     let holds_html = match place.namespace {
         Namespace::Html => true,

@@ -7,6 +7,7 @@ use crate::vnode::{Children, Flags, PatchFlag, VNode, VNodeType};
 use crate::{Eval, Failure, IncidentKind};
 
 impl<'a, H: Host<'a>> Renderer<'a, H> {
+    #[inline(never)]
     pub(super) fn process_fragment(
         &mut self,
         old: Option<&'a VNode<'a>>,

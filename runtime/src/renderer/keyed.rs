@@ -76,7 +76,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn patch_if_same_type(
         &mut self,
         old: &std::cell::Cell<Value<'a>>,
@@ -93,6 +93,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     }
 
     /// Patches each old child that has a match, and unmounts the others.
+    #[inline(never)]
     fn patch_matching_children(
         &mut self,
         old: ChildList<'a>,
@@ -103,7 +104,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         let mut unkeyed_by_type = FxHashMap::<Value, VecDeque<usize>>::default();
         for (index, child) in new.iter().enumerate() {
             match self.prepare(child, place.optimized)? {
-                child if child.has_key() => drop(by_key.insert(child.key, index)),
+                child if child.has_key() => drop(by_key.insert(&child.key, index)),
                 child => unkeyed_by_type.entry(child.kind.value()).or_default().push_back(index),
             }
         }
@@ -114,7 +115,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             let new_index = if patched >= new.len() {
                 None
             } else if child.has_key() {
-                by_key.get(&child.key).copied()
+                by_key.get(&&child.key).copied()
             } else {
                 unkeyed_by_type.get_mut(&child.kind.value()).and_then(VecDeque::pop_front)
             };
@@ -132,6 +133,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     }
 
     /// Mounts and moves the unsettled children at the start of `new`. It goes backwards, so each has its anchor.
+    #[inline(never)]
     fn arrange(&mut self, new: ChildList<'a>, matching: &Matching, place: Place<'a>) -> Eval<()> {
         let mut staying = if matching.has_moved {
             longest_increasing_subsequence(&matching.sources)
@@ -168,18 +170,20 @@ struct Matching {
 /// first entry even if that is [`NEW`].
 pub(super) fn longest_increasing_subsequence(sources: &[u32]) -> Vec<usize> {
     let mut predecessors = vec![0; sources.len()];
-    // For each length, the index at which the run with the lowest end ends.
-    let mut ends = vec![0];
+    // For each length, the run with the lowest end: the index at which it ends, and the source there.
+    let (mut ends, mut lowest) = (vec![0], vec![sources[0]]);
     for (index, &source) in sources.iter().enumerate().skip(1).filter(|&(_, &source)| source != NEW)
     {
-        let extends_longest = sources[ends[ends.len() - 1]] < source;
-        let length = if extends_longest {
-            ends.len()
-        } else {
-            ends.partition_point(|&end| sources[end] < source)
-        };
+        let extends_longest = lowest[lowest.len() - 1] < source;
+        let length =
+            if extends_longest { ends.len() } else { lowest.partition_point(|&end| end < source) };
         predecessors[index] = ends[length.saturating_sub(1)];
-        if extends_longest { ends.push(index) } else { ends[length] = index }
+        if extends_longest {
+            ends.push(index);
+            lowest.push(source);
+        } else {
+            (ends[length], lowest[length]) = (index, source);
+        }
     }
     for length in (1..ends.len()).rev() {
         ends[length - 1] = predecessors[ends[length]];

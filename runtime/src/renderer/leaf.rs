@@ -30,6 +30,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         Ok(())
     }
 
+    #[inline(never)]
     pub(super) fn process_comment(
         &mut self,
         old: Option<&'a VNode<'a>>,
@@ -50,6 +51,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     }
 
     /// Stringified content is never patched, and not even handed its DOM nodes.
+    #[inline(never)]
     pub(super) fn process_static(
         &mut self,
         old: Option<&'a VNode<'a>>,

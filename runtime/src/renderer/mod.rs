@@ -44,7 +44,7 @@ use crate::host::{Host, Namespace, NodeId};
 use crate::js::{Value, Vm, describe};
 use crate::program::{Program, Site};
 use crate::vnode::{PatchFlag, VNode, VNodeType};
-use crate::{Eval, Failure, FailureKind, IncidentKind, limits};
+use crate::{Eval, Failure, FailureKind, IncidentKind, stack};
 
 pub(crate) struct Renderer<'a, H> {
     pub vm: Vm<'a>,
@@ -142,7 +142,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     }
 
     /// Makes the DOM of `old` into that of `new`, or mounts `new`.
-    #[inline]
+    #[inline(always)]
     fn patch(
         &mut self,
         old: Option<&'a VNode<'a>>,
@@ -150,18 +150,25 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         place: Place<'a>,
     ) -> Eval<()> {
         if self.vm.row_items.is_some() {
-            self.patch_traced(old, new, place)
+            self.patch_traced(old, new, &place)
         } else {
-            self.patch_vnode(old, new, place)
+            self.patch_vnode(old, new, &place)
         }
     }
 
+    /// `place` is not copied on the way to an element: reading it whole right after its fields were written is slow.
+    #[inline(never)]
     fn patch_vnode(
         &mut self,
         mut old: Option<&'a VNode<'a>>,
         new: &'a VNode<'a>,
-        mut place: Place<'a>,
+        place: &Place<'a>,
     ) -> Eval<()> {
+        if self.vm.stack.is_low() {
+            return self.deeper(|this| this.patch_vnode(old, new, place));
+        }
+        let (after_replaced, without_hints);
+        let mut place = place;
         let replaced = old.and_then(|old| old.el.get());
         if let Some(previous) = old {
             if ptr::eq(previous, new) {
@@ -171,14 +178,15 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             count(&self.vm.counters.visited);
             if !previous.is_same_type(new) {
                 self.paths |= PatchPaths::REPLACE;
-                place.anchor = self.next_host_node(previous)?;
+                after_replaced = place.before(self.next_host_node(previous)?);
                 self.unmount(previous, place.parent, true, false)?;
-                old = None;
+                (old, place) = (None, &after_replaced);
             }
         }
         if new.patch_flag.get() == PatchFlag::BAIL {
             self.paths |= PatchPaths::BAIL;
-            place.optimized = false;
+            without_hints = place.optimized(false);
+            place = &without_hints;
             new.dynamic_children.set(None);
         }
         if let Some(old) = old {
@@ -198,13 +206,11 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         }
         let has_extras =
             new.extras.get().is_some() || old.is_some_and(|old| old.extras.get().is_some());
-        limits::with_stack(|| {
-            if has_extras {
-                self.process_observed(old, new, place)
-            } else {
-                self.process(old, new, place)
-            }
-        })
+        if has_extras {
+            self.process_observed(old, new, *place)
+        } else {
+            self.process(old, new, place)
+        }
         .map_err(|failure| failure.within(new.site.location, replaced.or(place.container)))?;
         if old.is_none() && self.observer.is_on {
             self.mark_row(new);
@@ -212,26 +218,32 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn process(
         &mut self,
         old: Option<&'a VNode<'a>>,
         new: &'a VNode<'a>,
-        place: Place<'a>,
+        place: &Place<'a>,
     ) -> Eval<()> {
         match new.kind {
             VNodeType::Element(tag) => self.process_element(old, new, tag, place),
-            VNodeType::Text => self.process_text(old, new, place),
-            VNodeType::Comment => self.process_comment(old, new, place),
-            VNodeType::Static => self.process_static(old, new, place),
-            VNodeType::Fragment => self.process_fragment(old, new, place),
+            VNodeType::Text => self.process_text(old, new, *place),
+            VNodeType::Comment => self.process_comment(old, new, *place),
+            VNodeType::Static => self.process_static(old, new, *place),
+            VNodeType::Fragment => self.process_fragment(old, new, *place),
             VNodeType::Component(_) | VNodeType::Functional(_) => {
-                self.process_component(old, new, place)
+                self.process_component(old, new, *place)
             }
-            VNodeType::Teleport => self.process_teleport(old, new, place),
-            VNodeType::Suspense => self.process_suspense(old, new, place),
+            VNodeType::Teleport => self.process_teleport(old, new, *place),
+            VNodeType::Suspense => self.process_suspense(old, new, *place),
             VNodeType::Invalid(_) => Ok(()),
         }
+    }
+
+    /// Runs a level of a recursion for which the stack is low.
+    #[inline(always)]
+    fn deeper<T>(&mut self, level: impl FnOnce(&mut Self) -> T) -> T {
+        stack::extend(self, |this| &this.vm.stack, |this| level(this))
     }
 
     #[cold]

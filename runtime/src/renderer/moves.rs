@@ -3,7 +3,7 @@
 use super::{PatchPaths, Place, Renderer, mounted};
 use crate::host::Host;
 use crate::vnode::{Flags, VNode, VNodeType};
-use crate::{Eval, Failure, FailureKind, IncidentKind, limits};
+use crate::{Eval, Failure, FailureKind, IncidentKind};
 
 /// Why a vnode moves, which decides what its transition does.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,7 +20,10 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         place: Place<'a>,
         why: MoveType,
     ) -> Eval<()> {
-        limits::with_stack(|| match vnode.kind {
+        if self.vm.stack.is_low() {
+            return self.deeper(|this| this.move_vnode(vnode, place, why));
+        }
+        match vnode.kind {
             VNodeType::Component(_) | VNodeType::Functional(_) => {
                 self.move_vnode(sub_tree_of(vnode)?, place, why)
             }
@@ -54,7 +57,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                 }
                 self.insert(vnode.el.get(), vnode, place)
             }
-        })
+        }
     }
 
     /// Whether a child of a stable fragment has no DOM node, or that of another copy of it.

@@ -60,7 +60,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         let region = own.or(outer);
         self.observer.region = region;
         old.and_then(|old| old.component.get()).inspect(|instance| instance.region.set(region));
-        self.process(old, new, place)?;
+        self.process(old, new, &place)?;
         match earlier.map(|(_, region)| region) {
             left if old.is_none() || is_same(left, own) => {}
             Some(left) => self.observer.end_region(left, region),

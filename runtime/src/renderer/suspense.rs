@@ -74,6 +74,7 @@ impl<'a> Vm<'a> {
 }
 
 impl<'a, H: Host<'a>> Renderer<'a, H> {
+    #[inline(never)]
     pub(super) fn process_suspense(
         &mut self,
         old: Option<&'a VNode<'a>>,

@@ -32,6 +32,7 @@ fn is_disabled(vnode: &VNode<'_>) -> bool {
 }
 
 impl<'a, H: Host<'a>> Renderer<'a, H> {
+    #[inline(never)]
     pub(super) fn process_teleport(
         &mut self,
         old: Option<&'a VNode<'a>>,

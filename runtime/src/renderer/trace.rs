@@ -71,7 +71,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         &mut self,
         old: Option<&'a VNode<'a>>,
         new: &'a VNode<'a>,
-        place: Place<'a>,
+        place: &Place<'a>,
     ) -> Eval<()> {
         // A `v-if` placeholder has the place of the branch that it stands for.
         let site = if new.kind.is_comment() { Site::NONE } else { new.site };

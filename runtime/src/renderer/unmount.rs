@@ -3,11 +3,11 @@
 use super::children::ChildList;
 use super::moves::instance_of;
 use super::{PatchPaths, PostJob, Renderer, node_of};
+use crate::Eval;
 use crate::component::Instance;
 use crate::host::{DirectiveHook, Host};
 use crate::js::Value;
 use crate::vnode::{Flags, PatchFlag, VNode, VNodeType};
-use crate::{Eval, limits};
 
 impl<'a, H: Host<'a>> Renderer<'a, H> {
     /// With `optimized`, the vnode is one of a block's dynamic children, and the block reaches its descendants.
@@ -18,6 +18,9 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         remove: bool,
         optimized: bool,
     ) -> Eval<()> {
+        if self.vm.stack.is_low() {
+            return self.deeper(|this| this.unmount(vnode, parent, remove, optimized));
+        }
         if let (Some(extras), Some(parent)) = (vnode.extras.get(), parent) {
             if extras.reference.is_some() {
                 self.set_ref(vnode, None)?;
@@ -32,13 +35,13 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                 return Ok(());
             }
         }
-        limits::with_stack(|| match vnode.kind {
+        match vnode.kind {
             VNodeType::Component(_) | VNodeType::Functional(_) => {
                 self.unmount_component(instance_of(vnode)?, remove)
             }
             VNodeType::Suspense => self.unmount_suspense(vnode, remove),
             _ => self.unmount_nodes(vnode, parent, remove, optimized),
-        })
+        }
         .map_err(|failure| failure.within(vnode.site.location, vnode.el.get()))?;
         // A memoised row that has left must not be taken from the cache.
         if vnode.extra(|extras| extras.memo.is_some() && extras.cache_index.is_none()) {

@@ -39,7 +39,7 @@ pub(crate) use self::number::parse_float;
 pub use self::regexp::RegExp;
 pub(super) use self::regexp::{CompiledRegExps, regexp};
 use super::object::array_index;
-use super::{Native, Value, Vm};
+use super::{Native, Value, Vm, same_text};
 use crate::{Eval, Failure};
 
 /// The members of a prototype or of a namespace.
@@ -54,14 +54,12 @@ struct Members {
 
 impl Members {
     fn find<'a>(&self, name: &str) -> Eval<Option<Value<'a>>> {
-        if let Some(method) = self.methods.iter().find(|method| method.name == name) {
+        if let Some(method) = self.methods.iter().find(|method| same_text(method.name, name)) {
             return Ok(Some(Value::Native(method)));
         }
-        if self
-            .unsupported
-            .as_bytes()
-            .split(|&byte| byte == b' ')
-            .any(|known| !known.is_empty() && known == name.as_bytes())
+        // Most names that get here are missing properties of the user's objects, and fail the first test.
+        if self.unsupported.contains(name)
+            && self.unsupported.split_ascii_whitespace().any(|known| known == name)
         {
             return Err(Failure::unsupported(format_args!("`{}.{name}`", self.owner)));
         }
