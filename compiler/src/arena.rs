@@ -5,6 +5,8 @@ use std::fmt;
 
 use bumpalo::Bump;
 
+use crate::shared::{camelized, capitalized};
+
 /// A growable list that lives in an [`Arena`].
 pub type List<'a, T> = bumpalo::collections::Vec<'a, T>;
 
@@ -46,6 +48,14 @@ impl Arena {
         list
     }
 
+    /// A list of copies of `items`.
+    #[inline]
+    pub(crate) fn copy_list<T: Copy>(&self, items: &[T]) -> List<'_, T> {
+        let mut list = self.list_with_capacity(items.len());
+        list.extend_from_slice_copy(items);
+        list
+    }
+
     /// An empty list with room for `capacity` items.
     #[inline]
     pub fn list_with_capacity<T>(&self, capacity: usize) -> List<'_, T> {
@@ -58,6 +68,12 @@ impl Arena {
         self.nodes.alloc_slice_copy(items)
     }
 
+    /// A clone of `items`.
+    #[inline]
+    pub(crate) fn clone_slice<T: Clone>(&self, items: &[T]) -> &[T] {
+        self.nodes.alloc_slice_clone(items)
+    }
+
     /// One string made of `parts`.
     #[inline]
     pub fn concat(&self, parts: &[&str]) -> &str {
@@ -68,20 +84,24 @@ impl Arena {
         text.into_bump_str()
     }
 
-    /// The string of `characters`, which should take about `length` bytes.
-    pub(crate) fn collect(&self, length: usize, characters: impl Iterator<Item = char>) -> &str {
-        let mut text = self.string(length);
-        text.extend(characters);
+    /// [`camelize`](crate::shared::camelize), without the heap.
+    pub(crate) fn camelize<'a>(&'a self, name: &'a str) -> &'a str {
+        if !name.contains('-') {
+            return name;
+        }
+        let mut text = self.string(name.len());
+        text.extend(camelized(name));
         text.into_bump_str()
     }
 
-    /// [`camelize`](crate::shared::camelize), without the heap.
-    pub(crate) fn camelize<'a>(&'a self, name: &'a str) -> &'a str {
-        if name.contains('-') {
-            self.collect(name.len(), crate::shared::camelized(name))
-        } else {
-            name
-        }
+    /// `prefix`, and then `name` in PascalCase.
+    pub(crate) fn pascal_case<'a>(&'a self, prefix: &str, name: &'a str) -> &'a str {
+        let (first, rest) = capitalized(self.camelize(name));
+        let mut text = self.string(prefix.len() + name.len());
+        text.push_str(prefix);
+        first.for_each(|letter| text.push(letter));
+        text.push_str(rest);
+        text.into_bump_str()
     }
 
     /// Moves the items out of `list`, and leaves it empty.

@@ -23,8 +23,13 @@
 macro_rules! word_set {
     ($(#[$meta:meta])* $visibility:vis fn $name:ident: $($word:literal)+) => {
         $(#[$meta])*
+        #[inline]
         $visibility fn $name(word: &str) -> bool {
-            matches!(word, $($word)|+)
+            fn is_listed(word: &str) -> bool {
+                matches!(word, $($word)|+)
+            }
+            const FILTER: $crate::names::WordFilter = $crate::names::WordFilter::of(&[$($word),+]);
+            FILTER.may_hold(word) && is_listed(word)
         }
     };
 }
@@ -39,6 +44,7 @@ pub mod limits;
 mod names;
 mod options;
 mod parse;
+mod search;
 pub mod sfc;
 pub mod shared;
 mod source_map;

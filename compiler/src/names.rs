@@ -4,10 +4,45 @@ use oxc_allocator::HashMap;
 
 use crate::{Arena, List};
 
+/// Rules out most words that are not in a fixed list, by their first byte and their length.
+pub(crate) struct WordFilter([u16; 64]);
+
+impl WordFilter {
+    pub const fn of(mut words: &[&str]) -> Self {
+        let mut lengths = [0; 64];
+        while let [word, rest @ ..] = words {
+            let (index, bit) = Self::place(word);
+            lengths[index] |= bit;
+            words = rest;
+        }
+        Self(lengths)
+    }
+
+    #[inline]
+    pub const fn may_hold(&self, word: &str) -> bool {
+        let (index, bit) = Self::place(word);
+        self.0[index] & bit != 0
+    }
+
+    const fn place(word: &str) -> (usize, u16) {
+        let first = if let [first, ..] = word.as_bytes() { *first } else { 0 };
+        (first as usize % 64, 1 << (word.len() % 16))
+    }
+}
+
+/// One of 64 bits, which two different names seldom share.
+#[inline]
+pub(crate) fn name_bit(name: &str) -> u64 {
+    let byte = |index| name.as_bytes().get(index).map_or(0, |&byte| byte as usize);
+    1 << ((name.len() * 7 + byte(name.len() / 2) * 3 + byte(name.len().wrapping_sub(1))) % 64)
+}
+
 /// Names in the order of their first insertion, each with a value.
 #[derive(Debug)]
 pub(crate) struct NameMap<'a, T> {
     entries: List<'a, (&'a str, T)>,
+    /// The [`name_bit`] of each entry, which spares most searches for a new name.
+    bits: u64,
     /// Built once a search through `entries` would cost more than hashing.
     index: Option<&'a mut HashMap<'a, &'a str, usize>>,
     arena: &'a Arena,
@@ -17,10 +52,15 @@ impl<'a, T> NameMap<'a, T> {
     const MAX_SEARCHED: usize = 24;
 
     pub fn new(arena: &'a Arena) -> Self {
-        Self { entries: arena.list([]), index: None, arena }
+        Self { entries: arena.list([]), bits: 0, index: None, arena }
     }
 
+    #[inline]
     fn position(&self, name: &str) -> Option<usize> {
+        if self.bits & name_bit(name) == 0 { None } else { self.search(name) }
+    }
+
+    fn search(&self, name: &str) -> Option<usize> {
         match &self.index {
             Some(index) => index.get(name).copied(),
             None => self.entries.iter().position(|entry| entry.0 == name),
@@ -41,6 +81,7 @@ impl<'a, T> NameMap<'a, T> {
             self.entries = self.arena.list_with_capacity(8);
         }
         self.entries.push((name, value));
+        self.bits |= name_bit(name);
         if self.entries.len() > Self::MAX_SEARCHED {
             self.extend_index();
         }
@@ -58,12 +99,13 @@ impl<'a, T> NameMap<'a, T> {
 
     pub fn clear(&mut self) {
         self.entries.clear();
-        self.index = None;
+        (self.bits, self.index) = (0, None);
     }
 }
 
 impl<'a> NameMap<'a, ()> {
     /// Adds `name`, and tells whether it is new.
+    #[inline]
     pub fn add(&mut self, name: &'a str) -> bool {
         self.insert(name, ()).is_none()
     }
@@ -93,6 +135,7 @@ impl<'a> Scope<'a> {
         self.declared.is_empty()
     }
 
+    #[inline]
     pub fn contains(&self, name: &str) -> bool {
         !self.is_empty() && self.counts.get(name).is_some_and(|&count| count > 0)
     }

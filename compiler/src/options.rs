@@ -134,8 +134,9 @@ impl Options {
         self.ssr_css_vars.as_deref().filter(|variables| !variables.is_empty())
     }
 
+    #[inline]
     pub(crate) fn binding(&self, name: &str) -> Option<&BindingType> {
-        self.binding_metadata.as_ref()?.bindings.get(name)
+        self.binding_metadata.as_ref()?.get(name)
     }
 
     pub(crate) fn keeps(&self, behavior: Compat) -> bool {
@@ -236,6 +237,13 @@ pub struct BindingMetadata {
     pub bindings: FxHashMap<String, BindingType>,
     /// Vue's `__isScriptSetup: false`: the bindings are no components or directives.
     pub is_plain_script: bool,
+}
+
+impl BindingMetadata {
+    #[inline(never)]
+    fn get(&self, name: &str) -> Option<&BindingType> {
+        self.bindings.get(name)
+    }
 }
 
 /// What a name of the script is.

@@ -164,7 +164,6 @@ impl<'a> Expression<'a> {
             text,
             span,
             identifiers: &[],
-
             goal,
             state: State::Unread,
             form: Form::Other,
@@ -186,13 +185,15 @@ impl<'a> Expression<'a> {
 
     /// A copy that can be resolved apart from this one.
     pub(crate) fn duplicate(&self) -> &'a Self {
-        let identifiers = self.arena.list(self.identifiers.iter().cloned()).into_bump_slice();
+        let identifiers = self.arena.clone_slice(self.identifiers);
         self.arena.alloc(Self { identifiers, ..self.clone() })
     }
 
     /// Whether there is nothing but whitespace.
+    #[inline]
     pub fn is_blank(&self) -> bool {
-        self.text.chars().all(crate::shared::is_js_whitespace)
+        !self.text.as_bytes().first().is_some_and(u8::is_ascii_graphic)
+            && crate::shared::js_trim(self.text).is_empty()
     }
 
     /// The names that a list of parameters declares.

@@ -127,9 +127,8 @@ impl<'a> Expression<'a> {
             self.read_as_word();
             return Ok(());
         }
-        if self.goal == Goal::Expression
-            && self.dialect == Dialect::Script
-            && let Some((identifiers, form)) = scan(self.text, self.arena)
+        if self.dialect == Dialect::Script
+            && let Some((identifiers, form)) = scan(self.text, self.goal, self.arena)
         {
             (self.identifiers, self.form, self.state) = (identifiers, form, State::Parsed);
             return Ok(());

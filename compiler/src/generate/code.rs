@@ -10,7 +10,7 @@ impl Printer<'_> {
         match expression {
             Expr::Null => self.push("null"),
             Expr::Undefined => self.push("undefined"),
-            Expr::Bool(value) => self.push(if *value { "true" } else { "false" }),
+            Expr::Bool(value) => self.push_either(*value, "true", "false"),
             Expr::Number(number) => self.number(*number),
             Expr::String(text) => self.string(text),
             Expr::BranchKey(key) => self.number(*key),
@@ -95,6 +95,7 @@ impl Printer<'_> {
         }
     }
 
+    #[inline(always)]
     fn strings(&mut self, strings: &[&str], separator: &str) {
         self.push("[");
         self.separated(strings, separator, |this, text| this.string(text));
@@ -152,7 +153,7 @@ impl Printer<'_> {
         } else {
             assign(self);
         }
-        self.push(if is_spread { "))]" } else { ")" });
+        self.push_either(is_spread, "))]", ")");
     }
 
     fn memo(&mut self, memo: &Memo<'_>) {
@@ -193,6 +194,7 @@ impl Printer<'_> {
     }
 
     /// `? value` or `: value`.
+    #[inline]
     pub(super) fn operand(&mut self, sign: &str, value: &Expr<'_>, on_new_line: bool) {
         if on_new_line {
             self.newline()

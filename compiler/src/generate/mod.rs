@@ -75,12 +75,12 @@ struct Printer<'p> {
 }
 
 impl Printer<'_> {
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, code: &str) {
         self.out.push_str(code);
     }
 
-    #[inline]
+    #[inline(always)]
     fn push_if(&mut self, is_wanted: bool, code: &str) {
         if is_wanted {
             self.push(code);
@@ -101,10 +101,16 @@ impl Printer<'_> {
     }
 
     /// `_helper(`
+    #[inline]
     fn open_call(&mut self, helper: Helper) {
         self.push_if(self.is_pure, "/*@__PURE__*/");
-        self.helper(helper);
-        self.out.push('(');
+        self.push(helper.call_opening());
+    }
+
+    /// Prints one of two pieces. Each is copied with its own fixed length, which takes no call.
+    #[inline(always)]
+    fn push_either(&mut self, is_first: bool, first: &str, second: &str) {
+        if is_first { self.push(first) } else { self.push(second) }
     }
 
     fn newline(&mut self) {
@@ -138,6 +144,7 @@ impl Printer<'_> {
     }
 
     /// Prints each item, with `separator` between them.
+    #[inline]
     fn separated<T>(
         &mut self,
         items: impl IntoIterator<Item = T>,

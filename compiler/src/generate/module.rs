@@ -31,10 +31,10 @@ impl Printer<'_> {
         if let Some(helpers) = helpers(program, true) {
             let module = &self.options.ssr_runtime_module_name;
             if is_module {
-                self.aliases("import { ", helpers, " as ");
+                self.imports(helpers);
                 self.out.extend([" } from \"", module, "\"\n"]);
             } else {
-                self.aliases("const { ", helpers, ": ");
+                self.aliases(helpers);
                 self.out.extend([" } = require(\"", module, "\")\n"]);
             }
         }
@@ -44,14 +44,16 @@ impl Printer<'_> {
         self.push_if(is_module && !self.options.inline, "export ");
     }
 
-    /// `opening`, then each helper's name, `link` and its local name.
-    fn aliases(&mut self, opening: &str, helpers: impl Iterator<Item = Helper>, link: &str) {
-        self.push(opening);
-        self.separated(helpers, ", ", |this, helper| {
-            this.push(helper.name());
-            this.push(link);
-            this.helper(helper);
-        });
+    /// `import { name as _name`
+    fn imports(&mut self, helpers: impl Iterator<Item = Helper>) {
+        self.push("import { ");
+        self.separated(helpers, ", ", |this, helper| this.push(helper.import()));
+    }
+
+    /// `const { name: _name`
+    fn aliases(&mut self, helpers: impl Iterator<Item = Helper>) {
+        self.push("const { ");
+        self.separated(helpers, ", ", |this, it| this.out.extend([it.name(), ": _", it.name()]));
     }
 
     fn import(&mut self, helpers: impl Iterator<Item = Helper> + Clone) {
@@ -60,7 +62,7 @@ impl Printer<'_> {
             self.push("import { ");
             self.separated(helpers.clone(), ", ", |this, helper| this.push(helper.name()));
         } else {
-            self.aliases("import { ", helpers.clone(), " as ");
+            self.imports(helpers.clone());
         }
         self.push(" } from ");
         self.string(&options.runtime_module_name);
@@ -81,7 +83,7 @@ impl Printer<'_> {
     ) {
         let options = self.options;
         if options.prefixes() {
-            self.aliases("const { ", helpers, ": ");
+            self.aliases(helpers);
             self.push(" } = ");
         } else {
             self.push("const _Vue = ");
@@ -94,11 +96,7 @@ impl Printer<'_> {
             self.out.extend([&options.runtime_global_name, "\n"]);
         }
         if !options.prefixes() && !program.hoists.is_empty() {
-            self.aliases(
-                "const { ",
-                HOISTABLE.into_iter().filter(|it| program.helpers.contains(it)),
-                ": ",
-            );
+            self.aliases(HOISTABLE.into_iter().filter(|it| program.helpers.contains(it)));
             self.push(" } = _Vue\n");
         }
     }
@@ -125,7 +123,7 @@ impl Printer<'_> {
             this.push("with (_ctx) ");
             this.braces(|this| {
                 if let Some(helpers) = helpers(program, false) {
-                    this.aliases("const { ", helpers, ": ");
+                    this.aliases(helpers);
                     this.push(" } = _Vue\n");
                     this.newline();
                 }

@@ -24,9 +24,9 @@ impl Printer<'_> {
     }
 
     pub(super) fn object_braces(&mut self, is_multiline: bool, properties: impl FnOnce(&mut Self)) {
-        self.push(if is_multiline { "{" } else { "{ " });
+        self.push_either(is_multiline, "{", "{ ");
         self.lines(is_multiline, properties);
-        self.push(if is_multiline { "}" } else { " }" });
+        self.push_either(is_multiline, "}", " }");
     }
 
     /// `{ name: true }`
@@ -67,6 +67,7 @@ impl Printer<'_> {
         }
     }
 
+    #[inline(always)]
     fn wrapped(&mut self, before: &str, code: &Expression<'_>, after: &str) {
         self.push(before);
         self.user(code);
@@ -114,7 +115,7 @@ impl Printer<'_> {
     pub(super) fn handler(&mut self, handler: Handler<'_>) {
         let is_ts = self.options.is_ts;
         if !matches!(handler, Handler::Empty | Handler::Forward(_)) {
-            self.push(if is_ts { "($event: any) => " } else { "$event => " });
+            self.push_either(is_ts, "($event: any) => ", "$event => ");
         }
         match handler {
             Handler::Empty => self.push("() => {}"),

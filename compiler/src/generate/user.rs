@@ -13,39 +13,60 @@ impl Printer<'_> {
         }
         let mut copied = 0;
         for identifier in code.identifiers {
-            let replaced = match (identifier.access(), identifier.write.get()) {
-                (Access::InlineLet, Some(Write::Update { whole, .. })) => whole.range(),
-                _ => identifier.start as usize..identifier.end as usize,
-            };
-            let is_as_written =
-                identifier.access() == Access::Unchanged && replaced.len() == identifier.name.len();
-            if is_as_written && !self.options.source_map {
-                continue;
+            let (start, end) = (identifier.start as usize, identifier.end as usize);
+            // Most names are copied along with the code after them.
+            let is_plain = end - start == identifier.name.len() && !self.options.source_map;
+            match identifier.access() {
+                Access::Unchanged if is_plain => {}
+                Access::Context if is_plain && !identifier.role.contains(Role::SHORTHAND) => {
+                    self.copy(code, copied, start);
+                    self.push("_ctx.");
+                    copied = start;
+                }
+                _ => copied = self.rewrite(code, copied, identifier),
             }
-            self.push(code.text.get(copied..replaced.start).unwrap_or_default());
-            copied = replaced.end;
-            if identifier.role.contains(Role::SHORTHAND) && identifier.access() != Access::Unchanged
-            {
-                self.out.extend([identifier.name, ": "]);
-            }
-            if self.options.source_map {
-                let span =
-                    code.span_of(identifier.start, identifier.start + identifier.name.len() as u32);
-                self.map(span, self.source.get(span.range()) == Some(identifier.name));
-            }
-            self.identifier(identifier);
         }
-        self.push(code.text.get(copied..).unwrap_or_default());
+        self.copy(code, copied, code.text.len());
+    }
+
+    #[inline(always)]
+    fn copy(&mut self, code: &Expression<'_>, start: usize, end: usize) {
+        if start < end {
+            self.push(code.text.get(start..end).unwrap_or_default());
+        }
+    }
+
+    /// Prints the code from `copied` to the end of `identifier`, and gives that end.
+    #[inline(never)]
+    fn rewrite(
+        &mut self,
+        code: &Expression<'_>,
+        copied: usize,
+        identifier: &Identifier<'_>,
+    ) -> usize {
+        let replaced = match (identifier.access(), identifier.write.get()) {
+            (Access::InlineLet, Some(Write::Update { whole, .. })) => whole.range(),
+            _ => identifier.start as usize..identifier.end as usize,
+        };
+        self.copy(code, copied, replaced.start);
+        if identifier.role.contains(Role::SHORTHAND) && identifier.access() != Access::Unchanged {
+            self.push(identifier.name);
+            self.push(": ");
+        }
+        if self.options.source_map {
+            let span =
+                code.span_of(identifier.start, identifier.start + identifier.name.len() as u32);
+            self.map(span, self.source.get(span.range()) == Some(identifier.name));
+        }
+        self.identifier(identifier);
+        replaced.end
     }
 
     fn identifier(&mut self, identifier: &Identifier<'_>) {
         let name = identifier.name;
         let (before, after) = match identifier.access() {
             Access::Unchanged | Access::InlineConst => ("", ""),
-            Access::Context => {
-                self.push("_ctx.");
-                return self.push(name);
-            }
+            Access::Context => ("_ctx.", ""),
             Access::Setup => ("$setup.", ""),
             Access::Data => ("$data.", ""),
             Access::Options => ("$options.", ""),

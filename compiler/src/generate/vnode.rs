@@ -10,11 +10,7 @@ impl Printer<'_> {
     pub(super) fn vnode(&mut self, vnode: &VNodeCall<'_>) {
         self.push_if(!vnode.directives.is_empty(), "_withDirectives(");
         if vnode.is_block {
-            self.push(if vnode.disable_tracking {
-                "(_openBlock(true), "
-            } else {
-                "(_openBlock(), "
-            });
+            self.push_either(vnode.disable_tracking, "(_openBlock(true), ", "(_openBlock(), ");
         }
         self.map(vnode.span, false);
         self.open_call(Helper::creating(
@@ -22,7 +18,11 @@ impl Printer<'_> {
             vnode.tag.is_component() || self.options.ssr,
         ));
         match &vnode.tag {
-            Tag::Element(tag) => self.out.extend(["\"", tag, "\""]),
+            Tag::Element(tag) => {
+                self.push("\"");
+                self.push(tag);
+                self.push("\"");
+            }
             Tag::Fragment => self.helper(Helper::Fragment),
             Tag::Component(component) => self.expression(component),
         }
@@ -34,7 +34,7 @@ impl Printer<'_> {
         self.patch_flag(vnode.patch_flag);
         self.push_if(has_names && vnode.patch_flag == PatchFlag::NONE, ", null");
         self.argument(vnode.dynamic_props.as_ref(), false, "");
-        self.push(if vnode.is_block { "))" } else { ")" });
+        self.push_either(vnode.is_block, "))", ")");
         if !vnode.directives.is_empty() {
             self.push(", ");
             self.list(vnode.directives, true, |this, directive| {
@@ -48,6 +48,7 @@ impl Printer<'_> {
     }
 
     /// A further argument. An absent one is `placeholder` if another follows it.
+    #[inline(always)]
     fn argument(&mut self, value: Option<&Expr<'_>>, is_followed: bool, placeholder: &str) {
         self.push_if(value.is_some() || is_followed, ", ");
         match value {
@@ -106,7 +107,7 @@ impl Printer<'_> {
         self.map(comment.span, false);
         self.open_call(Helper::CreateCommentVNode);
         self.string(comment.text);
-        self.push(if comment.is_block { ", true)" } else { ")" });
+        self.push_either(comment.is_block, ", true)", ")");
     }
 
     pub(super) fn static_vnode(&mut self, run: &StaticVNode<'_>) {
@@ -121,7 +122,7 @@ impl Printer<'_> {
     pub(super) fn slot_outlet(&mut self, outlet: &SlotOutlet<'_>) {
         self.map(outlet.span, false);
         self.open_call(Helper::RenderSlot);
-        self.push(if self.options.prefixes() { "_ctx.$slots, " } else { "$slots, " });
+        self.push_either(self.options.prefixes(), "_ctx.$slots, ", "$slots, ");
         self.expression(&outlet.name);
         let has_fifth = outlet.no_slotted || outlet.key.is_some();
         self.argument(outlet.props.as_ref(), outlet.fallback.is_some() || has_fifth, "{}");
@@ -187,6 +188,6 @@ impl Printer<'_> {
     }
 
     pub(super) fn close_slot(&mut self, is_non_scoped: bool) {
-        self.push(if is_non_scoped { ", undefined, true)" } else { ")" });
+        self.push_either(is_non_scoped, ", undefined, true)", ")");
     }
 }

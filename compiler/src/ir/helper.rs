@@ -18,6 +18,18 @@ macro_rules! helpers {
                     $(Self::$variant => $name,)*
                 }
             }
+
+            /// `_name(`
+            pub(crate) const fn call_opening(self) -> &'static str {
+                const OPENINGS: &[&str] = &[$(concat!("_", $name, "(")),*];
+                OPENINGS[self as usize]
+            }
+
+            /// `name as _name`
+            pub(crate) const fn import(self) -> &'static str {
+                const IMPORTS: &[&str] = &[$(concat!($name, " as _", $name)),*];
+                IMPORTS[self as usize]
+            }
         }
     };
 }

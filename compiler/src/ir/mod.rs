@@ -165,7 +165,7 @@ impl Asset<'_> {
             AssetKind::Directive => "_directive_",
             AssetKind::Filter => "_filter_",
         });
-        if self.name.bytes().all(crate::shared::is_word_byte) {
+        if self.name.bytes().fold(true, |all, byte| all & crate::shared::is_word_byte(byte)) {
             return out.push_str(self.name);
         }
         for unit in self.name.encode_utf16() {

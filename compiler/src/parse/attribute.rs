@@ -11,33 +11,40 @@ use crate::{Code, Compat, Span};
 /// The parts of `v-name:argument.modifiers`, as offsets into it.
 struct DirectiveName<'a> {
     name: &'a str,
+    kind: DirectiveKind,
     argument: std::ops::Range<usize>,
     /// The argument has a `[` with no `]` after it.
     is_unclosed: bool,
 }
 
 impl<'a> DirectiveName<'a> {
-    fn split(raw: &'a str) -> Option<Self> {
-        let (name, start) = match raw.as_bytes() {
-            [b':' | b'.', ..] => ("bind", 1),
-            [b'@', ..] => ("on", 1),
-            [b'#', ..] => ("slot", 1),
+    /// A name that `is_plain` has no dot and no bracket.
+    #[inline]
+    fn split(raw: &'a str, is_plain: bool) -> Option<Self> {
+        let (name, kind, start) = match raw.as_bytes() {
+            [b':' | b'.', ..] => ("bind", DirectiveKind::Bind, 1),
+            [b'@', ..] => ("on", DirectiveKind::On, 1),
+            [b'#', ..] => ("slot", DirectiveKind::Slot, 1),
             [b'v', b'-', rest @ ..] => {
                 let end = 2 + rest.iter().take_while(|&&it| it != b':' && it != b'.').count();
-                (&raw[2..end], end + usize::from(raw[end..].starts_with(':')))
+                (
+                    &raw[2..end],
+                    DirectiveKind::of(&raw[2..end]),
+                    end + usize::from(raw[end..].starts_with(':')),
+                )
             }
             _ => return None,
         };
-        let rest = &raw.as_bytes()[start..];
-        let plain =
-            rest.iter().position(|&byte| byte == b'.' || byte == b'[').unwrap_or(rest.len());
+        if is_plain {
+            return Some(Self { name, kind, argument: start..raw.len(), is_unclosed: false });
+        }
         let mut is_unclosed = false;
         let is_in_argument = |&&byte: &&u8| {
             is_unclosed = byte == b'[' || (is_unclosed && byte != b']');
             byte != b'.' || is_unclosed
         };
-        let length = plain + rest[plain..].iter().take_while(is_in_argument).count();
-        Some(Self { name, argument: start..start + length, is_unclosed })
+        let length = raw.as_bytes()[start..].iter().take_while(is_in_argument).count();
+        Some(Self { name, kind, argument: start..start + length, is_unclosed })
     }
 }
 
@@ -46,32 +53,34 @@ impl<'a> Parser<'a> {
     pub(super) fn attribute(&mut self, token: Token) {
         let raw_name = self.slice(token.span);
         let is_cut = self.lexer.is_at_end();
-        let parts = DirectiveName::split(raw_name);
-        let mut name = raw_name;
+        let parts = DirectiveName::split(raw_name, self.lexer.is_name_plain);
+        let mut is_nameless = false;
         let mut directive = None;
         match &parts {
+            None if self.lexer.is_name_plain => {}
             None => self.check_name(token.span),
             Some(_) if self.v_pre_depth.is_some() => {}
             Some(_) if is_cut && raw_name == "v-" => {}
             Some(parts) if parts.name.is_empty() => {
                 self.report(Code::MissingDirectiveName, token.span);
                 self.argument(parts, token.span);
-                name = "v-";
+                is_nameless = true;
             }
-            Some(parts) => directive = Some(self.directive(parts, token.span)),
+            Some(parts) => directive = Some(self.directive(parts, raw_name, token.span)),
         }
         if is_cut {
             return;
         }
-        let is_v_pre = directive.is_some_and(|it| it.kind == DirectiveKind::Pre);
+        let is_v_pre = directive.as_ref().is_some_and(|it| it.kind == DirectiveKind::Pre);
+        let name = if is_nameless { "v-" } else { raw_name };
         // Vue compares the name as written with those of the attributes that it has kept.
-        let is_repeated = match name == raw_name && !is_v_pre {
+        let is_repeated = match !is_nameless && !is_v_pre {
             true => !self.prop_names.add(name),
             false => self.prop_names.get(raw_name).is_some(),
         };
         if is_repeated {
             self.report(Code::DuplicateAttribute, token.span);
-        } else if name != raw_name {
+        } else if is_nameless {
             self.prop_names.add(name);
         }
         if parts.is_some_and(|parts| parts.is_unclosed) {
@@ -81,10 +90,10 @@ impl<'a> Parser<'a> {
         let value = self.lexer.attribute_value();
         let span = value.map_or(token.span, |value| token.span.to(value.span));
         let prop = match directive {
-            Some(mut directive) => {
+            Some(directive) => {
                 directive.span = span;
-                value.inspect(|value| self.directive_value(&mut directive, value.inner));
-                Prop::Directive(self.arena.alloc(directive))
+                value.inspect(|value| self.directive_value(directive, value.inner));
+                Prop::Directive(directive)
             }
             None => {
                 let value = value.map(|value| self.attribute_value(name, value));
@@ -114,6 +123,7 @@ impl<'a> Parser<'a> {
         text
     }
 
+    #[inline]
     fn decode_value(&self, span: Span) -> &'a str {
         let text = self.slice(span);
         if self.may_hold_entity(text) {
@@ -124,11 +134,26 @@ impl<'a> Parser<'a> {
     }
 
     /// The directive whose name, argument and modifiers stand at `span`.
-    fn directive(&mut self, parts: &DirectiveName<'a>, span: Span) -> Directive<'a> {
-        let raw_name = self.slice(span);
-        let mut directive = Directive { raw_name, ..Directive::new(parts.name, span) };
-        if let Some((argument, argument_span)) = self.argument(parts, span) {
-            (directive.argument, directive.argument_span) = (Some(argument), argument_span);
+    fn directive(
+        &mut self,
+        parts: &DirectiveName<'a>,
+        raw_name: &'a str,
+        span: Span,
+    ) -> &'a mut Directive<'a> {
+        let (argument, argument_span) = self.argument(parts, span).unzip();
+        let directive = self.arena.alloc(Directive {
+            kind: parts.kind,
+            name: parts.name,
+            raw_name,
+            argument,
+            modifiers: &[],
+            expression: None,
+            for_expression: None,
+            span,
+            argument_span: argument_span.unwrap_or(span),
+        });
+        if self.lexer.is_name_plain {
+            return directive;
         }
         let dotted = &raw_name[parts.argument.end..];
         if directive.kind == DirectiveKind::Slot && !dotted.is_empty() {
@@ -145,6 +170,7 @@ impl<'a> Parser<'a> {
         directive
     }
 
+    #[inline(always)]
     fn argument(&mut self, parts: &DirectiveName<'a>, name: Span) -> Option<(Argument<'a>, Span)> {
         // Without its `]`, an argument takes in the character that ended the name.
         let end = parts.argument.end + usize::from(parts.is_unclosed);

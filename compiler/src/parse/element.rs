@@ -1,8 +1,8 @@
 //! Opening and closing elements, and deciding what a tag means.
 
-use super::Parser;
 use super::lexer::RawText;
 use super::token::{Token, TokenKind};
+use super::{Child, Parser};
 use crate::ast::{Attribute, DirectiveKind, Element, ElementKind, Namespace, Node, Prop};
 use crate::ir::Helper;
 use crate::limits::MAX_ELEMENT_DEPTH;
@@ -13,7 +13,7 @@ use crate::{Code, Compat, Span};
 pub(super) struct OpenElement<'a> {
     pub element: &'a mut Element<'a>,
     /// Where its children begin in [`Parser::nodes`].
-    first_child: usize,
+    pub first_child: usize,
     is_pre: bool,
 }
 
@@ -69,7 +69,7 @@ impl<'a> Parser<'a> {
             Some(resolve) if !options.ssr => resolve(tag, parent, options.namespace),
             _ => namespace_of(tag, parent, options.namespace),
         };
-        let props = self.arena.list(self.props.iter().copied());
+        let props = self.arena.copy_list(&self.props);
         let element = Element { namespace, props, ..Element::new(self.arena, tag, span) };
         let is_html = namespace == Namespace::Html;
         let is_pre = is_html && options.ask(&options.is_pre_tag, |tag| tag == "pre", tag);
@@ -135,16 +135,15 @@ impl<'a> Parser<'a> {
         self.in_foreign_content &= self.namespace() != Namespace::Html;
 
         if self.options.compat.is_some() && self.apply_compat(element) && !self.is_past_end {
-            self.nodes.extend(element.children.drain(..));
+            self.nodes.extend(element.children.drain(..).map(Child::Node));
             // Text that follows runs on from the last of them.
-            if let Some(&Node::Text(&mut last)) =
-                self.nodes[self.open.last().map_or(0, |it| it.first_child)..].last()
-            {
-                self.push_text(last.content, last.span);
+            if let Some(&Child::Node(Node::Text(&mut last))) = self.siblings().last() {
                 self.nodes.pop();
+                self.text.0.push(last.content);
+                self.text.1 = last.span;
             }
         } else {
-            self.nodes.push(Node::Element(element));
+            self.nodes.push(Child::Node(Node::Element(element)));
         }
     }
 

@@ -8,6 +8,7 @@ use memchr::{memchr, memchr2, memmem};
 
 use super::token::{Token, TokenKind};
 use crate::diagnostic::Diagnostics;
+use crate::search::{after_whitespace, find_quote};
 use crate::shared::is_html_whitespace;
 use crate::{Code, Span};
 
@@ -33,6 +34,8 @@ enum Markup {
 #[derive(Logos)]
 #[logos(utf8 = false)]
 enum InTag {
+    #[regex(br"[:@#]?[a-zA-Z][a-zA-Z0-9:-]*", priority = 9)]
+    PlainName,
     #[regex(br"(?-u)[^ \t\n\f\r/>][^ \t\n\f\r/>=]*")]
     Name,
     #[token(b">")]
@@ -56,6 +59,8 @@ pub(super) struct Lexer<'a> {
     /// Whether the next token is read as the raw text. A start tag that never ended leaves
     /// `raw_text` set without it.
     pub is_in_raw_text: bool,
+    /// The last attribute's name has no modifier, no bracket and no forbidden character.
+    pub is_name_plain: bool,
     /// The last attribute had no value, so `</` is no sign of a forgotten `>`.
     follows_bare_name: bool,
     pub diagnostics: Diagnostics,
@@ -80,6 +85,7 @@ impl<'a> Lexer<'a> {
             in_v_pre: false,
             raw_text: None,
             is_in_raw_text: false,
+            is_name_plain: false,
             follows_bare_name: false,
             diagnostics: Diagnostics::default(),
             log: None,
@@ -123,6 +129,20 @@ impl<'a> Lexer<'a> {
         self.token(TokenKind::RawText, Span::new(self.source.floor_char_boundary(from), end), end)
     }
 
+    #[inline]
+    fn is_at_tag(&self, offset: usize) -> bool {
+        matches!(self.rest(offset), [b'<', b'a'..=b'z' | b'A'..=b'Z' | b'/', ..])
+    }
+
+    /// Reads the next token if it is only whitespace before a tag, as most text is.
+    #[inline]
+    pub fn indentation(&mut self) -> Option<Span> {
+        let end = self.after_whitespace(self.at);
+        let is_plain = self.raw_text.is_none() && !self.opener().is_some_and(is_html_whitespace);
+        (end > self.at && self.is_at_tag(end) && is_plain)
+            .then(|| self.plain_token(TokenKind::Text, end).span)
+    }
+
     /// The next token outside a start tag, unless the template has ended.
     pub fn content(&mut self) -> Option<Token> {
         if self.is_at_end() {
@@ -131,16 +151,8 @@ impl<'a> Lexer<'a> {
         if let Some(element) = self.raw_text.filter(|_| self.is_in_raw_text) {
             return Some(self.raw_content(element));
         }
-        // Most text is the indentation before a tag, which is too short to be worth a search.
-        let tag_start = self.after_whitespace(self.at);
-        if let [b'<', b'a'..=b'z' | b'A'..=b'Z' | b'/', ..] = self.rest(tag_start)
-            && !self.opener().is_some_and(is_html_whitespace)
-        {
-            return Some(if tag_start > self.at {
-                self.plain_token(TokenKind::Text, tag_start)
-            } else {
-                self.markup()
-            });
+        if self.is_at_tag(self.at) {
+            return Some(self.markup());
         }
         let opener = self.opener().unwrap_or(b'<');
         let mut from = self.at;
@@ -271,8 +283,9 @@ impl<'a> Lexer<'a> {
     }
 
     /// The offset of the next byte that is not whitespace.
+    #[inline]
     fn after_whitespace(&self, from: usize) -> usize {
-        self.source.len() - self.rest(from).trim_ascii_start().len()
+        after_whitespace(self.source.as_bytes(), from)
     }
 
     fn cut_tag(&mut self) -> Token {
@@ -288,7 +301,8 @@ impl<'a> Lexer<'a> {
             let Some(Ok(token)) = lexer.next() else { return self.cut_tag() };
             let end = self.at + lexer.span().end;
             match token {
-                InTag::Name => {
+                InTag::PlainName | InTag::Name => {
+                    self.is_name_plain = matches!(token, InTag::PlainName);
                     if lexer.slice()[0] == b'=' {
                         self.error(Code::UnexpectedEqualsSignBeforeAttributeName, self.at);
                     }
@@ -306,6 +320,7 @@ impl<'a> Lexer<'a> {
                     return self.plain_token(TokenKind::SelfClosingEnd, end);
                 }
                 InTag::NextEndTag if self.follows_bare_name => {
+                    self.is_name_plain = false;
                     return self.plain_token(TokenKind::AttributeName, self.at + 1);
                 }
                 InTag::NextEndTag => {
@@ -340,14 +355,14 @@ impl<'a> Lexer<'a> {
     /// The value after an attribute's name, if there is an `=` and the value ends.
     pub fn attribute_value(&mut self) -> Option<Token> {
         self.at = self.after_whitespace(self.at);
-        self.follows_bare_name = !self.rest(self.at).starts_with(b"=");
+        self.follows_bare_name = self.source.as_bytes().get(self.at) != Some(&b'=');
         if self.follows_bare_name {
             return None;
         }
         self.at = self.after_whitespace(self.at + 1);
         let start = self.at;
         let (inner, end) = if let [quote @ (b'"' | b'\''), rest @ ..] = self.rest(start) {
-            let close = start + 1 + memchr(*quote, rest).unwrap_or(rest.len());
+            let close = start + 1 + find_quote(rest, *quote).unwrap_or(rest.len());
             (Span::new(start + 1, close), close + 1)
         } else {
             let end = self.end_of_word(start);

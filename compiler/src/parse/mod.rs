@@ -60,6 +60,13 @@ fn holds_entity(text: &str) -> bool {
         .any(|at| text.as_bytes().get(at + 1).is_some_and(starts_entity))
 }
 
+/// A child of an element that is still open.
+enum Child<'a> {
+    Node(Node<'a>),
+    /// Whitespace, which is seldom kept, and so is no node yet.
+    Blank(Span),
+}
+
 struct Parser<'a> {
     arena: &'a Arena,
     options: &'a Options,
@@ -67,7 +74,7 @@ struct Parser<'a> {
     open: List<'a, OpenElement<'a>>,
     /// The children so far of the root and of each open element, one after the other. A long list
     /// goes to the heap, because an arena would keep each copy that it grew through.
-    nodes: SmallVec<[Node<'a>; 256]>,
+    nodes: SmallVec<[Child<'a>; 256]>,
     /// The pieces of the text node that is being read, and their span.
     text: (List<'a, &'a str>, Span),
     /// The attributes so far of the start tag that is being read, and their names as written.
@@ -109,10 +116,15 @@ impl<'a> Parser<'a> {
     fn run(&mut self) -> Root<'a> {
         let source = self.lexer.source;
         self.check_limit(source.len(), MAX_SOURCE_BYTES, "bytes", Span::default());
-        while !self.lexer.diagnostics.is_past_limit()
-            && let Some(token) = self.lexer.content()
-        {
-            self.content(token);
+        while !self.lexer.diagnostics.is_past_limit() {
+            if let Some(span) = self.lexer.indentation() {
+                self.push_blank(span);
+            }
+            match self.lexer.content() {
+                Some(tag @ Token { kind: TokenKind::StartTag, .. }) => self.start_tag(tag),
+                Some(token) => self.content(token),
+                None => break,
+            }
         }
         self.is_past_end = true;
         while let Some(span) = self.open.last().map(|open| open.element.span) {
@@ -133,7 +145,6 @@ impl<'a> Parser<'a> {
             TokenKind::Text => self.push_text(self.decode_text(text), token.span),
             TokenKind::RawText => self.push_text(text, token.inner),
             TokenKind::Interpolation => self.interpolation(token),
-            TokenKind::StartTag => self.start_tag(token),
             TokenKind::EndTag => self.end_tag(token),
             TokenKind::Comment if self.options.comments.unwrap_or(self.options.development) => {
                 // Vue reckons with `<!--` and `-->` even around a bogus comment such as `</3>`.
@@ -199,6 +210,7 @@ impl<'a> Parser<'a> {
         expression
     }
 
+    #[inline]
     fn may_hold_entity(&self, text: &str) -> bool {
         self.has_entities && holds_entity(text)
     }
@@ -209,6 +221,11 @@ impl<'a> Parser<'a> {
 
     /// Adds to the text node that is being read. Text on both sides of dropped markup is one node.
     fn push_text(&mut self, piece: &'a str, span: Span) {
+        if let ([], [.., Child::Blank(blank)]) = (&*self.text.0, self.siblings()) {
+            let blank = *blank;
+            self.nodes.pop();
+            self.push_text(self.slice(blank), blank);
+        }
         let (pieces, whole) = &mut self.text;
         if span.start < span.end || !self.lexer.is_at_end() {
             *whole = if pieces.is_empty() { span } else { whole.to(span) };
@@ -216,20 +233,40 @@ impl<'a> Parser<'a> {
         }
     }
 
+    #[inline]
+    fn push_blank(&mut self, span: Span) {
+        if self.text.0.is_empty() && !matches!(self.siblings(), [.., Child::Blank(_)]) {
+            self.nodes.push(Child::Blank(span));
+        } else {
+            self.push_text(self.slice(span), span);
+        }
+    }
+
+    /// The children so far of the innermost open element.
+    fn siblings(&self) -> &[Child<'a>] {
+        &self.nodes[self.open.last().map_or(0, |open| open.first_child)..]
+    }
+
+    #[inline]
     fn finish_text(&mut self) {
+        if !self.text.0.is_empty() {
+            self.join_text();
+        }
+    }
+
+    fn join_text(&mut self) {
         let (pieces, span) = &mut self.text;
         let content = match **pieces {
-            [] => return,
             [only] => only,
             _ => self.arena.concat(pieces),
         };
         pieces.clear();
-        self.nodes.push(Node::Text(self.arena.alloc(Text { content, span: *span })));
+        self.nodes.push(Child::Node(Node::Text(self.arena.alloc(Text { content, span: *span }))));
     }
 
     fn push_node(&mut self, node: Node<'a>) {
         self.finish_text();
-        self.nodes.push(node);
+        self.nodes.push(Child::Node(node));
     }
 
     /// The namespace of the innermost open element.
@@ -237,6 +274,7 @@ impl<'a> Parser<'a> {
         self.open.last().map_or(self.options.namespace, |open| open.element.namespace)
     }
 
+    #[inline]
     fn slice(&self, span: Span) -> &'a str {
         &self.lexer.source[span.range()]
     }

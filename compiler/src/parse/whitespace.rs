@@ -1,9 +1,9 @@
 //! Which whitespace stays.
 
-use super::Parser;
-use crate::ast::Node;
+use super::{Child, Parser};
+use crate::ast::{Node, Text};
 use crate::shared::is_html_whitespace;
-use crate::{Arena, List, Whitespace};
+use crate::{Arena, List, Span, Whitespace};
 
 /// What stands beside a run of whitespace.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,11 +15,11 @@ enum Neighbour {
 }
 
 impl Neighbour {
-    fn of(node: Option<&Node<'_>>) -> Self {
-        match node {
+    fn of(child: Option<&Child<'_>>) -> Self {
+        match child {
             None => Self::Nothing,
-            Some(Node::Element(_)) => Self::Element,
-            Some(Node::Comment(_)) => Self::Comment,
+            Some(Child::Node(Node::Element(_))) => Self::Element,
+            Some(Child::Node(Node::Comment(_))) => Self::Comment,
             Some(_) => Self::Text,
         }
     }
@@ -29,34 +29,46 @@ impl<'a> Parser<'a> {
     /// Takes the nodes from `first` on, as the children of an element that has ended.
     pub(super) fn take_children(&mut self, first: usize, tidies: bool) -> List<'a, Node<'a>> {
         self.finish_text();
-        let arena = self.arena;
-        let condenses = self.options.whitespace == Whitespace::Condense;
-        let mut kept = first;
+        let (arena, source) = (self.arena, self.lexer.source);
+        let (condenses, is_in_pre) =
+            (self.options.whitespace == Whitespace::Condense, self.open_pre_tags > 0);
+        let mut pending = &mut self.nodes[first..];
+        let mut children = arena
+            .list_with_capacity(pending.iter().filter(|it| matches!(it, Child::Node(_))).count());
         let mut before = Neighbour::Nothing;
-        for index in first..self.nodes.len() {
-            let after = Neighbour::of(self.nodes.get(index + 1));
-            let node = &mut self.nodes[index];
-            match node {
+        while let [child, later @ ..] = pending {
+            let blank = match child {
+                _ if !tidies || is_in_pre => None,
+                Child::Blank(span) => Some(&source.as_bytes()[span.range()]),
+                Child::Node(Node::Text(text)) => {
+                    Some(text.content.as_bytes()).filter(|it| it.trim_ascii_start().is_empty())
+                }
+                Child::Node(_) => None,
+            };
+            let after = Neighbour::of(later.first());
+            pending = later;
+            if blank.is_some_and(|blank| is_removed(before, blank, after, condenses)) {
+                before = Neighbour::Nothing;
+                continue;
+            }
+            before = Neighbour::of(Some(child));
+            let mut node = match std::mem::replace(child, Child::Blank(Span::default())) {
+                Child::Node(node) => node,
+                Child::Blank(span) => {
+                    Node::Text(arena.alloc(Text { content: &source[span.range()], span }))
+                }
+            };
+            match &mut node {
                 Node::Text(_) if !tidies => {}
-                Node::Text(text) if self.open_pre_tags > 0 => {
-                    text.content = without_crlf(arena, text.content);
-                }
-                Node::Text(text) if text.content.trim_ascii_start().is_empty() => {
-                    if is_removed(before, text.content, after, condenses) {
-                        before = Neighbour::Nothing;
-                        continue;
-                    }
-                    text.content = " ";
-                }
+                Node::Text(text) if is_in_pre => text.content = without_crlf(arena, text.content),
+                Node::Text(text) if blank.is_some() => text.content = " ",
                 Node::Text(text) if condenses => text.content = condense(arena, text.content),
                 _ => {}
             }
-            before = Neighbour::of(Some(node));
-            self.nodes.swap(kept, index);
-            kept += 1;
+            children.push(node);
         }
-        self.nodes.truncate(kept);
-        arena.list(self.nodes.drain(first..))
+        self.nodes.truncate(first);
+        children
     }
 }
 
@@ -64,12 +76,12 @@ fn without_crlf<'a>(arena: &'a Arena, text: &'a str) -> &'a str {
     if text.contains('\r') { arena.keep(text.replace("\r\n", "\n").into()) } else { text }
 }
 
-fn is_removed(before: Neighbour, whitespace: &str, after: Neighbour, condenses: bool) -> bool {
+fn is_removed(before: Neighbour, whitespace: &[u8], after: Neighbour, condenses: bool) -> bool {
     match (before, after) {
         (Neighbour::Nothing, _) | (_, Neighbour::Nothing) => true,
         (Neighbour::Text, _) | (_, Neighbour::Text) => false,
         (Neighbour::Element, Neighbour::Element) => {
-            condenses && whitespace.bytes().any(|byte| byte == b'\n' || byte == b'\r')
+            condenses && whitespace.iter().any(|&byte| byte == b'\n' || byte == b'\r')
         }
         _ => condenses,
     }

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::search::{ascii_name_length, end_of_plain_string};
+
 /// Whether HTML counts the byte as whitespace.
 pub const fn is_html_whitespace(byte: u8) -> bool {
     byte.is_ascii_whitespace()
@@ -22,27 +24,14 @@ pub(crate) const fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
 }
 
-/// Whether the byte is a letter, a digit, `_` or `$`.
-#[inline]
-pub(crate) const fn is_ascii_name_byte(byte: u8) -> bool {
-    const TABLE: [bool; 256] = {
-        let (mut table, mut byte) = ([false; 256], 0);
-        while byte < 0x80 {
-            table[byte as usize] = is_word_byte(byte) || byte == b'$';
-            byte += 1;
-        }
-        table
-    };
-    TABLE[byte as usize]
-}
-
 /// Whether Vue takes the text for one identifier. Keywords and most non-ASCII text pass.
 #[inline]
 pub fn is_simple_identifier(text: &str) -> bool {
-    let is_rest_valid = match text.bytes().position(|byte| !is_ascii_name_byte(byte)) {
+    let length = ascii_name_length(text.as_bytes());
+    let is_in_name = |it: char| it >= '\u{a0}' || ascii_name_length(&[it as u8]) == 1;
+    let is_rest_valid = match text.as_bytes().get(length) {
         None => true,
-        Some(at) if text.as_bytes()[at].is_ascii() => false,
-        Some(at) => text[at..].chars().all(|it| it >= '\u{a0}' || is_ascii_name_byte(it as u8)),
+        Some(byte) => !byte.is_ascii() && text[length..].chars().all(is_in_name),
     };
     is_rest_valid && text.bytes().next().is_some_and(|first| !first.is_ascii_digit())
 }
@@ -80,14 +69,15 @@ pub fn hyphenate(name: &str) -> Cow<'_, str> {
 
 /// `foo` to `Foo`.
 pub fn capitalize(name: &str) -> String {
-    capitalized(name.chars()).collect()
+    let (first, rest) = capitalized(name);
+    first.chain(rest.chars()).collect()
 }
 
-/// The characters of [`capitalize`]. JavaScript changes one UTF-16 unit, so half of a pair stays.
-pub(crate) fn capitalized(mut name: impl Iterator<Item = char>) -> impl Iterator<Item = char> {
-    let first = name.next();
-    let upper = first.filter(|it| it.len_utf16() == 1).into_iter().flat_map(char::to_uppercase);
-    upper.chain(first.filter(|it| it.len_utf16() == 2)).chain(name)
+/// The capital that [`capitalize`] starts with, and the rest. JavaScript changes one UTF-16 unit,
+/// so a character that takes two stays.
+pub(crate) fn capitalized(name: &str) -> (impl Iterator<Item = char>, &str) {
+    let first = name.chars().next().filter(|first| first.len_utf16() == 1);
+    (first.into_iter().flat_map(char::to_uppercase), &name[first.map_or(0, char::len_utf8)..])
 }
 
 /// `click` to `onClick`.
@@ -117,10 +107,8 @@ pub fn escape_html(text: &str) -> Cow<'_, str> {
 /// Appends what `JSON.stringify` gives for a string.
 #[inline]
 pub fn push_json_string(out: &mut String, text: &str) {
-    let needs_escape = |byte: u8| (byte < b' ') | (byte == b'"') | (byte == b'\\');
     out.push('"');
-    // Without an early exit this loop is vectorised, and nearly all strings need no escape.
-    if text.bytes().fold(false, |found, byte| found | needs_escape(byte)) {
+    if end_of_plain_string(text.as_bytes(), b'"').is_some() {
         push_json_escaped(out, text);
     } else {
         out.push_str(text);

@@ -3,7 +3,7 @@
 use super::{Context, Runtime};
 use crate::ast::{Argument, Attribute, Directive, Element, Prop};
 use crate::ir::{AssetKind, Expr, Helper, RuntimeDirective, SetupReference};
-use crate::shared::{camelized, capitalized, is_word_byte};
+use crate::shared::is_word_byte;
 use crate::{Arena, BindingType, Compat};
 
 /// Whether the tag takes its component from `is`.
@@ -47,7 +47,7 @@ pub(super) fn resolve<'a>(element: &Element<'a>, context: &mut Context<'a>) -> E
         }
     }
     let maybe_self =
-        context.self_name.is_some_and(|name| name.chars().eq(capitalized(camelized(tag))));
+        context.self_name.is_some_and(|name| name == context.arena.pascal_case("", tag));
     Expr::Asset(context.asset(AssetKind::Component, tag, maybe_self))
 }
 
@@ -89,7 +89,7 @@ fn from_setup<'a>(name: &'a str, member: &'a str, context: &mut Context<'a>) -> 
     ];
     let (arena, options) = (context.arena, context.options);
     options.binding_metadata.as_ref().filter(|metadata| !metadata.is_plain_script)?;
-    let spellings = [name, arena.camelize(name), pascal_case(arena, name)];
+    let spellings = [name, arena.camelize(name), arena.pascal_case("", name)];
     let declared = spellings.into_iter().filter_map(|name| {
         let binding = options.binding(name)?;
         Some((BY_PRIORITY.iter().position(|it| it == binding)?, name, binding))
@@ -103,14 +103,10 @@ fn from_setup<'a>(name: &'a str, member: &'a str, context: &mut Context<'a>) -> 
     Some(Expr::Setup(arena.alloc(SetupReference { name, is_prop, unref, member })))
 }
 
-fn pascal_case<'a>(arena: &'a Arena, name: &str) -> &'a str {
-    arena.collect(name.len(), capitalized(camelized(name)))
-}
-
 /// The name that a file such as `src/todo-list.vue?x` gives its component: `TodoList`.
-pub(super) fn name_of_file<'a>(arena: &'a Arena, filename: &str) -> Option<&'a str> {
+pub(super) fn name_of_file<'a>(arena: &'a Arena, filename: &'a str) -> Option<&'a str> {
     let path = filename.split('?').next()?;
     let (stem, extension) = path.rsplit(['/', '\\']).next()?.rsplit_once('.')?;
     let is_named = !stem.is_empty() && !extension.is_empty() && extension.bytes().all(is_word_byte);
-    is_named.then(|| pascal_case(arena, stem))
+    is_named.then(|| arena.pascal_case("", stem))
 }

@@ -11,9 +11,18 @@ use crate::ir::{ConstantType, Expr, Helper, PatchFlags, SlotFlag, Tag, VNodeCall
 pub(super) struct Elements;
 
 impl NodeTransform for Elements {
-    fn enter<'a>(&self, node: &mut Node<'a>, _: &mut Place<'_, 'a>, _: &mut Context<'a>) -> Step {
-        // A later transform may yet turn any node into an element.
-        Step::exit_if(!matches!(node, Node::Group(_)))
+    fn enter<'a>(
+        &self,
+        node: &mut Node<'a>,
+        _: &mut Place<'_, 'a>,
+        context: &mut Context<'a>,
+    ) -> Step {
+        Step::exit_if(match node {
+            Node::Element(_) => true,
+            Node::Group(_) => false,
+            // A plugin may yet turn it into an element.
+            _ => !context.options.node_transforms.is_empty(),
+        })
     }
 
     fn exit<'a>(&self, node: &mut Node<'a>, context: &mut Context<'a>) {

@@ -75,8 +75,11 @@ impl<'a> Context<'a> {
         expression.resolution.set(Some(match (expression.state, expression.identifiers) {
             (State::Word, [word]) => self.resolve_word(word, expression.goal),
             (State::Parsed, identifiers) => {
-                let resolve = |identifier| self.resolve_identifier(identifier);
-                identifiers.iter().map(resolve).min().unwrap_or(ConstantType::CanStringify)
+                let mut level = ConstantType::CanStringify;
+                for identifier in identifiers {
+                    level = level.min(self.resolve_identifier(identifier));
+                }
+                level
             }
             _ => ConstantType::NotConstant,
         }));
@@ -123,6 +126,7 @@ impl<'a> Context<'a> {
     }
 
     /// How to reach a name that nothing in the template declares.
+    #[inline(always)]
     fn access(&self, identifier: &Identifier<'a>) -> Access {
         use BindingType as Type;
         if self.let_locals.contains(identifier.name) {

@@ -52,10 +52,16 @@ impl<'p, 'a> Parent<'p, 'a> {
 /// Offers a node to some built-in transforms in turn, and tells whether it stays.
 pub(super) type Pipeline = for<'a> fn(&mut Node<'a>, &mut Place<'_, 'a>, &mut Context<'a>) -> bool;
 
-/// The [`Pipeline`] of these transforms. Unlike a loop over them, it can be inlined.
+/// The [`Pipeline`] of these transforms. Unlike a loop over them, it can be inlined. One with
+/// `=> Kind` sees only the elements that have such a directive.
 macro_rules! pipeline {
-    ($($transform:expr,)+) => {
-        |node, place, context| $(context.offer(&$transform, node, place))&&+
+    ($($transform:expr $(=> $($kind:ident)|+)?,)+) => {
+        |node, place, context| {
+            let directives = node.as_element().into_iter().flat_map(|it| it.directives());
+            let kinds = directives.fold(0_u32, |kinds, it| kinds | 1 << it.kind as u8);
+            $(($(kinds & ($(1 << $crate::ast::DirectiveKind::$kind as u8)|+) == 0 ||)?
+                context.offer(&$transform, node, place)))&&+
+        }
     };
 }
 pub(super) use pipeline;

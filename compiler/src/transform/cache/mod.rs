@@ -43,13 +43,13 @@ fn visit<'a>(
     context: &mut Context<'a>,
 ) -> Option<u32> {
     let mut static_count = 0;
-    for child in children.iter_mut() {
-        if holder.hides_insignificant && !child.is_significant() {
-            continue;
-        }
+    let seen = children.iter_mut().filter(|it| !holder.hides_insignificant || it.is_significant());
+    for child in seen {
         if mark_if_static(child, holder, context) {
             static_count += 1;
-        } else {
+        } else if !matches!(child, Node::Element(leaf) if leaf.children.is_empty())
+            || holder.has_plain_slots
+        {
             with_stack(|| descend(child, holder, context));
         }
     }

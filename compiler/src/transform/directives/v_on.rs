@@ -3,7 +3,6 @@
 use crate::ast::{Argument, Directive, ElementKind};
 use crate::expression::{Expression, Form};
 use crate::ir::{CacheReason, ConstantType, Expr, Handler, Helper, Key, OnKey};
-use crate::shared::{camelized, capitalized};
 use crate::transform::{Context, DirectiveTransform, DirectiveUse};
 use crate::{Arena, Code, Compat, List, Optimizations};
 
@@ -67,7 +66,7 @@ fn prop_name<'a>(event: &'a str, kind: ElementKind, arena: &'a Arena) -> &'a str
         && event.bytes().any(|byte| byte.is_ascii_uppercase());
     match keeps_case {
         true => arena.concat(&["on:", event]),
-        false => arena.collect(event.len() + 2, "on".chars().chain(capitalized(camelized(event)))),
+        false => arena.pascal_case("on", event),
     }
 }
 
@@ -124,7 +123,7 @@ impl<'a> Modifiers<'a> {
                 "native" if context.uses_compat(Compat::V_ON_NATIVE, directive.span) => {
                     suffix.push_str("Native")
                 }
-                "passive" | "once" | "capture" => suffix.extend(capitalized(modifier.chars())),
+                "passive" | "once" | "capture" => suffix.push_str(arena.pascal_case("", modifier)),
                 "stop" | "prevent" | "self" | "ctrl" | "shift" | "alt" | "meta" | "exact"
                 | "middle" => {
                     guards.push(modifier);

@@ -5,12 +5,14 @@ use std::mem::take;
 use super::is_merged;
 use crate::List;
 use crate::ir::{Expr, Helper, Key, Property};
+use crate::names::name_bit;
 use crate::shared::js_trim;
 use crate::transform::Context;
 
 /// Gathers repeated classes, styles and listeners into arrays. Of other props the first wins.
 pub(super) fn dedupe<'a>(properties: &mut List<'a, Property<'a>>, context: &mut Context<'a>) {
-    if properties.len() < 2 {
+    let mut bits = properties.iter().filter_map(|it| it.key.as_static()).map(name_bit);
+    if bits.try_fold(0, |seen, bit| (seen & bit == 0).then_some(seen | bit)).is_some() {
         return;
     }
     context.seen_names.clear();

@@ -9,7 +9,7 @@ use crate::ast::{Attribute, Directive, DirectiveKind, Element, Prop};
 use crate::expression::{Expression, Goal};
 use crate::ir::{Expr, Helper, Key, PatchFlags, Property};
 use crate::names::NameMap;
-use crate::shared::{camelized, is_on};
+use crate::shared::is_on;
 use crate::{BindingType, Code, Compat, List, Span};
 
 /// What the props are for.
@@ -134,8 +134,9 @@ impl<'a> Builder<'_, 'a> {
                 match (kind, argument) {
                     (Kind::Bind, Some("key")) => self.has_bound_key = true,
                     (Kind::Bind, Some("ref")) => self.mark_ref_in_loop(directive.span),
-                    (Kind::On, Some(event)) if self.has_children => {
-                        self.needs_block |= camelized(event).eq("vue:beforeUpdate".chars());
+                    (Kind::On, Some(event)) if self.has_children && event.starts_with("vue:") => {
+                        self.needs_block |=
+                            self.context.arena.camelize(event) == "vue:beforeUpdate";
                     }
                     _ => {}
                 }

@@ -22,17 +22,17 @@ use crate::ir::{Expr, Helper};
 use crate::{Arena, List};
 
 const PIPELINE: Pipeline = pipeline![
-    v_bind::SameNameShorthand,
-    v_if::VIf,
-    v_for::VFor,
-    v_slot::SlotLoopScope,
+    v_bind::SameNameShorthand => Bind,
+    v_if::VIf => If | ElseIf | Else,
+    v_for::VFor => For,
+    v_slot::SlotLoopScope => For,
     resolve::ResolveExpressions,
     component::SlotOutlets,
     root::FallthroughAttrs,
     root::CssVars,
     element::Elements,
     component::Components,
-    v_slot::SlotScope,
+    v_slot::SlotScope => Slot,
     html::StaticStyle,
 ];
 
