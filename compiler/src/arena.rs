@@ -68,6 +68,12 @@ impl Arena {
         self.nodes.alloc_slice_copy(items)
     }
 
+    /// A slice of `items`.
+    #[inline]
+    pub(crate) fn slice_of<T>(&self, items: impl ExactSizeIterator<Item = T>) -> &mut [T] {
+        if items.len() == 0 { &mut [] } else { self.nodes.alloc_slice_fill_iter(items) }
+    }
+
     /// A clone of `items`.
     #[inline]
     pub(crate) fn clone_slice<T: Clone>(&self, items: &[T]) -> &[T] {
@@ -102,6 +108,12 @@ impl Arena {
         first.for_each(|letter| text.push(letter));
         text.push_str(rest);
         text.into_bump_str()
+    }
+
+    /// Makes a value right in the arena, where a large one would be copied there.
+    #[inline(always)]
+    pub(crate) fn make<T>(&self, make: impl FnOnce() -> T) -> &mut T {
+        self.nodes.alloc_with(make)
     }
 
     /// Moves the items out of `list`, and leaves it empty.

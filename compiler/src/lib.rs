@@ -25,6 +25,7 @@ macro_rules! word_set {
         $(#[$meta])*
         #[inline]
         $visibility fn $name(word: &str) -> bool {
+            #[inline(never)]
             fn is_listed(word: &str) -> bool {
                 matches!(word, $($word)|+)
             }

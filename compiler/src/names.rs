@@ -33,8 +33,8 @@ impl WordFilter {
 /// One of 64 bits, which two different names seldom share.
 #[inline]
 pub(crate) fn name_bit(name: &str) -> u64 {
-    let byte = |index| name.as_bytes().get(index).map_or(0, |&byte| byte as usize);
-    1 << ((name.len() * 7 + byte(name.len() / 2) * 3 + byte(name.len().wrapping_sub(1))) % 64)
+    let last = name.as_bytes().last().map_or(0, |&byte| byte as usize);
+    1 << ((name.len() * 9 + last) % 64)
 }
 
 /// Names in the order of their first insertion, each with a value.
@@ -60,6 +60,7 @@ impl<'a, T> NameMap<'a, T> {
         if self.bits & name_bit(name) == 0 { None } else { self.search(name) }
     }
 
+    #[inline(never)]
     fn search(&self, name: &str) -> Option<usize> {
         match &self.index {
             Some(index) => index.get(name).copied(),
@@ -72,16 +73,16 @@ impl<'a, T> NameMap<'a, T> {
     }
 
     /// Adds `name` with `value`, or gives the value that it already has.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, name: &'a str, value: T) -> Option<&mut T> {
         if let Some(position) = self.position(name) {
             return Some(&mut self.entries[position].1);
         }
+        self.bits |= name_bit(name);
         if self.entries.capacity() == 0 {
             self.entries = self.arena.list_with_capacity(8);
         }
         self.entries.push((name, value));
-        self.bits |= name_bit(name);
         if self.entries.len() > Self::MAX_SEARCHED {
             self.extend_index();
         }

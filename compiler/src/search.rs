@@ -60,25 +60,36 @@ pub(crate) fn after_whitespace(bytes: &[u8], mut at: usize) -> usize {
     at
 }
 
+/// For each byte, whether it is a letter, a digit or `_`, or else `also`.
+const fn word_bytes(also: u8) -> [bool; 256] {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < 0x80 {
+        table[byte as usize] = is_word_byte(byte) || byte == also;
+        byte += 1;
+    }
+    table
+}
+
+/// How many letters, digits and `_` the bytes start with.
+pub(crate) fn word_length(bytes: &[u8]) -> usize {
+    run_length(bytes, &const { word_bytes(b'_') })
+}
+
 /// How many letters, digits, `_` and `$` the bytes start with.
 #[inline]
 pub(crate) fn ascii_name_length(bytes: &[u8]) -> usize {
-    const IS_IN_NAME: [bool; 256] = {
-        let (mut table, mut byte) = ([false; 256], 0);
-        while byte < 0x80 {
-            table[byte as usize] = is_word_byte(byte) || byte == b'$';
-            byte += 1;
-        }
-        table
-    };
-    let is_end = |&byte: &u8| !IS_IN_NAME[byte as usize];
+    run_length(bytes, &const { word_bytes(b'$') })
+}
+
+#[inline(always)]
+fn run_length(bytes: &[u8], is_in_run: &[bool; 256]) -> usize {
+    let is_end = |&byte: &u8| !is_in_run[byte as usize];
     // A chunk of fixed length is searched without a test for the end at each byte.
-    let mut length = 0;
-    while let Some(chunk) = bytes[length..].first_chunk::<4>() {
-        match chunk.iter().position(is_end) {
-            Some(index) => return length + index,
-            None => length += 4,
+    let (chunks, tail) = bytes.as_chunks::<4>();
+    for (index, chunk) in chunks.iter().enumerate() {
+        if let Some(length) = chunk.iter().position(is_end) {
+            return index * 4 + length;
         }
     }
-    bytes[length..].iter().position(is_end).map_or(bytes.len(), |index| length + index)
+    tail.iter().position(is_end).map_or(bytes.len(), |length| chunks.len() * 4 + length)
 }

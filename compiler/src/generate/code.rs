@@ -23,8 +23,8 @@ impl Printer<'_> {
             Expr::Concat(parts) => self.separated(parts.iter(), " + ", Self::expression),
             Expr::Array(items) => with_stack(|| self.array(items)),
             Expr::Object(object) => self.object(object),
-            Expr::PropNames(names) => self.strings(names, ", "),
-            Expr::EventModifiers(names) => self.strings(names, ","),
+            Expr::PropNames(names) => self.strings(names, true),
+            Expr::EventModifiers(names) => self.strings(names, false),
             Expr::ModelModifiers(names) => self.modifiers(names, false),
             Expr::Helper(helper) => self.helper(*helper),
             Expr::Call(call) => {
@@ -60,6 +60,7 @@ impl Printer<'_> {
         self.push(")");
     }
 
+    #[inline(never)]
     pub(super) fn array(&mut self, items: &[Expr<'_>]) {
         let is_multiline = items.len() > 3 || !items.iter().all(Expr::is_textual);
         self.list(items, is_multiline, Self::expression);
@@ -95,13 +96,19 @@ impl Printer<'_> {
         }
     }
 
-    #[inline(always)]
-    fn strings(&mut self, strings: &[&str], separator: &str) {
+    #[inline(never)]
+    fn strings(&mut self, strings: &[&str], is_spaced: bool) {
         self.push("[");
-        self.separated(strings, separator, |this, text| this.string(text));
+        for (index, text) in strings.iter().enumerate() {
+            if index > 0 {
+                self.push_either(is_spaced, ", ", ",");
+            }
+            self.string(text);
+        }
         self.push("]");
     }
 
+    #[inline(never)]
     fn setup_reference(&mut self, reference: &SetupReference<'_>) {
         self.push_if(reference.unref, "_unref(");
         let owner = match (reference.is_prop, self.options.inline) {
@@ -127,6 +134,7 @@ impl Printer<'_> {
         self.push("]");
     }
 
+    #[inline(never)]
     fn cache(&mut self, cache: &Cache<'_>) {
         let assign = |this: &mut Self| {
             this.cache_entry(cache.index);
@@ -156,6 +164,7 @@ impl Printer<'_> {
         self.push_either(is_spread, "))]", ")");
     }
 
+    #[inline(never)]
     fn memo(&mut self, memo: &Memo<'_>) {
         self.open_call(Helper::WithMemo);
         self.user(memo.dependencies);
@@ -170,6 +179,7 @@ impl Printer<'_> {
         self.push(")");
     }
 
+    #[inline(never)]
     fn conditional(&mut self, conditional: &Conditional<'_>) {
         let outer = self.depth;
         let grows = conditional.branches.len() <= MAX_INDENTED_BRANCHES;
@@ -216,6 +226,7 @@ impl Printer<'_> {
         });
     }
 
+    #[inline(never)]
     fn render_list(&mut self, list: &RenderList<'_>) {
         self.map(list.span, false);
         self.open_call(Helper::RenderList);

@@ -144,7 +144,7 @@ impl Printer<'_> {
     }
 
     /// Prints each item, with `separator` between them.
-    #[inline]
+    #[inline(always)]
     fn separated<T>(
         &mut self,
         items: impl IntoIterator<Item = T>,

@@ -6,6 +6,7 @@ use crate::ir::{BindKey, Expr, Handler, Key, Object, OnKey};
 use crate::shared::{is_simple_identifier, js_trim};
 
 impl Printer<'_> {
+    #[inline(never)]
     pub(super) fn object(&mut self, object: &Object<'_>) {
         let is_multiline = match &*object.properties {
             [] => return self.push("{}"),
@@ -112,6 +113,7 @@ impl Printer<'_> {
         self.push(")");
     }
 
+    #[inline(never)]
     pub(super) fn handler(&mut self, handler: Handler<'_>) {
         let is_ts = self.options.is_ts;
         if !matches!(handler, Handler::Empty | Handler::Forward(_)) {

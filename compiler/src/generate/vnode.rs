@@ -7,6 +7,7 @@ use crate::ir::{
 };
 
 impl Printer<'_> {
+    #[inline(never)]
     pub(super) fn vnode(&mut self, vnode: &VNodeCall<'_>) {
         self.push_if(!vnode.directives.is_empty(), "_withDirectives(");
         if vnode.is_block {
@@ -92,6 +93,7 @@ impl Printer<'_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn text_vnode(&mut self, text: &TextVNode<'_>) {
         self.map(text.span, false);
         self.open_call(Helper::CreateTextVNode);
@@ -103,6 +105,7 @@ impl Printer<'_> {
         self.push(")");
     }
 
+    #[inline(never)]
     pub(super) fn comment_vnode(&mut self, comment: &CommentVNode<'_>) {
         self.map(comment.span, false);
         self.open_call(Helper::CreateCommentVNode);
@@ -110,6 +113,7 @@ impl Printer<'_> {
         self.push_either(comment.is_block, ", true)", ")");
     }
 
+    #[inline(never)]
     pub(super) fn static_vnode(&mut self, run: &StaticVNode<'_>) {
         self.map(run.span, false);
         self.open_call(Helper::CreateStaticVNode);
@@ -119,6 +123,7 @@ impl Printer<'_> {
         self.push(")");
     }
 
+    #[inline(never)]
     pub(super) fn slot_outlet(&mut self, outlet: &SlotOutlet<'_>) {
         self.map(outlet.span, false);
         self.open_call(Helper::RenderSlot);
@@ -137,6 +142,7 @@ impl Printer<'_> {
         self.push(")");
     }
 
+    #[inline(never)]
     pub(super) fn slots(&mut self, slots: &Slots<'_>) {
         self.push_if(!slots.dynamic.is_empty(), "_createSlots(");
         let properties = |this: &mut Self| {
@@ -163,6 +169,7 @@ impl Printer<'_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn dynamic_slot(&mut self, slot: &Slot<'_>) {
         self.map(slot.span, false);
         self.braces(|this| {
@@ -179,6 +186,7 @@ impl Printer<'_> {
         });
     }
 
+    #[inline(never)]
     pub(super) fn slot_function(&mut self, function: &SlotFunction<'_>) {
         self.push("_withCtx((");
         function.params.inspect(|params| self.user(params));

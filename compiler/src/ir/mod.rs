@@ -160,12 +160,12 @@ impl AssetKind {
 impl Asset<'_> {
     /// Appends the name of the variable that holds it, such as `_component_my_list`.
     pub fn push_variable(&self, out: &mut String) {
-        out.push_str(match self.kind {
-            AssetKind::Component => "_component_",
-            AssetKind::Directive => "_directive_",
-            AssetKind::Filter => "_filter_",
-        });
-        if self.name.bytes().fold(true, |all, byte| all & crate::shared::is_word_byte(byte)) {
+        match self.kind {
+            AssetKind::Component => out.push_str("_component_"),
+            AssetKind::Directive => out.push_str("_directive_"),
+            AssetKind::Filter => out.push_str("_filter_"),
+        }
+        if crate::search::word_length(self.name.as_bytes()) == self.name.len() {
             return out.push_str(self.name);
         }
         for unit in self.name.encode_utf16() {

@@ -123,14 +123,10 @@ impl<'a> Parser<'a> {
         text
     }
 
-    #[inline]
+    #[inline(always)]
     fn decode_value(&self, span: Span) -> &'a str {
         let text = self.slice(span);
-        if self.may_hold_entity(text) {
-            self.arena.keep(htmlize::unescape_attribute(text))
-        } else {
-            text
-        }
+        if self.has_entities { self.decode(text, htmlize::Context::Attribute) } else { text }
     }
 
     /// The directive whose name, argument and modifiers stand at `span`.

@@ -70,13 +70,14 @@ impl<'a> Parser<'a> {
             _ => namespace_of(tag, parent, options.namespace),
         };
         let props = self.arena.copy_list(&self.props);
-        let element = Element { namespace, props, ..Element::new(self.arena, tag, span) };
+        let arena = self.arena;
+        let element = arena.make(|| Element { namespace, props, ..Element::new(arena, tag, span) });
         let is_html = namespace == Namespace::Html;
         let is_pre = is_html && options.ask(&options.is_pre_tag, |tag| tag == "pre", tag);
         self.open_pre_tags += u32::from(is_pre);
         self.in_foreign_content |= !is_html && !options.is_void(tag);
         let first_child = self.nodes.len();
-        self.open.push(OpenElement { element: self.arena.alloc(element), first_child, is_pre });
+        self.open.push(OpenElement { element, first_child, is_pre });
         self.check_limit(self.open.len(), MAX_ELEMENT_DEPTH, "nested elements", span);
     }
 

@@ -122,6 +122,7 @@ impl<'a> Parser<'a> {
             }
             match self.lexer.content() {
                 Some(tag @ Token { kind: TokenKind::StartTag, .. }) => self.start_tag(tag),
+                Some(tag @ Token { kind: TokenKind::EndTag, .. }) => self.end_tag(tag),
                 Some(token) => self.content(token),
                 None => break,
             }
@@ -145,7 +146,6 @@ impl<'a> Parser<'a> {
             TokenKind::Text => self.push_text(self.decode_text(text), token.span),
             TokenKind::RawText => self.push_text(text, token.inner),
             TokenKind::Interpolation => self.interpolation(token),
-            TokenKind::EndTag => self.end_tag(token),
             TokenKind::Comment if self.options.comments.unwrap_or(self.options.development) => {
                 // Vue reckons with `<!--` and `-->` even around a bogus comment such as `</3>`.
                 let (source, inner) = (self.lexer.source, token.inner.range());
@@ -210,13 +210,13 @@ impl<'a> Parser<'a> {
         expression
     }
 
-    #[inline]
-    fn may_hold_entity(&self, text: &str) -> bool {
-        self.has_entities && holds_entity(text)
+    fn decode_text(&self, text: &'a str) -> &'a str {
+        if self.has_entities { self.decode(text, htmlize::Context::General) } else { text }
     }
 
-    fn decode_text(&self, text: &'a str) -> &'a str {
-        if self.may_hold_entity(text) { self.arena.keep(htmlize::unescape(text)) } else { text }
+    #[inline(never)]
+    fn decode(&self, text: &'a str, place: htmlize::Context) -> &'a str {
+        if holds_entity(text) { self.arena.keep(htmlize::unescape_in(text, place)) } else { text }
     }
 
     /// Adds to the text node that is being read. Text on both sides of dropped markup is one node.

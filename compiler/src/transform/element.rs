@@ -54,8 +54,8 @@ fn vnode_call<'a>(element: &mut Element<'a>, context: &mut Context<'a>) -> &'a m
         Purpose { is_component, is_dynamic_component: is_dynamic, skips_listeners: false };
     let props = props::build(element, |_| true, purpose, context);
     let arena = context.arena;
-    let directives =
-        arena.list(props.directives.iter().map(|&it| component::runtime_directive(it, context)));
+    let directives = arena
+        .slice_of(props.directives.iter().map(|&it| component::runtime_directive(it, context)));
 
     let mut flags = props.flags;
     let children = children(element, built_in, &mut flags, context);
@@ -80,7 +80,7 @@ fn vnode_call<'a>(element: &mut Element<'a>, context: &mut Context<'a>) -> &'a m
         patch_flag: flags.into(),
         dynamic_props: (!props.dynamic_names.is_empty())
             .then_some(Expr::PropNames(props.dynamic_names)),
-        directives: directives.into_bump_slice_mut(),
+        directives,
         is_block,
         disable_tracking: false,
         span: element.span,

@@ -10,6 +10,7 @@ use crate::shared::{is_word_byte, js_trim};
 pub(super) struct Filters;
 
 impl NodeTransform for Filters {
+    #[inline]
     fn enter<'a>(
         &self,
         node: &mut Node<'a>,

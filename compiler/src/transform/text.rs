@@ -85,6 +85,6 @@ fn concatenation<'a>(parts: &[Node<'a>], arena: &'a Arena) -> Expr<'a> {
     let text = |part| bare_text(part, arena).unwrap_or_default();
     match parts {
         [only] => text(only),
-        _ => Expr::Concat(arena.list(parts.iter().map(text)).into_bump_slice_mut()),
+        _ => Expr::Concat(arena.slice_of(parts.iter().map(text))),
     }
 }

@@ -16,6 +16,7 @@ use crate::{Arena, Code, Span};
 pub(super) struct SideEffectTags;
 
 impl NodeTransform for SideEffectTags {
+    #[inline]
     fn enter<'a>(
         &self,
         node: &mut Node<'a>,

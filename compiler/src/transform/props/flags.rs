@@ -4,13 +4,14 @@ use super::Purpose;
 use crate::ir::{ConstantType, Expr, PatchFlags, Property};
 use crate::names::NameMap;
 use crate::shared::{is_on, is_reserved_prop};
-use crate::transform::Context;
 
 /// What may differ between two renders of some props.
-pub(super) struct Changes<'a> {
+#[derive(Default)]
+pub(super) struct Changes {
     class: bool,
     pub style: bool,
-    names: NameMap<'a, ()>,
+    /// Some other prop changes.
+    has_names: bool,
     pub has_unknown_keys: bool,
     /// There is a ref or a vnode hook.
     pub needs_visit: bool,
@@ -19,23 +20,14 @@ pub(super) struct Changes<'a> {
     has_listener: bool,
 }
 
-impl<'a> Changes<'a> {
-    /// `names` is room to use, whatever it holds.
-    pub fn new(mut names: NameMap<'a, ()>) -> Self {
-        names.clear();
-        Self {
-            class: false,
-            style: false,
-            names,
-            has_unknown_keys: false,
-            needs_visit: false,
-            sets_dom_property: false,
-            has_listener: false,
-        }
-    }
-
-    /// Takes account of a prop that a directive gave.
-    pub fn note(&mut self, property: &Property<'a>, purpose: Purpose) {
+impl Changes {
+    /// Takes account of a prop that a directive gave. `names` gathers the `dynamicProps`.
+    pub fn note<'a>(
+        &mut self,
+        property: &Property<'a>,
+        purpose: Purpose,
+        names: &mut NameMap<'a, ()>,
+    ) {
         let Some(name) = property.key.as_static() else {
             self.has_unknown_keys = true;
             return;
@@ -62,7 +54,7 @@ impl<'a> Changes<'a> {
         match name {
             "ref" | "key" => {}
             "class" | "style" if !purpose.is_component => {}
-            _ => drop(self.names.add(name)),
+            _ => self.has_names |= names.add(name),
         }
     }
 
@@ -72,16 +64,9 @@ impl<'a> Changes<'a> {
             flags = PatchFlags::empty();
             flags.set(PatchFlags::CLASS, self.class && !purpose.is_component);
             flags.set(PatchFlags::STYLE, self.style && !purpose.is_component);
-            flags.set(PatchFlags::PROPS, !self.names.names().is_empty());
+            flags.set(PatchFlags::PROPS, self.has_names);
             flags.set(PatchFlags::NEED_HYDRATION, self.has_listener);
         }
         if self.sets_dom_property { flags | PatchFlags::NEED_HYDRATION } else { flags }
-    }
-
-    /// The `dynamicProps`.
-    pub fn into_names(self, context: &mut Context<'a>) -> &'a [&'a str] {
-        let names = context.arena.list(self.names.names().iter().map(|&(name, ())| name));
-        context.dynamic_names = self.names;
-        names.into_bump_slice()
     }
 }

@@ -8,7 +8,6 @@ use super::{Context, DirectiveUse, Runtime, component};
 use crate::ast::{Attribute, Directive, DirectiveKind, Element, Prop};
 use crate::expression::{Expression, Goal};
 use crate::ir::{Expr, Helper, Key, PatchFlags, Property};
-use crate::names::NameMap;
 use crate::shared::is_on;
 use crate::{BindingType, Code, Compat, List, Span};
 
@@ -43,13 +42,14 @@ pub(super) fn build<'a>(
     context: &mut Context<'a>,
 ) -> Props<'a> {
     let arena = context.arena;
+    context.dynamic_names.clear();
     let mut builder = Builder {
         purpose,
         has_children: !element.children.is_empty(),
         properties: arena.list_with_capacity(element.props.len()),
         merged: arena.list([]),
         directives: arena.list([]),
-        changes: Changes::new(std::mem::replace(&mut context.dynamic_names, NameMap::new(arena))),
+        changes: Changes::default(),
         has_bound_key: false,
         needs_block: false,
         context,
@@ -77,7 +77,7 @@ struct Builder<'c, 'a> {
     /// The arguments of `mergeProps` so far.
     merged: List<'a, Expr<'a>>,
     directives: List<'a, (&'a Directive<'a>, Runtime)>,
-    changes: Changes<'a>,
+    changes: Changes,
     has_bound_key: bool,
     needs_block: bool,
     context: &'c mut Context<'a>,
@@ -174,7 +174,9 @@ impl<'a> Builder<'_, 'a> {
         transform.transform(&mut usage, self.context);
         let DirectiveUse { directive, runtime, .. } = usage;
         if !self.purpose.skips_listeners {
-            self.properties[first..].iter().for_each(|it| self.changes.note(it, self.purpose));
+            for property in &self.properties[first..] {
+                self.changes.note(property, self.purpose, &mut self.context.dynamic_names);
+            }
         }
         if stands_alone {
             self.flush();
@@ -193,6 +195,7 @@ impl<'a> Builder<'_, 'a> {
             let code = if is_bind { Code::VBindNoExpression } else { Code::VOnNoExpression };
             return self.context.error(code, directive.span);
         };
+        self.merged.reserve(3);
         self.flush();
         if !is_bind {
             let keeps_case = (!self.purpose.is_component).then_some(Expr::Bool(true));
@@ -226,6 +229,7 @@ impl<'a> Builder<'_, 'a> {
         }
     }
 
+    #[inline(always)]
     fn finish(mut self) -> Props<'a> {
         let mut expression = if self.merged.is_empty() {
             self.take_object()
@@ -244,7 +248,8 @@ impl<'a> Builder<'_, 'a> {
         if !context.options.ssr {
             expression = expression.map(|props| merge::normalize(props, changes.style, context));
         }
-        let dynamic_names = changes.into_names(context);
+        let names = context.dynamic_names.names().iter().map(|&(name, ())| name);
+        let dynamic_names = context.arena.slice_of(names);
         Props {
             expression,
             directives,
