@@ -49,7 +49,10 @@ impl Sfc<'_> {
 /// ```
 pub fn read<'a>(arena: &'a Arena, source: &'a str) -> Sfc<'a> {
     static DEFAULTS: LazyLock<Options> = LazyLock::new(Options::default);
-    let (root, contents) = parse_blocks(arena, source, &DEFAULTS);
+    let (root, contents) = match parse_blocks(arena, source, &DEFAULTS, true) {
+        (root, _) if !root.diagnostics.is_empty() => parse_blocks(arena, source, &DEFAULTS, false),
+        clean => clean,
+    };
     let mut file = Sfc { diagnostics: root.diagnostics, ..Sfc::default() };
     let mut has_template = false;
     for (element, content) in root.children.iter().filter_map(Node::as_element).zip(contents) {

@@ -52,6 +52,11 @@ impl<'a> Parser<'a> {
     /// Reads the attribute that begins with `token`.
     pub(super) fn attribute(&mut self, token: Token) {
         let raw_name = self.slice(token.span);
+        let is_skimmed = self.skims && !self.open.is_empty();
+        if is_skimmed && raw_name != "encoding" && !raw_name.starts_with("v-pre") {
+            self.lexer.attribute_value();
+            return;
+        }
         let is_cut = self.lexer.is_at_end();
         let parts = DirectiveName::split(raw_name, self.lexer.is_name_plain);
         let mut is_nameless = false;

@@ -124,7 +124,7 @@ impl<'a> Parser<'a> {
             contents.push(Span { start: element.span.end, end: end_tag.start });
         }
         element.span = element.span.to(end_tag);
-        if self.v_pre_depth.is_none() {
+        if self.v_pre_depth.is_none() && !self.skims {
             element.kind = self.kind_of(element);
         }
         element.children = self.take_children(first_child, self.lexer.raw_text.is_none());
@@ -143,7 +143,7 @@ impl<'a> Parser<'a> {
                 self.text.0.push(last.content);
                 self.text.1 = last.span;
             }
-        } else {
+        } else if !self.skims || self.open.is_empty() {
             self.nodes.push(Child::Node(Node::Element(element)));
         }
     }

@@ -43,13 +43,15 @@ pub fn tokenize(arena: &Arena, source: &str, options: &Options) -> (Vec<Token>, 
 }
 
 /// Parses a `.vue` file into its top-level elements, and gives the content of each as well.
+/// If it `skims`, they get no children, and the errors in their children's attributes are missed.
 pub(crate) fn parse_blocks<'a>(
     arena: &'a Arena,
     source: &'a str,
     options: &'a Options,
+    skims: bool,
 ) -> (Root<'a>, Vec<Span>) {
     let mut parser = Parser::new(arena, source, options);
-    parser.block_contents = Some(Vec::new());
+    (parser.block_contents, parser.skims) = (Some(Vec::new()), skims);
     (parser.run(), parser.block_contents.unwrap_or_default())
 }
 
@@ -91,6 +93,8 @@ struct Parser<'a> {
     in_foreign_content: bool,
     /// For a `.vue` file, the content of each top-level element so far.
     block_contents: Option<Vec<Span>>,
+    /// Inside those, only what decides where they end is read.
+    skims: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -105,19 +109,21 @@ impl<'a> Parser<'a> {
             props: arena.list_with_capacity(16),
             prop_names: NameMap::new(arena),
             v_pre_depth: None,
-            has_entities: holds_entity(source),
+            has_entities: true,
             open_pre_tags: 0,
             is_past_end: false,
             in_foreign_content: options.namespace != Namespace::Html,
             block_contents: None,
+            skims: false,
         }
     }
 
     fn run(&mut self) -> Root<'a> {
         let source = self.lexer.source;
+        self.has_entities = self.skims || holds_entity(source);
         self.check_limit(source.len(), MAX_SOURCE_BYTES, "bytes", Span::default());
         while !self.lexer.diagnostics.is_past_limit() {
-            if let Some(span) = self.lexer.indentation() {
+            if let Some(span) = self.lexer.indentation().filter(|_| !self.skims) {
                 self.push_blank(span);
             }
             match self.lexer.content() {
@@ -143,6 +149,7 @@ impl<'a> Parser<'a> {
         let text = self.slice(token.inner);
         let is_html = || self.namespace() == Namespace::Html;
         match token.kind {
+            TokenKind::Text | TokenKind::RawText | TokenKind::Interpolation if self.skims => {}
             TokenKind::Text => self.push_text(self.decode_text(text), token.span),
             TokenKind::RawText => self.push_text(text, token.inner),
             TokenKind::Interpolation => self.interpolation(token),

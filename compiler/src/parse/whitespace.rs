@@ -30,6 +30,9 @@ impl<'a> Parser<'a> {
     pub(super) fn take_children(&mut self, first: usize, tidies: bool) -> List<'a, Node<'a>> {
         self.finish_text();
         let (arena, source) = (self.arena, self.lexer.source);
+        if self.nodes.len() == first {
+            return arena.list([]);
+        }
         let (condenses, is_in_pre) =
             (self.options.whitespace == Whitespace::Condense, self.open_pre_tags > 0);
         let mut pending = &mut self.nodes[first..];

@@ -1,7 +1,7 @@
 //! What all transforms of one template share.
 
 use super::{CLIENT_PIPELINE, NodeTransform, Pipeline};
-use crate::ast::{Element, Node};
+use crate::ast::Element;
 use crate::diagnostic::Diagnostics;
 use crate::expression::Expression;
 use crate::ir::{
@@ -50,8 +50,6 @@ pub struct Context<'a> {
     pub(super) seen_names: NameMap<'a, usize>,
     /// Room for the dynamic props of one element.
     pub(super) dynamic_names: NameMap<'a, ()>,
-    /// Emptied lists, for the next children that are visited.
-    pub(super) spare_lists: List<'a, List<'a, Node<'a>>>,
     hoists: List<'a, Expr<'a>>,
     assets: List<'a, Asset<'a>>,
     assets_by_name: [NameMap<'a, &'a Asset<'a>>; 3],
@@ -116,7 +114,6 @@ impl<'a> Context<'a> {
                 .and_then(|it| super::component::name_of_file(arena, it)),
             seen_names: NameMap::new(arena),
             dynamic_names: NameMap::new(arena),
-            spare_lists: arena.list_with_capacity(16),
             hoists: arena.list([]),
             assets: arena.list([]),
             assets_by_name: std::array::from_fn(|_| NameMap::new(arena)),

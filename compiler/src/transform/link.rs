@@ -108,7 +108,7 @@ fn element<'a>(element: &mut Element<'a>, codegen: &mut Expr<'a>, context: &mut 
 
 fn cached_children<'a>(value: Expr<'a>, owner: &Element<'a>, context: &Context<'a>) -> Expr<'a> {
     let Some(index) = owner.analysis.children_cache else { return value };
-    let reason = CacheReason::StaticChildren;
+    let (index, reason) = (index.get() - 1, CacheReason::StaticChildren);
     Expr::Cache(context.arena.alloc(Cache { index, reason, value, span: owner.span }))
 }
 

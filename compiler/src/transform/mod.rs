@@ -23,6 +23,8 @@ mod slot_outlet;
 mod text;
 mod traverse;
 
+use std::num::NonZeroU32;
+
 pub use context::Context;
 pub use traverse::{Parent, Place};
 
@@ -203,8 +205,8 @@ pub(crate) struct Analysis<'a> {
     /// Its `v-memo` is compiled as part of its `v-for`.
     has_list_memo: bool,
     constant_type: Option<ConstantType>,
-    /// The entry of `_cache` that holds all its children.
-    children_cache: Option<u32>,
+    /// One more than the entry of `_cache` that holds all its children.
+    children_cache: Option<NonZeroU32>,
     /// What it is to the component around it, if it is a `<template v-slot>`.
     slot_role: Option<SlotRole>,
     /// How many `v-model` it has had so far, if it is a form element.

@@ -1,5 +1,7 @@
 //! Offers each node to every transform.
 
+use smallvec::SmallVec;
+
 use super::{Context, NodeTransform, Step};
 use crate::ast::{Element, Group, Node};
 use crate::ir::Helper;
@@ -13,14 +15,25 @@ pub struct Place<'p, 'a> {
     pub parent: Parent<'p, 'a>,
     /// Its earlier siblings, which have been transformed. They may be changed or removed.
     pub before: &'p mut List<'a, Node<'a>>,
-    /// Its later siblings, last first.
-    pub(super) later: &'p mut List<'a, Node<'a>>,
+    pending: &'p mut Pending<'a>,
+    /// Where its later siblings begin in `pending`.
+    first_later: usize,
 }
+
+/// The nodes that wait for their visit, the next one last. A long list goes to the heap, where it
+/// is given back.
+type Pending<'a> = SmallVec<[Node<'a>; 128]>;
 
 impl<'a> Place<'_, 'a> {
     /// Its later siblings, as parsed.
     pub fn after(&self) -> impl Iterator<Item = &Node<'a>> {
-        self.later.iter().rev()
+        self.pending[self.first_later..].iter().rev()
+    }
+
+    /// Puts `node` in the place of the next sibling, if there is one, or else after this node.
+    pub(super) fn replace_next(&mut self, node: Node<'a>) {
+        self.pending.truncate(self.pending.len().saturating_sub(1).max(self.first_later));
+        self.pending.push(node);
     }
 }
 
@@ -68,8 +81,8 @@ pub(super) use pipeline;
 
 impl<'a> Context<'a> {
     pub(super) fn traverse_root(&mut self, children: &mut List<'a, Node<'a>>) {
-        let (before, later) = (&mut self.arena.list([]), &mut self.arena.list([]));
-        let mut place = Place { parent: Parent::None, before, later };
+        let (before, pending) = (&mut self.arena.list([]), &mut Pending::new());
+        let mut place = Place { parent: Parent::None, before, pending, first_later: 0 };
         self.traverse_group(children, Span::new(0, self.source.len()), &mut place);
     }
 
@@ -95,26 +108,26 @@ impl<'a> Context<'a> {
         &mut self,
         mut children: List<'a, Node<'a>>,
         parent: Parent<'_, 'a>,
+        pending: &mut Pending<'a>,
     ) -> List<'a, Node<'a>> {
         if children.is_empty() {
             return children;
         }
-        // The nodes wait in another list, last first, and return to their own one by one.
-        let mut pending =
-            self.spare_lists.pop().unwrap_or_else(|| self.arena.list_with_capacity(8));
-        pending.reserve(children.len());
+        // The nodes return to their own list one by one.
+        let first_later = pending.len();
         while let Some(child) = children.pop() {
             pending.push(child);
         }
         with_stack(|| {
-            while let Some(mut node) = pending.pop() {
-                let mut place = Place { parent, before: &mut children, later: &mut pending };
+            while pending.len() > first_later
+                && let Some(mut node) = pending.pop()
+            {
+                let mut place = Place { parent, before: &mut children, pending, first_later };
                 if !self.diagnostics.is_past_limit() && self.traverse(&mut node, &mut place) {
                     children.push(node);
                 }
             }
         });
-        self.spare_lists.push(pending);
         children
     }
 
@@ -160,17 +173,23 @@ impl<'a> Context<'a> {
             Node::Interpolation(_) if !self.writes_html => self.helper(Helper::ToDisplayString),
             Node::Element(element) => {
                 let children = arena.take(&mut element.children);
-                element.children = self.traverse_children(children, Parent::Element(element));
+                element.children =
+                    self.traverse_children(children, Parent::Element(element), place.pending);
             }
             Node::For(list) => {
-                list.children = self.traverse_children(arena.take(&mut list.children), Parent::For);
+                list.children = self.traverse_children(
+                    arena.take(&mut list.children),
+                    Parent::For,
+                    place.pending,
+                );
             }
             Node::Group(group) => {
                 let parent = match place.parent {
                     Parent::None => Parent::Root,
                     outer => Parent::Branch(outer.as_element()),
                 };
-                group.children = self.traverse_children(arena.take(&mut group.children), parent);
+                group.children =
+                    self.traverse_children(arena.take(&mut group.children), parent, place.pending);
             }
             Node::If(chain) => {
                 for branch in &mut chain.branches {

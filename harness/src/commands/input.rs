@@ -54,7 +54,8 @@ fn search(folder: &Path, inputs: &mut Vec<Input>) {
         search_error,
     };
     let before = inputs.len();
-    for entry in ignore::WalkBuilder::new(folder).sort_by_file_name(Ord::cmp).build() {
+    let by_name = |a: &Path, b: &Path| a.as_os_str().cmp(b.as_os_str());
+    for entry in ignore::WalkBuilder::new(folder).sort_by_file_path(by_name).build() {
         match entry {
             Ok(entry)
                 if entry.file_type().is_some_and(|kind| kind.is_file())

@@ -5,6 +5,7 @@ mod evaluate;
 mod stringify;
 
 use std::mem::take;
+use std::num::NonZeroU32;
 
 use self::constant::{constant_type, props_constant_type, vnode_of};
 use super::directives::v_slot::SlotRole;
@@ -126,7 +127,8 @@ fn descend<'a>(node: &mut Node<'a>, outer: Holder, context: &mut Context<'a>) {
     match node {
         Node::Element(element) => {
             let holder = holder_of(element, outer);
-            element.analysis.children_cache = visit(&mut element.children, holder, context);
+            let index = visit(&mut element.children, holder, context);
+            element.analysis.children_cache = index.and_then(|index| NonZeroU32::new(index + 1));
         }
         Node::For(list) => {
             let keeps_dynamic = list.children.len() == 1;

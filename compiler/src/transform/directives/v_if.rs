@@ -127,8 +127,7 @@ fn displace<'a>(mut chain: Node<'a>, place: &mut Place<'_, 'a>, context: &mut Co
     if !context.writes_html {
         VIf.exit(&mut chain, context);
     }
-    place.later.pop();
-    place.later.push(chain);
+    place.replace_next(chain);
 }
 
 /// Moves `element` into the chain before it, and tells whether there is one.

@@ -1,6 +1,7 @@
 //! `blocktree compile`.
 
 mod args;
+mod json;
 mod out_dir;
 mod outline;
 
@@ -12,8 +13,7 @@ pub use args::Args;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use blocktree::Location;
 use blocktree::message::{Message, Severity, printable, render_all};
-use blocktree_compiler::{Arena, Diagnostic, Options, SourceFile, Span, line_columns};
-use serde_json::value::RawValue;
+use blocktree_compiler::{Arena, Diagnostic, Options, SourceFile, Span};
 
 use self::args::Emit;
 use self::out_dir::Targets;
@@ -76,29 +76,6 @@ impl Compiled {
     fn has_errors(&self) -> bool {
         self.messages.iter().any(|message| message.severity == Severity::Error)
     }
-}
-
-/// One line of `--json`.
-#[derive(serde::Serialize)]
-struct Line<'l> {
-    path: String,
-    code: Option<&'l str>,
-    #[serde(skip_serializing_if = "str::is_empty")]
-    preamble: &'l str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    map: Option<&'l RawValue>,
-    diagnostics: Vec<DiagnosticJson<'l>>,
-}
-
-#[derive(serde::Serialize)]
-struct DiagnosticJson<'l> {
-    code: &'l str,
-    severity: &'static str,
-    message: &'l str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    hint: Option<&'l str>,
-    line: u32,
-    column: u32,
 }
 
 impl Command<'_> {
@@ -204,7 +181,7 @@ impl Command<'_> {
         }
         let status = if compiled.has_errors() { Status::Failed } else { Status::Clean };
         if self.args.batch.json {
-            return Output::json(status, &json_line(input, &compiled));
+            return Output { status, data: json::line(input, &compiled), ..Output::default() };
         }
         let mut messages = render_all(&compiled.messages, &input.name(), &compiled.text);
         let data = match compiled.code {
@@ -240,25 +217,4 @@ fn save(target: &Path, code: &str, map: Option<&str>) -> Result<(), String> {
     out_dir::write(&map_file, map)?;
     let name = map_file.file_name().unwrap_or_default().to_string_lossy();
     out_dir::write(target, &format!("{code}\n//# sourceMappingURL={}\n", name.replace(' ', "%20")))
-}
-
-fn json_line<'l>(input: &Input, compiled: &'l Compiled) -> Line<'l> {
-    let starts =
-        compiled.messages.iter().map(|it| it.labels.first().map_or(0, |(range, _)| range.start));
-    let positions = line_columns(&compiled.text, starts);
-    let diagnostic = |(message, (line, column)): (&'l Message, (u32, u32))| DiagnosticJson {
-        code: message.code.as_deref().unwrap_or("UNREADABLE_INPUT"),
-        severity: if message.severity == Severity::Error { "error" } else { "warning" },
-        message: &message.title,
-        hint: message.help.as_deref(),
-        line: line + 1,
-        column: column + 1,
-    };
-    Line {
-        path: input.name(),
-        code: compiled.code.as_deref(),
-        preamble: &compiled.preamble,
-        map: compiled.map.as_deref().and_then(|map| serde_json::from_str(map).ok()),
-        diagnostics: compiled.messages.iter().zip(positions).map(diagnostic).collect(),
-    }
 }
