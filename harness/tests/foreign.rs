@@ -76,6 +76,17 @@ fn a_memo_that_changes_nothing_may_be_left_out_or_added() {
 }
 
 #[test]
+fn rows_keep_their_nodes_although_a_memo_is_left_out() {
+    let template = "<template v-for='x in xs' :key='x'><p/><p v-memo='[a]'/></template>";
+    let code =
+        compile(&Arena::new(), &template.replace(" v-memo='[a]'", ""), &Options::default()).code;
+    let states = json!([{ "xs": [1, 2], "a": 1 }, {}, { "a": 2 }]);
+    let report = Checker::default()
+        .check(&scenario(json!({ "template": template, "render": code, "states": states })));
+    assert_eq!(report.verdict(), Verdict::Ok);
+}
+
+#[test]
 fn valid_code_that_cannot_be_run_is_unsupported_with_its_position() {
     let report = check(&module("_b('p', null, String(class {}))"));
     assert_eq!(report.verdict(), Verdict::Unsupported);

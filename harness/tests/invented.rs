@@ -1,7 +1,7 @@
 //! Invented states: they reach each binding, and they raise no false alarm.
 
 use blocktree::{Checker, Verdict};
-use blocktree_compiler::ir::{Expr, PatchFlag, Tag};
+use blocktree_compiler::ir::{Expr, PatchFlag, PatchFlags, Tag, VNodeCall};
 
 /// Takes the flag off each `<u>`, so that the check passes unless that element's text changes while it is shown.
 fn reaches_the_binding(template: &str) -> bool {
@@ -15,6 +15,31 @@ fn reaches_the_binding(template: &str) -> bool {
         });
     }));
     checker.check_template(&format!("<div>{template}</div>"), false).verdict() == Verdict::Mismatch
+}
+
+/// Whether `check` notices when `damage` is done to each vnode that has a `title`.
+fn notices(template: &str, damage: fn(&mut VNodeCall<'_>)) -> bool {
+    assert_eq!(verdict(template), Verdict::Ok, "{template}");
+    let text = template.to_owned();
+    let mut checker = Checker::default().with_tamper(Box::new(move |program| {
+        let source = program.source;
+        program.walk_mut(&mut |expr| {
+            if let Expr::VNode(call) = expr
+                && source == text
+                && source[call.span.range()]
+                    .split('>')
+                    .next()
+                    .is_some_and(|tag| tag.contains(" title"))
+            {
+                damage(call);
+            }
+        });
+    }));
+    checker.check_template(template, true).verdict() == Verdict::Mismatch
+}
+
+fn drop_flags(call: &mut VNodeCall<'_>, dropped: PatchFlags) {
+    call.patch_flag = PatchFlag::Bits(call.patch_flag.bits() - dropped);
 }
 
 fn verdict(template: &str) -> Verdict {
@@ -42,6 +67,7 @@ fn each_kind_of_condition_is_met() {
         "prop(item, 'icon') && !prop(item, 'hidden')",
         "$slots.header && !$slots.footer",
         "rows.some(row => row.state === 'failed')",
+        "editing === `${row.kind}-${row.id}`",
     ];
     for condition in conditions {
         assert!(
@@ -76,12 +102,61 @@ fn each_kind_of_binding_changes() {
         "<Card><template #body='{ item }'><u>{{ item.label }}</u></template></Card>",
         "<component :is='wrapper'><u>{{ text }}</u></component>",
         "<slot><p v-if='a'><u>{{ text }}</u></p></slot>",
+        "<slot v-if='$slots.default'><p v-if='a'><u>{{ text }}</u></p></slot>",
+        "<p v-for='n in total - 2' :key='n'><u>{{ total }}</u></p>",
+        "<p v-for='row in rows' :key='keyOf(row)'><u>{{ row.label }}</u></p>",
         "<Teleport to='#dialogs'><u>{{ text }}</u></Teleport>",
     ];
     for template in templates {
         assert!(reaches_the_binding(template), "{template}");
         assert_eq!(verdict(template), Verdict::Ok, "{template}");
     }
+}
+
+#[test]
+fn each_kind_of_prop_changes() {
+    let templates = [
+        "<p><img title :width='width'></p>",
+        "<p><label title :disabled='isOff'/></p>",
+        "<p><input title type='date' v-model='day'></p>",
+        "<p><input title type='range' v-model='size'></p>",
+        "<p><Slider title :values='values'/>{{ values[0] }}</p>",
+        "<p><component title :is='column.footer' :column='column'/></p>",
+        "<p><i v-if='typeof icon === \"string\"'/><component v-else title :is='icon' :size='size'/></p>",
+        // Fallback content is diffed in full, unless the tag is an element.
+        "<slot><component title :is='tag' :size='size'/></slot>",
+    ];
+    for template in templates {
+        assert!(notices(template, |call| call.patch_flag = PatchFlag::NONE), "{template}");
+    }
+}
+
+#[test]
+fn a_slot_changes_while_its_component_has_no_other_reason_to_update() {
+    let templates = [
+        "<p v-for='row in rows' :key='row.id'><Card title @pick='pick(row)'>{{ row.label }}</Card></p>",
+        "<p v-for='row in rows' :key='keyOf(row)'><Card title>{{ row.label }}</Card></p>",
+    ];
+    for template in templates {
+        assert!(
+            notices(template, |call| drop_flags(call, PatchFlags::DYNAMIC_SLOTS)),
+            "{template}"
+        );
+    }
+}
+
+#[test]
+fn rows_move_while_they_show_a_branch() {
+    let template = "<template title v-for='row in rows' :key='keyOf(row, 1)'><p v-if='!isHidden(row)'/></template>";
+    assert!(notices(template, |call| if call.disable_tracking {
+        (call.patch_flag, call.disable_tracking) = (PatchFlags::STABLE_FRAGMENT.into(), false);
+    }));
+}
+
+#[test]
+fn the_content_of_a_slot_has_something_to_unmount() {
+    let template = "<ul><li title v-for='row in rows' :key='row'><slot/></li></ul>";
+    assert!(notices(template, |call| drop_flags(call, PatchFlags::KEYED_FRAGMENT)));
 }
 
 #[test]

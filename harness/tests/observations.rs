@@ -85,6 +85,14 @@ fn mounted_component() {
 }
 
 #[test]
+fn props_of_a_transition() {
+    let (template, no_flag) = (r#"<Transition :name="s"><p/></Transition>"#, [", 8, ", ", 0, "]);
+    assert_caught(template, CHANGE, no_flag, r#"`Transition` with name: "x""#);
+    let template = r#"<TransitionGroup v-for="x in [s]" @enter="f(x)"/>"#;
+    assert_caught(template, CHANGE, no_flag, r#"onEnter: calls f("x")"#);
+}
+
+#[test]
 fn unmount() {
     assert_caught(
         r#"<div v-if="a"><One v-for="x in [a]"/></div>"#,
@@ -92,6 +100,27 @@ fn unmount() {
         ["), 256)", "), 64)"],
         "stays behind",
     );
+}
+
+#[test]
+fn what_stays_behind_counts_only_if_it_can_be_reached() {
+    let verdict = |template| {
+        let damaged = with_render(parse(template, TOGGLE), "), 256)", "), 64)");
+        Checker::default().check(&damaged).verdict()
+    };
+    let teleport = |content| {
+        format!(r##"<p v-if="a"><Teleport v-for="x in [a]" to="#a">{content}</Teleport></p>"##)
+    };
+    let (empty, filled) = (teleport(r#"<i v-if="!x"/>"#), teleport("x"));
+    assert_eq!(verdict(&empty), Verdict::Ok);
+    assert_eq!(verdict(&filled), Verdict::Mismatch);
+
+    let verdict = |other| {
+        let template = format!(r#"<p v-if="a"><b ref="r"/></p><p v-else><i ref="{other}"/></p>"#);
+        Checker::default().check(&with_render(parse(&template, TOGGLE), ", 512)", ", 0)")).verdict()
+    };
+    assert_eq!(verdict("r"), Verdict::Ok);
+    assert_eq!(verdict("s"), Verdict::Mismatch);
 }
 
 #[test]

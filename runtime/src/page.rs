@@ -2,7 +2,7 @@
 
 use bumpalo::Bump;
 
-use crate::dom::Dom;
+use crate::dom::{Dom, NodeKind};
 use crate::helpers::Keeper;
 use crate::js::{Object, Value, Vm};
 use crate::program::Site;
@@ -133,6 +133,8 @@ impl<'a> Page<'a> {
 
     /// The first component, ref, directive or teleported content that stays although its nodes have left.
     pub fn first_leak(&self) -> Option<Leak> {
-        self.renderer.first_leak(self.dom().body())
+        self.renderer.first_leak(self.dom().body(), |node| {
+            !matches!(self.dom().kind(node), NodeKind::Text("") | NodeKind::Comment(_))
+        })
     }
 }

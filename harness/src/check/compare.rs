@@ -5,59 +5,12 @@ use std::ops::Range;
 
 use blocktree_compiler::limits::with_stack;
 use blocktree_runtime::dom::{NodeKind, Observed};
-use blocktree_runtime::js::{Value, describe};
-use blocktree_runtime::{Eval, Failure, FailureKind, Host, IncidentKind, Location, NodeId, Page};
-use rustc_hash::FxHashSet;
+use blocktree_runtime::js::Value;
+use blocktree_runtime::{Eval, Failure, Host, IncidentKind, NodeId, Page};
 
+use super::census;
+use super::difference::{Aspect, Difference};
 use super::siblings::{Sibling, Visible, next_visible, push_children};
-
-/// The first way in which a page is not as expected.
-#[derive(Clone, Debug)]
-pub(super) struct Difference {
-    pub aspect: Aspect,
-    pub actual: String,
-    pub expected: String,
-    /// The node at fault in each page, or else the parent that lacks it.
-    pub nodes: (Option<NodeId>, Option<NodeId>),
-    pub location: Option<Location>,
-    /// The places of the vnodes that were being patched, or of the components around a component.
-    pub trail: Vec<Location>,
-}
-
-/// What a [`Difference`] is in.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Aspect {
-    Throws { lost_node: bool },
-    Nodes,
-    Attribute,
-    Property,
-    Listener(String),
-    Directive,
-    Ref,
-    Components,
-    Leak,
-    Identity,
-}
-
-impl Difference {
-    pub fn thrown(failure: &Failure) -> Self {
-        let aspect = Aspect::Throws { lost_node: failure.kind == FailureKind::LostNode };
-        Self {
-            location: failure.location,
-            nodes: (failure.node, None),
-            trail: failure.trail.clone(),
-            ..Self::new(aspect, failure.message.clone(), String::new())
-        }
-    }
-
-    fn new(aspect: Aspect, actual: String, expected: String) -> Self {
-        Self { aspect, actual, expected, nodes: (None, None), location: None, trail: Vec::new() }
-    }
-
-    fn between(self, actual: NodeId, expected: NodeId) -> Self {
-        Self { nodes: (Some(actual), Some(expected)), ..self }
-    }
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Side {
@@ -147,7 +100,10 @@ impl<'c, 'a> Comparison<'c, 'a> {
 
     pub fn run(mut self) -> Eval<Option<Difference>> {
         match self.children(self.actual.dom().body(), self.expected.dom().body(), true) {
-            Ok(()) => Ok(self.leak().or_else(|| self.components())),
+            Ok(()) => census::leak(self.actual).map_or_else(
+                || census::components(self.actual, self.expected, self.is_strict),
+                |leak| Ok(Some(leak)),
+            ),
             Err(Stop::Differs(difference)) => Ok(Some(*difference)),
             Err(Stop::Failed(failure)) => Err(failure),
         }
@@ -194,10 +150,14 @@ impl<'c, 'a> Comparison<'c, 'a> {
     ) -> Result<(), Stop> {
         let [(our_plain, our_regions), (their_plain, their_regions)] =
             [ours, theirs].map(|range| self.sort_by_region(range));
-        self.sequences(our_plain, their_plain, parents)?;
         if our_regions.len() != their_regions.len() {
-            return Ok(());
+            // The pages keep different parts, so nodes that meet here need not stand for each other.
+            let pairing = self.pairing.take();
+            let result = self.sequences(our_plain, their_plain, parents);
+            self.pairing = pairing;
+            return result;
         }
+        self.sequences(our_plain, their_plain, parents)?;
         for (ours, theirs) in our_regions.into_iter().zip(their_regions) {
             if !self.may_be_stale(Side::Actual, &self.siblings[ours.start])
                 && !self.may_be_stale(Side::Expected, &self.siblings[theirs.start])
@@ -362,53 +322,6 @@ impl<'c, 'a> Comparison<'c, 'a> {
             value.map_or_else(|| format!("no {name}"), |value| format!("{name}=\"{value}\""))
         };
         Some(Difference::new(aspect, text(ours), text(theirs)))
-    }
-
-    fn leak(&self) -> Option<Difference> {
-        let leak = self.actual.first_leak()?;
-        let difference = Difference::new(Aspect::Leak, leak.what, String::new());
-        Some(Difference {
-            nodes: (Some(leak.node), None),
-            location: Some(leak.location),
-            ..difference
-        })
-    }
-
-    fn components(&self) -> Option<Difference> {
-        let [ours, theirs] = [self.actual, self.expected].map(|page| {
-            let mut shown: Vec<_> = page
-                .shown_components()
-                .filter(|shown| self.is_strict || !shown.is_kept)
-                .map(|shown| ((shown.name, shown.reference.map(describe)), shown))
-                .collect();
-            shown.sort_by(|a, b| a.0.cmp(&b.0));
-            shown
-        });
-        let index = (0..ours.len().max(theirs.len()))
-            .find(|&i| ours.get(i).map(|it| &it.0) != theirs.get(i).map(|it| &it.0))?;
-        let [actual, expected] = [&ours, &theirs].map(|shown| match shown.get(index) {
-            Some(((name, Some(held)), _)) => format!("`{name}` in the ref {held}"),
-            Some(((name, None), _)) => format!("`{name}`"),
-            None => "no more components".into(),
-        });
-        // The lists are sorted, so the smaller entry is the one that the other list lacks.
-        let is_surplus = ours
-            .get(index)
-            .is_some_and(|ours| theirs.get(index).is_none_or(|theirs| ours.0 < theirs.0));
-        let (more, fewer) = if is_surplus { (&ours, &theirs) } else { (&theirs, &ours) };
-        // Of several with that name, it is likely the one whose tag the other page does not show.
-        let tags = FxHashSet::from_iter(fewer.iter().map(|(_, shown)| shown.location));
-        let odd = more
-            .iter()
-            .find(|(key, shown)| *key == more[index].0 && !tags.contains(&shown.location));
-        let (_, odd) = odd.unwrap_or(&more[index]);
-        let nodes = if is_surplus { (odd.node, None) } else { (None, odd.node) };
-        Some(Difference {
-            nodes,
-            location: Some(odd.location),
-            trail: odd.ancestors().collect(),
-            ..Difference::new(Aspect::Components, actual, expected)
-        })
     }
 }
 

@@ -7,7 +7,7 @@
 use blocktree_runtime::{Incident, IncidentKind, Page};
 use rustc_hash::FxHashSet;
 
-use super::compare::{Aspect, Difference};
+use super::difference::{Aspect, Difference};
 use super::scene::Scene;
 use super::{Blame, Cause};
 

@@ -6,8 +6,8 @@ use blocktree_runtime::dom::NodeKind;
 use blocktree_runtime::{Host, IncidentKind, Location, NodeId, Page};
 
 use super::Cause;
-use super::compare::{Aspect, Difference};
 use super::diagnose::diagnose;
+use super::difference::{Aspect, Difference};
 use super::judge::States;
 use crate::Scenario;
 use crate::changes::{changes, clause, quote, quote_pair};

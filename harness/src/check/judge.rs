@@ -3,7 +3,8 @@
 use blocktree_runtime::js::Object;
 use blocktree_runtime::{Bump, Eval, Failure, IncidentKind, Location, Page};
 
-use super::compare::{Aspect, Comparison, Difference, Pairing, Side};
+use super::compare::{Comparison, Pairing, Side};
+use super::difference::{Aspect, Difference};
 use super::finding::Evidence;
 use super::shorten::keep_steps;
 use super::{Blame, Cause, Finding, Report};

@@ -1,8 +1,10 @@
 //! Plays scenarios in the three lanes, and judges them.
 
 mod cause;
+mod census;
 mod compare;
 mod diagnose;
+mod difference;
 mod finding;
 mod foreign;
 mod invented;

@@ -7,7 +7,7 @@ use blocktree_runtime::{Host, Location, NodeId, Page};
 use rustc_hash::FxHashSet;
 
 use super::Blame;
-use super::compare::{Aspect, Difference};
+use super::difference::{Aspect, Difference};
 
 pub(super) struct Scene<'p, 'a> {
     /// The page that is wrong.

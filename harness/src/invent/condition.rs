@@ -54,6 +54,16 @@ pub(super) struct Guard {
     pub condition: Condition,
     /// The places that are read there.
     pub reads: Vec<PlaceId>,
+    /// The list of the innermost loop around it.
+    pub list: Option<PlaceId>,
+    /// Whether it only repeats reads in another setting, so that they may all change in one step.
+    pub is_repeat: bool,
+}
+
+impl Guard {
+    pub fn new(parent: Option<usize>, condition: Condition, list: Option<PlaceId>) -> Self {
+        Self { parent, condition, reads: Vec::new(), list, is_repeat: false }
+    }
 }
 
 /// The variants that each constrained place may take.

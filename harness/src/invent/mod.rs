@@ -3,7 +3,7 @@
 //! 1. [`infer`] walks the template's program, and notes how each [`place`] in the state is used, and under which
 //!    [`condition`]s.
 //! 2. [`variants`] gives each place a few plausible values.
-//! 3. [`plan`] brings each branch on screen, and there changes one place at a time.
+//! 3. A [`tour`] brings each branch on screen, and there changes one place at a time. [`plan`] cuts it into episodes.
 //! 4. [`values`] writes each step as JSON, and [`stand_ins`] supplies the components around the template.
 
 mod condition;
@@ -11,6 +11,7 @@ mod infer;
 mod place;
 mod plan;
 mod stand_ins;
+mod tour;
 mod values;
 mod variants;
 
@@ -18,6 +19,7 @@ use self::infer::Usage;
 use self::plan::Episode;
 use self::stand_ins::Surroundings;
 pub(crate) use self::stand_ins::{component_name, subject_number};
+use self::tour::Purpose;
 use self::values::World;
 use self::variants::Variants;
 use crate::lanes::{Programs, Unit};
@@ -56,7 +58,7 @@ impl<'p> Invention<'p> {
 
     /// The scenarios in which one thing changes at a time, under a parent that stays as it is.
     pub fn everyday_scenarios(&self) -> impl Iterator<Item = Scenario> {
-        plan::tour_episodes(&self.usage, &self.variants, self.size, false)
+        plan::tour_episodes(&self.usage, &self.variants, self.size, Purpose::Everyday)
             .0
             .into_iter()
             .map(|episode| self.scenario(&episode))

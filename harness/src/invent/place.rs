@@ -8,6 +8,12 @@ pub(super) const GIVEN_SLOTS: &str = "$givenSlots";
 pub(super) const GIVEN_ATTRS: &str = "$givenAttrs";
 pub(super) const MOUNTED: &str = "$mounted";
 pub(super) const SLOT_TEXT: &str = "$slotText";
+/// With a number after it, the key that holds the props of one slot of a stand-in.
+pub(super) const SLOT_PROPS: &str = "$slotProps";
+/// The member that an object is given if it is passed on whole.
+pub(super) const DETAIL: &str = "detail";
+/// The member that an object is given if it is spread.
+pub(super) const SPREAD: &str = "data-spread";
 
 /// Longer paths are not followed, which bounds the nesting of a state.
 const MAX_DEPTH: usize = 24;
@@ -57,6 +63,10 @@ bitflags::bitflags! {
         const LONG = 1 << 19;
         /// Its type is tested, so it may have several.
         const MIXED = 1 << 20;
+        /// It is called with a row first.
+        const TAKES_ROW = 1 << 21;
+        /// A slot of a component that has listeners reads it.
+        const CAPTURED = 1 << 22;
     }
 }
 
@@ -67,6 +77,8 @@ pub(super) enum Sample {
     Undefined,
     /// The value of another place.
     Of(PlaceId),
+    /// These as one text, as in a template literal.
+    Joined(Vec<Sample>),
 }
 
 #[derive(Default)]
@@ -172,17 +184,27 @@ impl<'p> Places<'p> {
         })
     }
 
-    /// Gives one more member to each row that is passed on whole, so that it can change and keep its key.
+    /// Gives one more member to each object that is passed on whole, so that it can change and nothing else does.
     pub fn add_details(&mut self) {
         for id in self.ids() {
             let place = &self[id];
-            let is_record = !place.members.is_empty()
+            let is_record = place.members.iter().any(|&member| self[member].name != SPREAD)
+                || (place.is_indexed
+                    && !place.uses.intersects(Uses::LIST | Uses::SEQUENCE | Uses::TEXT));
+            let is_plain = id != STATE
+                && ![GIVEN_SLOTS, GIVEN_ATTRS].contains(&place.name)
                 && !place.uses.intersects(Uses::LOOPED | Uses::DICTIONARY | Uses::FUNCTION);
-            if is_record && place.row_depth > 0 && place.uses.contains(Uses::SHOWN) {
-                self.member(id, "detail");
+            if is_record && is_plain && place.uses.contains(Uses::SHOWN) {
+                self.member(id, DETAIL);
                 self[id].members.rotate_right(1);
             }
         }
+    }
+
+    /// Whether it is a function that gives the key of a row. Such a one reads nothing but the row's `id`.
+    pub fn is_key_function(&self, id: PlaceId) -> bool {
+        self[id].uses.contains(Uses::TAKES_ROW)
+            && self[id].result.is_some_and(|result| self[result].uses.contains(Uses::KEY))
     }
 
     /// The places around `id`, from its parent out to a key of the state.
@@ -193,6 +215,11 @@ impl<'p> Places<'p> {
     /// The key of the state that holds `id`.
     pub fn key_of(&self, id: PlaceId) -> PlaceId {
         self.ancestors(id).last().unwrap_or(id)
+    }
+
+    /// Whether the template reaches it through a loop's variable or a slot's props.
+    pub fn is_in_variable(&self, id: PlaceId) -> bool {
+        self[id].row_depth > 0 || self[self.key_of(id)].name.starts_with(SLOT_PROPS)
     }
 
     /// Whether it says that the parent gives a certain slot.

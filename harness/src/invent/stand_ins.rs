@@ -4,13 +4,16 @@ use std::collections::BTreeMap;
 
 use blocktree_compiler::shared::{camelize, capitalize, escape_html};
 
-use super::infer::{Callee, SlotName, Usage};
-use super::place::{GIVEN_ATTRS, GIVEN_SLOTS, MOUNTED, PlaceId, Places, SLOT_TEXT, STATE};
+use super::infer::{Callee, Interface, SlotName, Usage};
+use super::place::{GIVEN_ATTRS, GIVEN_SLOTS, MOUNTED, PlaceId, Places, SLOT_TEXT, STATE, Uses};
 use crate::Scenario;
 use crate::scenario::{Component, is_target};
 
 /// The name of the template under check, where it has a parent.
 const SUBJECT: &str = "CheckedFile";
+
+/// The element that a dynamic component may turn out to be.
+pub(super) const ANY_ELEMENT: &str = "span";
 
 /// The number that a [`Location`](crate::Location) gives the template under check.
 pub(crate) fn subject_number(scenario: &Scenario) -> u32 {
@@ -27,11 +30,6 @@ pub(super) fn dynamic_component_names(place: PlaceId) -> [String; 2] {
     ['A', 'B'].map(|letter| format!("Dynamic{}{letter}", place.0))
 }
 
-/// The key of the state that holds one slot's props.
-pub(super) fn slot_props_key(number: usize) -> String {
-    format!("$slotProps{number}")
-}
-
 /// All of a scenario but its states and its parent's slots.
 pub(super) struct Surroundings {
     shell: Scenario,
@@ -40,6 +38,10 @@ pub(super) struct Surroundings {
     /// The attributes that the parent puts on the template.
     attributes: String,
     slot_names: Vec<String>,
+    /// Whether the content of the slots renders nothing when its text is empty.
+    slots_may_be_empty: bool,
+    /// The events that the template listens to, for each stand-in.
+    events: BTreeMap<String, Vec<String>>,
 }
 
 impl Surroundings {
@@ -55,14 +57,16 @@ impl Surroundings {
                 .collect(),
             ..Scenario::default()
         };
-        for (callee, slots) in &usage.components {
+        let mut events = BTreeMap::new();
+        for (callee, Interface { slots, listeners }) in &usage.components {
             let names = match callee {
                 Callee::Named(name) => vec![name.clone()],
                 Callee::At(place) => dynamic_component_names(*place).into(),
             };
-            shell.components.extend(
-                names.into_iter().map(|name| (name.clone(), stand_in(&name, slots, places))),
-            );
+            for name in names {
+                shell.components.insert(name.clone(), stand_in(&name, slots, places));
+                events.insert(name, listeners.iter().map(|key| key["on".len()..].into()).collect());
+            }
         }
         let slots = places.find(STATE, GIVEN_SLOTS);
         let slot_names = slots
@@ -89,12 +93,23 @@ impl Surroundings {
             inherit_attrs: reads_attrs.then_some(false),
             ..Component::default()
         };
-        Self { shell, subject, needs_parent, attributes, slot_names }
+        let slots_may_be_empty = places
+            .find(STATE, SLOT_TEXT)
+            .is_some_and(|text| places[text].uses.contains(Uses::TESTED));
+        Self { shell, subject, needs_parent, attributes, slot_names, slots_may_be_empty, events }
     }
 
-    /// The scenario in which the parent always gives `fixed_slots`, or else those that the state names.
+    /// The scenario in which the parent always gives `fixed_slots`.
+    ///
+    /// Without them, all around the template is the other way: the parent gives the slots that the state names, from
+    /// inside a loop, and the stand-ins declare their events, so that a new listener does not update them.
     pub fn scenario(&self, fixed_slots: Option<&[&str]>, unmounts: bool) -> Scenario {
         let mut scenario = self.shell.clone();
+        if fixed_slots.is_none() {
+            for (stand_in, events) in scenario.components.values_mut().zip(self.events.values()) {
+                stand_in.emits.clone_from(events);
+            }
+        }
         if !self.needs_parent && !unmounts {
             scenario.template.clone_from(&self.subject.template);
             return scenario;
@@ -105,30 +120,37 @@ impl Surroundings {
             .slot_names
             .iter()
             .filter(is_given)
-            .filter_map(|name| slot_content(name, fixed_slots.is_none()))
+            .filter_map(|name| self.slot_content(name, fixed_slots.is_none()))
             .collect();
-        let condition = if unmounts { format!(" v-if=\"{MOUNTED}\"") } else { String::new() };
-        scenario.template = format!("<{SUBJECT}{condition}{}>{slots}</{SUBJECT}>", self.attributes);
+        let directive = match fixed_slots {
+            _ if unmounts => format!(" v-if=\"{MOUNTED}\""),
+            None if !slots.is_empty() => format!(" v-for=\"{SLOT_TEXT} in [{SLOT_TEXT}]\""),
+            _ => String::new(),
+        };
+        scenario.template = format!("<{SUBJECT}{directive}{}>{slots}</{SUBJECT}>", self.attributes);
         scenario.components.insert(SUBJECT.into(), self.subject.clone());
         scenario
     }
-}
 
-/// What the parent gives for one slot, unless no attribute can spell its name.
-fn slot_content(name: &str, is_conditional: bool) -> Option<String> {
-    if name.contains(|c: char| c.is_whitespace() || "\"'<>/=[]".contains(c)) {
-        return None;
+    /// What the parent gives for one slot, unless no attribute can spell its name.
+    fn slot_content(&self, name: &str, is_conditional: bool) -> Option<String> {
+        if name.contains(|c: char| c.is_whitespace() || "\"'<>/=[]".contains(c)) {
+            return None;
+        }
+        let condition = if is_conditional {
+            format!(" v-if=\"{GIVEN_SLOTS}[{}]\"", quoted(name))
+        } else {
+            String::new()
+        };
+        let if_any =
+            if self.slots_may_be_empty { format!(" v-if=\"{SLOT_TEXT}\"") } else { String::new() };
+        // The ref tells whether the content is ever unmounted.
+        let content = format!(
+            "<i{if_any} ref=\"given\" title={}>{{{{ {SLOT_TEXT} }}}} {{{{ $show({{ ...props }}) }}}}</i>",
+            attribute(name)
+        );
+        Some(format!("<template{condition} #{name}=\"props\">{content}</template>"))
     }
-    let condition = if is_conditional {
-        format!(" v-if=\"{GIVEN_SLOTS}[{}]\"", quoted(name))
-    } else {
-        String::new()
-    };
-    let content = format!(
-        "<i title={}>{{{{ {SLOT_TEXT} }}}} {{{{ $show({{ ...props }}) }}}}</i>",
-        attribute(name)
-    );
-    Some(format!("<template{condition} #{name}=\"props\">{content}</template>"))
 }
 
 /// A component that shows every prop, listens to every event and renders every slot.

@@ -3,6 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::place::{GIVEN_SLOTS, PlaceId, Places, STATE, Sample, Uses};
+use super::stand_ins::dynamic_component_names;
 use super::variants::{Variant, Variants};
 use crate::scenario::State;
 
@@ -64,7 +65,7 @@ impl<'w, 'p> World<'w, 'p> {
                 .samples
                 .iter()
                 .chain(&places[*id].sought)
-                .any(|it| matches!(it, Sample::Of(_)))
+                .any(|it| matches!(it, Sample::Of(_) | Sample::Joined(_)))
         };
         let dependent_keys = places.ids().filter(copies).map(|id| places.key_of(id)).collect();
         Self {
@@ -153,6 +154,13 @@ impl<'w, 'p> World<'w, 'p> {
         match *sample {
             Sample::Literal(ref value) => Some(value.clone()),
             Sample::Undefined => None,
+            Sample::Joined(ref parts) => {
+                let text = |part| match self.sample(part, last_row, id, row) {
+                    Some(Json::String(text)) => text,
+                    other => other.map_or("undefined".into(), |value| value.to_string()),
+                };
+                Some(String::from_iter(parts.iter().map(text)).into())
+            }
             // A copy inside a copy could go on for ever.
             Sample::Of(_) if row.is_in_copy => Some(self.text(id, row, 'a').into()),
             Sample::Of(other) => {
@@ -186,6 +194,10 @@ impl<'w, 'p> World<'w, 'p> {
             place.methods.iter().filter(|&&method| !matches!(method, "hasOwnProperty" | "toString"))
         {
             entries.entry(method).or_insert_with(|| json!({ "$function": method }));
+        }
+        if place.uses.contains(Uses::TAG) {
+            let [name, _] = dynamic_component_names(id);
+            entries.insert("$component".into(), name.into());
         }
         if place.uses.contains(Uses::JOINED) {
             entries.insert(
@@ -222,6 +234,9 @@ impl<'w, 'p> World<'w, 'p> {
             self.text(id, row, if is_second { 'b' } else { 'a' })
         };
         entries.insert("$function".into(), name.into());
+        if self.places.is_key_function(id) {
+            entries.insert("$by".into(), "id".into());
+        }
         if let Some(result) = place.result {
             let results = [false, true].into_iter().take(1 + usize::from(is_second));
             entries.insert(

@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 
 use super::condition::Test;
 use super::place::{GIVEN_ATTRS, GIVEN_SLOTS, Place, PlaceId, Places, STATE, Sample, Uses};
-use super::stand_ins::dynamic_component_names;
+use super::stand_ins::{ANY_ELEMENT, dynamic_component_names};
 use super::values::number;
 
 /// A set of one place's variants, one bit for each.
@@ -109,7 +109,9 @@ impl Variant {
             Self::Function { .. } => "function",
             Self::Sample(Sample::Undefined) => "undefined",
             Self::Sample(Sample::Literal(Json::Bool(_))) => "boolean",
-            Self::Text(_) | Self::Sample(Sample::Literal(Json::String(_))) => "string",
+            Self::Text(_) | Self::Sample(Sample::Literal(Json::String(_)) | Sample::Joined(_)) => {
+                "string"
+            }
             _ if self.number().is_some() => "number",
             _ => "object",
         }
@@ -148,7 +150,7 @@ fn kind_of(places: &Places<'_>, place: &Place<'_>) -> Kind {
         () if has(Uses::FUNCTION) => Kind::Function,
         () if has(Uses::JSON) => Kind::Json,
         () if has(Uses::TELEPORT_TARGET) => Kind::TeleportTarget,
-        () if has(Uses::TAG) && !(has_members && has(Uses::MIXED)) => Kind::Tag,
+        () if has(Uses::TAG) => Kind::Tag,
         () if has(Uses::DICTIONARY) => Kind::Dictionary,
         () if has(Uses::LOOPED)
             && has(Uses::NUMBER)
@@ -224,14 +226,10 @@ fn variants_of(places: &Places<'_>, id: PlaceId) -> Vec<Variant> {
         let unused = (3..).map(f64::from).find(|value| !is_sample(*value));
         variants.extend(unused.map(|value| literal(number(value))));
     }
-    let holding = if kind == Kind::Text { Variant::Sample } else { Variant::ListOf };
+    let is_text = kind == Kind::Text || place.uses.contains(Uses::TEXT);
+    let holding = if is_text { Variant::Sample } else { Variant::ListOf };
     variants.extend(
-        place
-            .sought
-            .iter()
-            .filter(|_| matches!(kind, Kind::Text | Kind::List))
-            .cloned()
-            .map(holding),
+        place.sought.iter().filter(|_| is_text || kind == Kind::List).cloned().map(holding),
     );
     if place.uses.contains(Uses::TESTED) {
         variants.push(match kind {
@@ -284,8 +282,13 @@ fn usual_variants(kind: Kind, id: PlaceId, place: &Place<'_>) -> Vec<Variant> {
         Kind::Json => vec![literal("[1]"), literal("[2, 3]")],
         Kind::InputType => vec![literal("text"), literal("search")],
         Kind::Tag => {
-            let element = (!place.uses.contains(Uses::SCOPED_TAG)).then(|| literal("span"));
-            dynamic_component_names(id).into_iter().map(literal).chain(element).collect()
+            let element = (!place.uses.contains(Uses::SCOPED_TAG)).then(|| literal(ANY_ELEMENT));
+            let object = (!place.members.is_empty()).then_some(Variant::Object);
+            object
+                .into_iter()
+                .chain(dynamic_component_names(id).map(literal))
+                .chain(element)
+                .collect()
         }
     }
 }
@@ -297,7 +300,7 @@ fn other_types(kind: Kind, place: &Place<'_>) -> impl Iterator<Item = Variant> {
     let is_text = has(Uses::TEXT) || (kind != Kind::Text && !has(Uses::TAG));
     let others = [
         (has(Uses::LIST), Variant::List(ROWS[0])),
-        (is_object && !has(Uses::TAG), Variant::Object),
+        (is_object || has(Uses::TAG), Variant::Object),
         (has(Uses::NUMBER), Variant::RowNumber),
         (is_text, Variant::Text('a')),
         (is_text, Variant::Text('b')),

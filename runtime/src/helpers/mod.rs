@@ -86,7 +86,8 @@ impl<'a> Vm<'a> {
             }
             Helper::ResolveComponent => self.app.resolve_component(self.to_string(first)?),
             Helper::ResolveDynamicComponent => {
-                first.as_str().map_or(first, |name| self.app.resolve_component(name))
+                let name = first.as_object().and_then(|it| it.own("$component")).unwrap_or(first);
+                name.as_str().map_or(first, |name| self.app.resolve_component(name))
             }
             Helper::ResolveDirective => Value::Directive(self.to_string(first)?),
             Helper::WithDirectives => self.with_directives(first, argument(1))?,

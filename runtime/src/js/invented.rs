@@ -48,6 +48,11 @@ impl<'a> Vm<'a> {
         describe::write_list(&mut text, arguments.iter().copied(), 0);
         self.check_string_length(text.len())?;
         self.log(format_args!("calls {}({text})", invented.name));
+        if let (Some(name), Some(&first)) =
+            (invented.properties.get("$by").as_str(), arguments.first())
+        {
+            text = describe(first.as_object().and_then(|row| row.own(name)).unwrap_or(first));
+        }
         let hash = text
             .bytes()
             .fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));

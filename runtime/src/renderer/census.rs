@@ -20,13 +20,25 @@ pub struct ShownComponent<'a> {
     pub node: Option<NodeId>,
     /// Whether it lies in a `v-once` or a `v-memo`.
     pub is_kept: bool,
-    parent: Option<&'a Instance<'a>>,
+    instance: &'a Instance<'a>,
 }
 
-impl ShownComponent<'_> {
+impl<'a> ShownComponent<'a> {
+    /// The props that a Transition or a TransitionGroup has. No node shows them, since transitions end at once.
+    pub fn transition_props(&self) -> impl Iterator<Item = (&'a str, Value<'a>)> + use<'a> {
+        let Instance { definition, props, .. } = self.instance;
+        let is_transition =
+            matches!(definition.render, Render::Transition | Render::TransitionGroup);
+        let names = if is_transition { definition.props } else { &[] };
+        // Only some compilers add `persisted`.
+        std::iter::zip(names, *props)
+            .map(|(&name, prop)| (name, prop.peek()))
+            .filter(|(name, value)| *name != "persisted" && !value.is_nullish())
+    }
+
     /// The tags of the components around it, from the inside out.
     pub fn ancestors(&self) -> impl Iterator<Item = Location> {
-        std::iter::successors(self.parent, |parent| parent.parent)
+        std::iter::successors(self.instance.parent, |parent| parent.parent)
             .map(|parent| parent.vnode.get().site.location)
     }
 }
@@ -61,7 +73,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                     .any(|above| above == document)
         };
         let is_listed = |instance: &&&Instance<'a>| {
-            matches!(instance.definition.render, Render::Template { .. })
+            !matches!(instance.definition.render, Render::Functional | Render::KeepAlive)
         };
         let shown =
             self.observer.instances.iter().filter(is_listed).map(|instance| ShownComponent {
@@ -70,7 +82,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                 location: instance.vnode.get().site.location,
                 node: self.root_node(instance),
                 is_kept: instance.region.get().is_some(),
-                parent: instance.parent,
+                instance,
             });
         shown.filter(move |shown| shown.node.is_none_or(is_on_page))
     }
@@ -80,7 +92,13 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     }
 
     /// The first component, ref, directive or teleported content that stays although its nodes have left.
-    pub fn first_leak(&self, document: NodeId) -> Option<Leak> {
+    ///
+    /// A Teleport counts only if it holds a node that `is_visible`.
+    pub fn first_leak(
+        &self,
+        document: NodeId,
+        is_visible: impl Fn(NodeId) -> bool,
+    ) -> Option<Leak> {
         let instances = &self.observer.instances;
         let storages = instances
             .iter()
@@ -96,9 +114,11 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         component.or_else(|| {
             self.observer.holders.iter().find_map(|&node| {
                 let mark = self.observer.mark(node);
-                let is_released = mark
-                    .teleported
-                    .is_some_and(|(start, _)| self.host.parent_node(start).is_none());
+                let is_released = mark.teleported.is_some_and(|(start, end)| {
+                    let nodes =
+                        std::iter::successors(Some(start), |&it| self.host.next_sibling(it));
+                    !nodes.take_while(|&it| it != end).any(&is_visible)
+                });
                 let what = held(mark).filter(|_| !is_released && has_left(node))?;
                 Some(Leak { what: what.into(), location: mark.location, node })
             })

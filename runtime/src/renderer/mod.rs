@@ -212,7 +212,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             self.process(old, new, place)
         }
         .map_err(|failure| failure.within(new.site.location, replaced.or(place.container)))?;
-        if old.is_none() && self.observer.is_on {
+        if self.observer.is_on && !self.vm.has_hints() {
             self.mark_row(new);
         }
         Ok(())

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::moves::instance_of;
 use super::{Place, Region, Renderer, innermost};
 use crate::component::Instance;
@@ -21,12 +23,14 @@ pub struct Mark<'a> {
     pub home: Option<NodeId>,
     /// The innermost `v-once` or `v-memo` that it lies in.
     pub region: Option<&'a Region<'a>>,
-    /// Whether it is at the top of a vnode that has a key from the author.
+    /// Whether it is at the top of a vnode that has a key from the author. Only code without hints notes this.
     pub is_keyed: bool,
     /// For a Teleport's first anchor, the two anchors in its target.
     pub teleported: Option<(NodeId, NodeId)>,
     /// The template ref that holds it.
     pub reference: Option<&'a Value<'a>>,
+    /// Whether `$refs` has since been given something else under that name.
+    is_ref_replaced: bool,
     directives: &'a [DirectiveBinding<'a>],
 }
 
@@ -39,6 +43,7 @@ impl<'a> Mark<'a> {
         is_keyed: false,
         teleported: None,
         reference: None,
+        is_ref_replaced: false,
         directives: &[],
     };
 
@@ -69,11 +74,20 @@ pub(crate) struct Observer<'a> {
     pub(super) holders: Vec<NodeId>,
     /// The mounted components, and perhaps some that no longer are.
     pub(super) instances: Vec<&'a Instance<'a>>,
+    /// The node that was last put in `$refs`, by the number of the component and the name.
+    named_refs: FxHashMap<(u32, Value<'a>), Option<NodeId>>,
 }
 
 impl<'a> Observer<'a> {
     pub fn new(is_on: bool) -> Self {
-        Self { is_on, region: None, marks: Vec::new(), holders: Vec::new(), instances: Vec::new() }
+        Self {
+            is_on,
+            region: None,
+            marks: Vec::new(),
+            holders: Vec::new(),
+            instances: Vec::new(),
+            named_refs: FxHashMap::default(),
+        }
     }
 
     #[inline]
@@ -133,6 +147,18 @@ impl<'a> Observer<'a> {
         change(mark);
     }
 
+    /// Outside a `v-for` a name holds one thing, so setting or clearing it lets go of the one before.
+    fn replace_named_ref(&mut self, vnode: &VNode<'a>) {
+        let name = vnode.extra(|extras| extras.reference);
+        if let (true, Some(name @ (Value::String(_) | Value::Number(_))), Some(owner)) =
+            (self.is_on, name, vnode.ctx)
+            && !vnode.prop("ref_for").is_truthy()
+        {
+            let before = self.named_refs.insert((owner.uid, name), vnode.el.get()).flatten();
+            self.hold(before, |mark| mark.is_ref_replaced |= mark.reference == Some(&name));
+        }
+    }
+
     pub(super) fn teleported(&mut self, vnode: &VNode<'a>, start: NodeId, end: NodeId) {
         self.hold(vnode.el.get(), |mark| mark.teleported = Some((start, end)));
     }
@@ -179,7 +205,7 @@ impl<'a> Observer<'a> {
 pub(super) fn held(mark: &Mark<'_>) -> Option<&'static str> {
     if mark.teleported.is_some() {
         Some("the content of a Teleport")
-    } else if mark.reference.is_some() {
+    } else if mark.reference.is_some() && !mark.is_ref_replaced {
         Some("a template ref")
     } else {
         mark.directives().next().map(|_| "a directive")
@@ -207,11 +233,14 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     }
 
     pub(super) fn set_ref(&mut self, vnode: &VNode<'a>, reference: Option<Value<'a>>) -> Eval<()> {
+        self.observer.replace_named_ref(vnode);
         if let VNodeType::Component(_) = vnode.kind {
             instance_of(vnode)?.reference.set(reference);
         } else {
             let reference = reference.map(|reference| &*self.vm.arena.alloc(reference));
-            self.observer.hold(vnode.el.get(), |mark| mark.reference = reference);
+            self.observer.hold(vnode.el.get(), |mark| {
+                (mark.reference, mark.is_ref_replaced) = (reference, false)
+            });
         }
         Ok(())
     }

@@ -16,7 +16,7 @@ const positions = new WeakMap()
  */
 export function observe(page) {
   const refs = refsByValue(page)
-  const keyedNodes = new Set(vnodesOf(page.root.subTree).filter(vnode => vnode.key !== null).map(vnode => vnode.el))
+  const keyedNodes = new Set(vnodesOf(page.root.subTree).filter(vnode => vnode.key !== null).flatMap(topNodes))
   const history = []
   const keyed = []
   const held = []
@@ -44,6 +44,7 @@ export function observe(page) {
   }
   const active = [...page.instances].filter(([instance, name]) => name && !isDeactivated(instance))
   shown.push(...active.map(([, name]) => `component ${name}`).toSorted())
+  shown.push(...vnodesOf(page.root.subTree).flatMap(vnode => transitionOf(vnode, page)).toSorted())
   held.push(...active.map(([instance, name]) => `${name} is held by ${refs.get(instance.proxy) ?? 'no ref'}`).toSorted())
 
   const storages = new Set(deactivated.map(({ subTree }) => subTree.el?.getRootNode()))
@@ -51,6 +52,17 @@ export function observe(page) {
   const hasLeft = node => node?.isConnected === false && !storages.has(node.getRootNode())
   const released = Math.min(page.releasedRefs, [...page.functionRefs.keys()].filter(hasLeft).length)
   return { shown, history, keyed, held, leftBehind: holders.filter(hasLeft).length - released }
+}
+
+/** The props of a Transition or a TransitionGroup, if the vnode is one. */
+function transitionOf({ type, component }, page) {
+  const name = ['Transition', 'TransitionGroup'].find(builtIn => loadVue()[builtIn] === type)
+  if (!name || !component) return []
+  const props = Object.entries(component.props).flatMap(([key, value]) => {
+    const text = key.startsWith('on') ? tryListener(value, page) : describe(value)
+    return text && key !== 'persisted' && value !== undefined && value !== null ? `${key}: ${text}` : []
+  })
+  return `${name} with ${props.toSorted().join(', ')}`
 }
 
 /** The elements, and each run of text as a string. */
@@ -107,7 +119,7 @@ function aspectsOf(element, page) {
 /** The refs that hold each element or component. */
 function refsByValue(page) {
   const refs = new Map([...page.functionRefs].map(([value, name]) => [value, [`ref ${name}`]]))
-  for (const instance of page.instances.keys()) {
+  for (const instance of [...page.instances.keys(), ...page.formerInstances]) {
     for (const [name, held] of Object.entries(instance.refs)) {
       for (const value of [held ?? []].flat()) refs.set(value, [...(refs.get(value) ?? []), `ref ${name}`].toSorted())
     }
@@ -119,6 +131,13 @@ function vnodesOf(vnode) {
   if (!loadVue().isVNode(vnode)) return []
   const inner = vnode.component?.subTree ?? vnode.suspense?.activeBranch
   return [vnode, ...(inner ? [inner] : [vnode.children].flat()).flatMap(vnodesOf)]
+}
+
+/** The first node of a row and, if the row is a fragment, that of each of its parts. */
+function topNodes(row) {
+  const inner = vnodesOf(row).find(vnode => !vnode.component && !vnode.suspense)
+  const parts = inner?.type === loadVue().Fragment ? inner.children : []
+  return [row, ...parts].map(vnode => vnode?.el)
 }
 
 function firstNode({ subTree }) {

@@ -21,6 +21,8 @@ export class Page {
   releasedRefs = 0
   /** The components that are mounted, with the names of those that the scenario defines. @type {Map<object, string>} */
   instances = new Map()
+  /** Those that have been, whose refs should be empty. @type {object[]} */
+  formerInstances = []
   /** Told of each assignment to the state. None is made. */
   onAssign
   /** Told of each `$emit`. */
@@ -88,13 +90,14 @@ export class Page {
     for (const [name, component] of Object.entries(scenario.components ?? {})) {
       app.component(name, this.#define(name, component))
     }
-    const { instances } = this
+    const { instances, formerInstances } = this
     app.mixin({
       mounted() {
         instances.set(this.$, this.$.type.label)
       },
       unmounted() {
         instances.delete(this.$)
+        formerInstances.push(this.$)
       },
     })
     app.config.errorHandler = error => this.errors.push(error)
@@ -116,6 +119,7 @@ export class Page {
   /** Vue's helpers, of which a few also write down what no DOM node tells. */
   #helpers() {
     const helpers = { ...loadVue() }
+    helpers.resolveDynamicComponent = is => loadVue().resolveDynamicComponent(nameOf(is) ?? is)
     for (const name of ['withModifiers', 'withKeys']) {
       helpers[name] = (handler, modifiers) => {
         const guarded = loadVue()[name](handler, modifiers)
@@ -162,6 +166,11 @@ export class Page {
     }
     return { mounted: remember, updated: remember, unmounted: element => this.directives.delete(element) }
   }
+}
+
+/** The name of the component that an object of the state stands for. */
+function nameOf(is) {
+  return typeof is === 'object' && is && Object.hasOwn(is, '$component') ? is.$component : undefined
 }
 
 function createContainer(selector) {

@@ -82,7 +82,7 @@ export class Values {
       const cases = invented.$for ?? {}
       const chosen = args.find(argument => typeof argument === 'string' && Object.hasOwn(cases, argument))
       if (chosen !== undefined) return cases[chosen](...args)
-      const whole = args.map(argument => describe(argument)).join(', ')
+      const whole = partsRead(args, invented.$by).map(argument => describe(argument)).join(', ')
       this.onCall?.(name, args)
       const bytes = Buffer.from(whole)
       const hash = fnv1a(bytes)
@@ -106,6 +106,12 @@ export class Values {
     const build = part => (part === null || typeof part !== 'object' ? part : this.#buildAnew(part, build))
     return build(JSON.parse(JSON.stringify(json), fillIn))
   }
+}
+
+/** What a function's result depends on. @param {unknown[]} args @param {unknown} by */
+function partsRead(args, by) {
+  if (typeof by !== 'string') return args
+  return args.slice(0, 1).map(first => (typeof first === 'object' && first && Object.hasOwn(first, by) ? first[by] : first))
 }
 
 function answerWith(object, fallback) {

@@ -4,7 +4,7 @@ use blocktree_runtime::program::{Expr, ExprKind};
 
 use super::{Flow, Followed, Source, Walker, either, list_of, places_of, single_place};
 use crate::invent::condition::{Condition, Test};
-use crate::invent::place::{STATE, Sample, Uses, add_sample};
+use crate::invent::place::{STATE, Uses, add_sample};
 
 /// What the receiver of a well-known method must be.
 fn receiver_of(method: &str) -> Option<Uses> {
@@ -51,7 +51,8 @@ impl<'p> Walker<'p> {
             }
             _ => self.used(callee, if optional { Uses::OPTIONAL } else { Uses::empty() }),
         };
-        self.arguments(arguments, Uses::SHOWN);
+        let first = self.arguments(arguments, Uses::SHOWN);
+        let takes_row = places_of(&first).any(|place| self.usage.places[place].row_depth > 0);
         let callable: Vec<_> = places_of(&function)
             .filter(|&place| place != STATE && !self.usage.places.is_slot(place))
             .collect();
@@ -66,6 +67,8 @@ impl<'p> Walker<'p> {
                 place = self.usage.places.member(cases, literal)?;
                 self.read(Some(place));
             }
+            self.usage.places[place].uses |=
+                if takes_row { Uses::TAKES_ROW } else { Uses::empty() };
             let result = self.usage.places.result(place);
             self.read(result)
         });
@@ -213,16 +216,7 @@ impl<'p> Walker<'p> {
             let items = self.items(receiver);
             return self.equality(&sought, &items);
         };
-        let sample = match sought.first() {
-            Some(Source::Sample(sample)) => sample.clone(),
-            Some(Source::RowIndex) => Sample::Literal(0.into()),
-            Some(&Source::Place(other))
-                if other != STATE && !self.usage.places[other].is_in_result =>
-            {
-                Sample::Of(other)
-            }
-            _ => return Condition::Unknown,
-        };
+        let Some(sample) = self.sample_of(&sought) else { return Condition::Unknown };
         add_sample(&mut self.usage.places[place].sought, sample.clone());
         Condition::Test(place, Test::Contains(sample))
     }

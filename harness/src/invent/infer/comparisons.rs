@@ -55,6 +55,27 @@ impl<'p> Walker<'p> {
         Followed::default()
     }
 
+    /// The value that an invented place can take to equal `flow`.
+    pub(super) fn sample_of(&self, flow: &Flow<'p>) -> Option<Sample> {
+        match *flow.first()? {
+            Source::Sample(ref sample) => Some(sample.clone()),
+            Source::RowIndex => Some(Sample::Literal(0.into())),
+            Source::Place(other) if other != STATE && !self.usage.places[other].is_in_result => {
+                Some(Sample::Of(other))
+            }
+            _ => None,
+        }
+    }
+
+    /// The text that `parts` make, if each is known.
+    pub(super) fn joined(&self, parts: &[Flow<'p>]) -> Flow<'p> {
+        // Joining what is joined could double the size each time.
+        let parts = parts
+            .iter()
+            .map(|part| self.sample_of(part).filter(|it| !matches!(it, Sample::Joined(_))));
+        Flow::from_iter(parts.collect::<Option<_>>().map(Sample::Joined).map(Source::Sample))
+    }
+
     /// Lets each side take the other's value, and says when they are equal.
     pub(super) fn equality(&mut self, ours: &Flow<'p>, theirs: &Flow<'p>) -> Condition {
         let pairs = ours.iter().flat_map(|our| theirs.iter().map(move |their| (our, their)));
@@ -128,7 +149,12 @@ impl<'p> Walker<'p> {
     }
 
     /// Says when `ours` lies on the given side of `theirs`.
-    fn ordering(&mut self, ours: &Flow<'p>, side: Ordering, theirs: &Flow<'p>) -> Condition {
+    pub(super) fn ordering(
+        &mut self,
+        ours: &Flow<'p>,
+        side: Ordering,
+        theirs: &Flow<'p>,
+    ) -> Condition {
         // Whatever is not constant starts out near 1.
         let first = self.bounded(ours, side, constant(theirs).unwrap_or(1.0));
         let second = self.bounded(theirs, side.reverse(), constant(ours).unwrap_or(1.0));

@@ -24,8 +24,7 @@ pub(super) struct Usage<'p> {
     pub places: Places<'p>,
     /// The first always holds, and a parent comes before its children.
     pub guards: Vec<Guard>,
-    /// The slots that it passes to each component, with the place of each slot's props if it reads them.
-    pub components: BTreeMap<Callee, BTreeMap<SlotName<'p>, Option<PlaceId>>>,
+    pub components: BTreeMap<Callee, Interface<'p>>,
     /// The names that it reads from `$props`.
     pub props: BTreeSet<&'p str>,
     pub teleport_targets: BTreeSet<String>,
@@ -39,6 +38,15 @@ pub(super) enum Callee {
     Named(String),
     /// Whichever component this place holds.
     At(PlaceId),
+}
+
+/// What the template expects of a component.
+#[derive(Default)]
+pub(super) struct Interface<'p> {
+    /// The slots that it passes, with the place of each slot's props if it reads them.
+    pub slots: BTreeMap<SlotName<'p>, Option<PlaceId>>,
+    /// The props by which it listens, such as `onClick`.
+    pub listeners: BTreeSet<&'p str>,
 }
 
 /// `None` stands for every name that is computed.
@@ -89,18 +97,30 @@ struct Walker<'p> {
     names: &'p [&'p str],
     guard: usize,
     frames: Vec<Vec<Flow<'p>>>,
+    /// The listeners among the props that are being followed.
+    listeners: Vec<&'p str>,
+    /// Whether the code lies in a slot of a component that has listeners.
+    is_captured: bool,
 }
 
 pub(super) fn infer<'p>(arena: &'p Bump, program: Program<'p>) -> Usage<'p> {
     let usage = Usage {
         places: Places::new(),
-        guards: vec![Guard { parent: None, condition: Condition::Unknown, reads: Vec::new() }],
+        guards: vec![Guard::new(None, Condition::Unknown, None)],
         components: BTreeMap::new(),
         props: BTreeSet::new(),
         teleport_targets: BTreeSet::new(),
         needs_parent: false,
     };
-    let mut walker = Walker { usage, arena, names: program.names, guard: 0, frames: Vec::new() };
+    let mut walker = Walker {
+        usage,
+        arena,
+        names: program.names,
+        guard: 0,
+        frames: Vec::new(),
+        listeners: Vec::new(),
+        is_captured: false,
+    };
     walker.function(program.module, &[]);
     walker.usage.places.add_details();
     walker.usage
@@ -155,6 +175,9 @@ impl<'p> Walker<'p> {
     /// Notes that a place is read under the current guard.
     fn read(&mut self, place: Option<PlaceId>) -> Option<Source<'p>> {
         self.usage.guards[self.guard].reads.extend(place);
+        if let Some(place) = place.filter(|_| self.is_captured) {
+            self.usage.places[place].uses |= Uses::CAPTURED;
+        }
         place.map(Source::Place)
     }
 
@@ -167,7 +190,8 @@ impl<'p> Walker<'p> {
     }
 
     fn enter(&mut self, condition: Condition) -> usize {
-        self.usage.guards.push(Guard { parent: Some(self.guard), condition, reads: Vec::new() });
+        let list = self.usage.guards[self.guard].list;
+        self.usage.guards.push(Guard::new(Some(self.guard), condition, list));
         std::mem::replace(&mut self.guard, self.usage.guards.len() - 1)
     }
 
@@ -259,7 +283,10 @@ impl<'p> Walker<'p> {
                 entries.iter().for_each(|(key, value)| self.entry(key.as_ref(), value))
             }
             ExprKind::Template(parts) | ExprKind::Concat(parts) => {
-                parts.iter().for_each(|part| drop(self.used(part, Uses::JOINED | Uses::SHOWN)))
+                let parts = Vec::from_iter(
+                    parts.iter().map(|part| self.used(part, Uses::JOINED | Uses::SHOWN)),
+                );
+                return self.joined(&parts);
             }
             ExprKind::Unary { operator: UnaryOperator::Void | UnaryOperator::Delete, argument } => {
                 drop(self.flow(argument))

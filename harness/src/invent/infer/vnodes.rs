@@ -3,16 +3,21 @@
 use std::cmp::Ordering;
 
 use blocktree_compiler::shared::{is_boolean_attr, is_html_tag, is_on, is_svg_tag};
-use blocktree_runtime::program::{Expr, ExprKind, Helper, Pattern, Statement, VNodeCall};
+use blocktree_runtime::program::{
+    BinaryOperator, Expr, ExprKind, Helper, Pattern, Statement, VNodeCall,
+};
 use serde_json::Value as Json;
 
 use super::{Callee, Flow, SlotName, Source, Walker, either, literal, places_of, single_place};
 use crate::invent::condition::{Condition, Test};
-use crate::invent::place::{GIVEN_SLOTS, SLOT_TEXT, STATE, Sample, Uses};
-use crate::invent::stand_ins::{component_name, slot_props_key};
+use crate::invent::place::{GIVEN_SLOTS, SLOT_PROPS, SLOT_TEXT, SPREAD, STATE, Sample, Uses};
+use crate::invent::stand_ins::{ANY_ELEMENT, component_name};
+use crate::invent::values::number;
 
 /// The slot that the parent gives for an outlet whose name is computed.
 const ANY_SLOT: &str = "extra";
+
+const CONTROLS: [&str; 5] = ["button", "input", "option", "select", "textarea"];
 
 /// What the props that are being followed belong to.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,15 +38,42 @@ impl<'p> Walker<'p> {
         };
         let tag = if owner == Owner::Other { self.used(&call.tag, Uses::TAG) } else { Flow::new() };
         let callees: Vec<_> = tag.iter().filter_map(|source| self.callee(source)).collect();
-        for callee in &callees {
-            self.usage.components.entry(callee.clone()).or_default();
-        }
+        let first_read = self.usage.guards[self.guard].reads.len();
+        self.listeners.clear();
         call.props.as_ref().inspect(|props| self.props(props, owner));
+        for callee in &callees {
+            self.usage
+                .components
+                .entry(callee.clone())
+                .or_default()
+                .listeners
+                .extend(&self.listeners);
+        }
+        let was_captured = self.is_captured;
+        self.is_captured |= !callees.is_empty() && !self.listeners.is_empty();
         match &call.children {
             Some(children) if call.is_element => drop(self.flow(children)),
             Some(children) => drop(self.slots(children, &callees)),
             None => {}
         }
+        self.is_captured = was_captured;
+        self.repeat_as_element(&callees, first_read);
+    }
+
+    /// An element is patched by other rules than a component, so a dynamic one gets its changes as both.
+    fn repeat_as_element(&mut self, callees: &[Callee], first_read: usize) {
+        let is_element = callees.iter().filter_map(|callee| match *callee {
+            Callee::At(tag) => {
+                Some(Condition::Test(tag, Test::Equals(Sample::Literal(ANY_ELEMENT.into()))))
+            }
+            Callee::Named(_) => None,
+        });
+        let Some(is_element) = is_element.reduce(Condition::and) else { return };
+        let reads = self.usage.guards[self.guard].reads[first_read..].to_vec();
+        self.within(is_element, |this| {
+            let guard = &mut this.usage.guards[this.guard];
+            (guard.reads, guard.is_repeat) = (reads, true);
+        });
     }
 
     fn callee(&self, tag: &Source<'p>) -> Option<Callee> {
@@ -89,7 +121,7 @@ impl<'p> Walker<'p> {
 
     /// Follows an object whose properties are all copied. It is given one, so that something in it can change.
     pub(super) fn spread(&mut self, object: &'p Expr<'p>) {
-        self.spread_with(object, "data-spread", Uses::SHOWN);
+        self.spread_with(object, SPREAD, Uses::SHOWN);
     }
 
     fn spread_with(&mut self, object: &'p Expr<'p>, name: &'p str, uses: Uses) {
@@ -112,15 +144,23 @@ impl<'p> Walker<'p> {
                 "rows" | "cols" | "size" | "tabIndex" | "colSpan" | "rowSpan" | "span" | "start",
                 Owner::Element(_),
             )
+            | (
+                "width" | "height",
+                Owner::Element("img" | "video" | "canvas" | "source" | "input"),
+            )
             | ("value" | "min" | "max", Owner::Element("progress" | "meter" | "li")) => {
                 Uses::NUMBER
             }
-            (_, Owner::Element(_))
+            (_, Owner::Element(tag))
                 if is_boolean_attr(name) || matches!(name, "hidden" | "indeterminate") =>
             {
-                Uses::TESTED
+                // Where the element has no such property, only `null` takes the attribute away.
+                if CONTROLS.contains(&tag) { Uses::TESTED } else { Uses::TESTED | Uses::OPTIONAL }
             }
-            _ if is_on(name) => Uses::FUNCTION,
+            _ if is_on(name) => {
+                self.listeners.push(name);
+                Uses::FUNCTION
+            }
             _ => Uses::SHOWN,
         };
         for source in self.used(value, uses) {
@@ -172,14 +212,14 @@ impl<'p> Walker<'p> {
             }
             (Helper::WithDirectives, [vnode, Expr { kind: ExprKind::Array(directives), .. }]) => {
                 self.flow(vnode);
-                directives.iter().for_each(|directive| self.directive(directive));
+                directives.iter().for_each(|directive| self.directive(directive, vnode));
             }
             _ => arguments.iter().for_each(|argument| drop(self.used(argument, Uses::SHOWN))),
         }
         Flow::new()
     }
 
-    fn directive(&mut self, directive: &'p Expr<'p>) {
+    fn directive(&mut self, directive: &'p Expr<'p>, vnode: &'p Expr<'p>) {
         match directive.kind {
             ExprKind::Array(
                 [
@@ -189,6 +229,12 @@ impl<'p> Walker<'p> {
                 ],
             ) => {
                 self.tested(value);
+            }
+            ExprKind::Array(
+                [Expr { kind: ExprKind::Symbol(Helper::VModelText), .. }, value, ..],
+            ) if let Some(accepted) = accepted_value(vnode) => {
+                let value = self.used(value, Uses::SHOWN);
+                self.equality(&value, &literal(accepted));
             }
             _ => drop(self.used(directive, Uses::SHOWN)),
         }
@@ -208,10 +254,13 @@ impl<'p> Walker<'p> {
             self.used(source, if names_key_and_index { Uses::DICTIONARY } else { Uses::LOOPED });
         let is_over_slots =
             places_of(&list).any(|place| self.usage.places[place].name == GIVEN_SLOTS);
-        let has_rows = single_place(&list)
-            .filter(|_| !is_over_slots)
-            .map(|place| Condition::Test(place, Test::Length(Ordering::Greater, 0.0)));
+        let place = single_place(&list).filter(|_| !is_over_slots);
+        let has_rows =
+            place.map(|place| Condition::Test(place, Test::Length(Ordering::Greater, 0.0)));
+        let has_rows = has_rows.or_else(|| self.has_rows_left(source));
         self.within(has_rows.unwrap_or(Condition::Unknown), |this| {
+            let guard = &mut this.usage.guards[this.guard];
+            guard.list = place.or(guard.list);
             let item = if is_over_slots { this.any_slot(&Flow::new()) } else { this.items(&list) };
             this.in_frame(code, &[item, vec![Source::RowIndex], vec![Source::RowIndex]], |this| {
                 if let [Statement::Return(result)] = code.body {
@@ -219,6 +268,21 @@ impl<'p> Walker<'p> {
                 }
             });
         });
+    }
+
+    /// When a loop over `total - 1` has rows. It then has two counts to change between.
+    fn has_rows_left(&mut self, count: &'p Expr<'p>) -> Option<Condition> {
+        let ExprKind::Binary {
+            operator: BinaryOperator::Subtraction,
+            left,
+            right: &Expr { kind: ExprKind::Number(less), .. },
+        } = count.kind
+        else {
+            return None;
+        };
+        let total = self.flow(left);
+        self.ordering(&total, Ordering::Greater, &literal(number(less + 1.0)));
+        Some(self.ordering(&total, Ordering::Greater, &literal(number(less))))
     }
 
     fn outlet(&mut self, name: &'p Expr<'p>, props: &'p Expr<'p>, fallback: &'p Expr<'p>) {
@@ -230,22 +294,25 @@ impl<'p> Walker<'p> {
             self.any_slot(&name)
         };
         self.props(props, Owner::Other);
-        self.used_key(SLOT_TEXT);
+        let text = self.slot_text();
         let (_, is_given) = self.truth_of(slot.into());
         if let ExprKind::Function(code) = fallback.kind {
-            self.within(is_given.not(), |this| this.function(code, &[]));
+            // The fallback also stands in for content that renders nothing.
+            let (_, shows_something) = self.truth_of(text.into());
+            self.within(is_given.and(shows_something).not(), |this| this.function(code, &[]));
         }
     }
 
-    fn used_key(&mut self, key: &'p str) {
-        let flow = self.context(key);
-        self.note(&flow, Uses::SHOWN);
+    fn slot_text(&mut self) -> Flow<'p> {
+        let text = self.context(SLOT_TEXT);
+        self.note(&text, Uses::SHOWN);
+        text
     }
 
     /// The slots that a computed `name` may stand for.
     pub(super) fn any_slot(&mut self, name: &Flow<'p>) -> Flow<'p> {
         let slots = self.context("$slots");
-        self.used_key(SLOT_TEXT);
+        self.slot_text();
         self.equality(name, &literal(ANY_SLOT));
         let mut found = self.member(&slots, ANY_SLOT);
         for source in name {
@@ -310,11 +377,17 @@ impl<'p> Walker<'p> {
         let mut props = Flow::new();
         for callee in callees {
             let next_key = self.usage.places[STATE].members.len();
-            let place =
-                self.usage.components.entry(callee.clone()).or_default().entry(name).or_default();
+            let place = self
+                .usage
+                .components
+                .entry(callee.clone())
+                .or_default()
+                .slots
+                .entry(name)
+                .or_default();
             if !code.parameters.is_empty() {
                 let place = *place.get_or_insert_with(|| {
-                    self.usage.places.key(self.arena.alloc_str(&slot_props_key(next_key)))
+                    self.usage.places.key(self.arena.alloc_str(&format!("{SLOT_PROPS}{next_key}")))
                 });
                 props.extend(self.read(Some(place)));
                 if let Callee::At(tag) = callee {
@@ -325,6 +398,29 @@ impl<'p> Walker<'p> {
         self.note(&props, Uses::OBJECT);
         self.function(code, &[props]);
     }
+}
+
+/// A value for an input whose type refuses ordinary text.
+fn accepted_value(input: &Expr<'_>) -> Option<Json> {
+    let ExprKind::VNode(VNodeCall {
+        props: Some(Expr { kind: ExprKind::Record(props), .. }), ..
+    }) = input.kind
+    else {
+        return None;
+    };
+    let ExprKind::String(kind) = props.iter().find(|prop| prop.0 == "type")?.1.kind else {
+        return None;
+    };
+    Some(match kind {
+        "number" | "range" => 5.into(),
+        "color" => "#336699".into(),
+        "date" => "2024-05-06".into(),
+        "datetime-local" => "2024-05-06T07:08".into(),
+        "month" => "2024-05".into(),
+        "time" => "07:08".into(),
+        "week" => "2024-W19".into(),
+        _ => return None,
+    })
 }
 
 fn is_slot_function(expr: &Expr<'_>) -> bool {

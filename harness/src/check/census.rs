@@ -1,0 +1,88 @@
+//! Compares what lies beside the nodes of two pages: their components, and what should have left.
+
+use std::fmt;
+
+use blocktree_compiler::shared::is_on;
+use blocktree_runtime::js::describe;
+use blocktree_runtime::{Eval, Page, ShownComponent};
+use rustc_hash::FxHashSet;
+
+use super::difference::{Aspect, Difference};
+
+pub(super) fn leak(page: &Page<'_>) -> Option<Difference> {
+    let leak = page.first_leak()?;
+    let difference = Difference::new(Aspect::Leak, leak.what, String::new());
+    Some(Difference { nodes: (Some(leak.node), None), location: Some(leak.location), ..difference })
+}
+
+/// A component that only one page has. `with_kept` includes those in a `v-once` or a `v-memo`.
+pub(super) fn components<'a>(
+    actual: &Page<'a>,
+    expected: &Page<'a>,
+    with_kept: bool,
+) -> Eval<Option<Difference>> {
+    let (ours, theirs) = (list(actual, with_kept)?, list(expected, with_kept)?);
+    let Some(index) = (0..ours.len().max(theirs.len()))
+        .find(|&i| ours.get(i).map(|it| &it.0) != theirs.get(i).map(|it| &it.0))
+    else {
+        return Ok(None);
+    };
+    let [actual, expected] = [ours.get(index).map(|it| &it.0), theirs.get(index).map(|it| &it.0)];
+    // The lists are sorted, so the smaller entry is the one that the other list lacks.
+    let is_surplus = actual.is_some_and(|ours| expected.is_none_or(|theirs| ours < theirs));
+    let odd =
+        if is_surplus { odd_one(&ours, index, &theirs) } else { odd_one(&theirs, index, &ours) };
+    let [actual, expected] =
+        [actual, expected].map(|it| it.map_or("no more components".into(), Entry::to_string));
+    Ok(Some(Difference {
+        nodes: if is_surplus { (odd.node, None) } else { (None, odd.node) },
+        location: Some(odd.location),
+        trail: odd.ancestors().collect(),
+        ..Difference::new(Aspect::Components, actual, expected)
+    }))
+}
+
+/// What is compared of one component.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Entry<'a> {
+    name: &'a str,
+    reference: Option<String>,
+    props: Vec<(&'a str, String)>,
+}
+
+type Listed<'a> = (Entry<'a>, ShownComponent<'a>);
+
+impl fmt::Display for Entry<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`{}`", self.name)?;
+        for (index, (name, value)) in self.props.iter().enumerate() {
+            write!(f, "{} {name}: {value}", if index == 0 { " with" } else { "," })?;
+        }
+        self.reference.iter().try_for_each(|held| write!(f, " in the ref {held}"))
+    }
+}
+
+fn list<'a>(page: &Page<'a>, with_kept: bool) -> Eval<Vec<Listed<'a>>> {
+    let mut all = Vec::new();
+    for shown in page.shown_components().filter(|shown| with_kept || !shown.is_kept) {
+        let mut props = Vec::new();
+        for (name, value) in shown.transition_props() {
+            let text = if is_on(name) { page.try_listener(value)? } else { describe(value) };
+            props.extend((!text.is_empty()).then_some((name, text)));
+        }
+        all.push((
+            Entry { name: shown.name, reference: shown.reference.map(describe), props },
+            shown,
+        ));
+    }
+    all.sort_by(|a, b| a.0.cmp(&b.0));
+    Ok(all)
+}
+
+/// Of several that equal the entry at `index`, it is likely the one whose tag the other page does not show.
+fn odd_one<'a>(more: &[Listed<'a>], index: usize, fewer: &[Listed<'_>]) -> ShownComponent<'a> {
+    let tags = FxHashSet::from_iter(fewer.iter().map(|(_, shown)| shown.location));
+    let is_odd =
+        |(entry, shown): &&Listed<'a>| *entry == more[index].0 && !tags.contains(&shown.location);
+    more.iter().find(is_odd).unwrap_or(&more[index]).1
+}
