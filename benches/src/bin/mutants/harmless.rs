@@ -1,15 +1,26 @@
 //! The mutants that no state can show, each with the reason.
 
-use blocktree_compiler::expression::{Access, Expression, Role as Use, Syntax};
-use blocktree_compiler::ir::{Expr, Handler, PatchFlags, RenderList, SlotFlag, Tag, VNodeCall};
-use blocktree_compiler::shared::is_model_listener;
+use blocktree_compiler::expression::{Access, Role as Use, Syntax};
+use blocktree_compiler::ir::{
+    Expr, Handler, Helper, PatchFlags, RenderList, SlotFlag, Tag, VNodeCall,
+};
+use blocktree_compiler::shared::{is_model_listener, is_on};
 
-use crate::mutation::{Change, dynamic_props, locals, prop};
-use crate::surroundings::{Role, Surroundings, is_always_component, is_flagged};
+use crate::code::{fixed_by_key, is_made_anew, locals, reads_only};
+use crate::content::{Content, has_structure};
+use crate::mutation::{Change, dynamic_props, prop, written_props};
+use crate::surroundings::{
+    Role, Surroundings, has_fixed_tag, is_always_component, is_flagged, key_of,
+};
 
 const DIFFED: &str =
     "Vue diffs this vnode in full anyway: in fallback content, a dynamic slot or a Transition";
 const FIXED: &str = "the value never changes: it is the row's key or position, `$slots`, or a function that captures nothing";
+const ALWAYS_UPDATED: &str =
+    "the component is updated at every render: it has a directive, or a prop that is made anew";
+const SLOTS_READ_NOTHING: &str =
+    "the slots read no variable from around the component that can change";
+const LENGTH_CHANGES: &str = "the block around it collects its content, and is diffed, with no node missing, when that comes or goes";
 
 pub fn reason<'a>(
     change: Change,
@@ -33,9 +44,32 @@ pub fn reason<'a>(
         }
         _ => return None,
     };
+    if matches!(change, Change::Unblock) {
+        return unblocked(call, hoists, &content, around);
+    }
+    let drops_props = match change {
+        Change::DropFlag(flag) => flag.intersects(
+            PatchFlags::CLASS | PatchFlags::STYLE | PatchFlags::PROPS | PatchFlags::FULL_PROPS,
+        ),
+        other => matches!(other, Change::DropDynamicProp(_)),
+    };
     let is_fixed_prop =
         |name: &str| prop(call, hoists, name).is_some_and(|value| is_fixed(value, around));
     match change {
+        _ if drops_props && around.is_transitioned && prop(call, hoists, "key").is_some() => {
+            Some("a Transition clones each child that has a key, and the clone gets FULL_PROPS")
+        }
+        Change::DropFlag(_) | Change::DropDynamicProp(_) | Change::StableSlots
+            if matches!(
+                call.tag,
+                Tag::Component(Expr::Helper(Helper::Teleport | Helper::Suspense))
+            ) =>
+        {
+            Some("Teleport and Suspense are blocks that read no flag")
+        }
+        Change::DropFlag(PatchFlags::DYNAMIC_SLOTS) => {
+            dropped_dynamic_slots(call, hoists, &content, around)
+        }
         Change::DropFlag(PatchFlags::PROPS)
             if call.directives.is_empty()
                 && dynamic_props(call, hoists).iter().all(|name| is_fixed_prop(name)) =>
@@ -52,8 +86,7 @@ pub fn reason<'a>(
             }
             name => is_fixed_prop(name).then_some(FIXED),
         },
-        Change::Unblock => unblocked(call, &content, around),
-        Change::StableSlots => stable_slots(call, &content, around),
+        Change::StableSlots => stable_slots(call, hoists, &content, around),
         Change::CacheNode
             if around.role != Role::Row
                 && !content.reads_anything
@@ -66,7 +99,7 @@ pub fn reason<'a>(
         Change::StableFragment if around.is_untracked => {
             Some("inside a Transition no fragment is patched as a block")
         }
-        Change::StableFragment if matches!(&call.children, Some(Expr::RenderList(list)) if matches!(&list.body, Expr::VNode(row) if is_keyed_by_position(row, list, hoists, around))) => {
+        Change::StableFragment if matches!(&call.children, Some(Expr::RenderList(list)) if stays_in_place(list, hoists, around)) => {
             Some("the rows are paired by position either way, and diffed when their number changes")
         }
         Change::DropKey => match prop(call, hoists, "key")? {
@@ -75,8 +108,11 @@ pub fn reason<'a>(
             ),
             Expr::User(key)
                 if around.role == Role::Row
-                    && reads_only(key, &around.positions)
-                    && !matches!(call.tag, Tag::Component(Expr::Call(_))) =>
+                    && reads_only(
+                        key,
+                        around.positions.last().map_or(&[], std::slice::from_ref),
+                    )
+                    && has_fixed_tag(call) =>
             {
                 Some("the key follows the row's position, and all rows have one tag")
             }
@@ -89,7 +125,7 @@ pub fn reason<'a>(
 fn dropped_flag(
     flag: PatchFlags,
     call: &VNodeCall<'_>,
-    content: &Content,
+    content: &Content<'_>,
     around: &Surroundings<'_>,
 ) -> Option<&'static str> {
     let is_last_flag = (call.patch_flag.bits() - flag).is_empty();
@@ -98,7 +134,7 @@ fn dropped_flag(
     match flag {
         PatchFlags::NEED_HYDRATION => Some("only hydration reads NEED_HYDRATION"),
         PatchFlags::KEYED_FRAGMENT | PatchFlags::UNKEYED_FRAGMENT
-            if around.is_diffed || !content.needs_unmount =>
+            if around.is_diffed || around.role == Role::Root || !content.needs_unmount =>
         {
             Some(
                 "the list is diffed by key instead, and its rows are still unmounted where that matters",
@@ -117,17 +153,6 @@ fn dropped_flag(
         {
             Some("NEED_PATCH only gets a vnode visited, and this one is visited anyway")
         }
-        PatchFlags::DYNAMIC_SLOTS if around.is_diffed => Some(DIFFED),
-        PatchFlags::DYNAMIC_SLOTS if !call.directives.is_empty() => {
-            Some("a component with a directive is always updated")
-        }
-        PatchFlags::DYNAMIC_SLOTS
-            if !content.reads_outer_variable
-                && !content.has_dynamic_slots
-                && !content.has_outlet =>
-        {
-            Some(SLOTS_READ_NOTHING)
-        }
         PatchFlags::TEXT if is_diffed => Some(DIFFED),
         PatchFlags::TEXT if call.children.as_ref().is_some_and(|text| is_fixed(text, around)) => {
             Some(FIXED)
@@ -138,29 +163,86 @@ fn dropped_flag(
     }
 }
 
-const SLOTS_READ_NOTHING: &str = "the slots read no variable from around the component";
-
-fn stable_slots(
-    call: &VNodeCall<'_>,
-    content: &Content,
-    around: &Surroundings<'_>,
+fn dropped_dynamic_slots<'a>(
+    call: &VNodeCall<'a>,
+    hoists: &[Expr<'a>],
+    content: &Content<'a>,
+    around: &Surroundings<'a>,
 ) -> Option<&'static str> {
-    let is_forwarded = is_forwarding(call);
-    if around.is_diffed || (is_forwarded && around.is_forwarded) {
-        Some(DIFFED)
-    } else if is_forwarded && !call.directives.is_empty() {
-        Some("a component with a directive is always updated")
-    } else {
-        (!content.reads_outer_variable && !content.has_dynamic_slots && !content.has_outlet)
-            .then_some(SLOTS_READ_NOTHING)
+    let is_passed = |variable: &&str| {
+        compared_props(call, hoists)
+            .any(|value| matches!(value, Expr::User(code) if code.text == *variable))
+    };
+    match () {
+        () if around.is_diffed => Some(DIFFED),
+        () if is_always_updated(call, hoists) => Some(ALWAYS_UPDATED),
+        () if content.has_dynamic_slots || content.has_outlet => None,
+        () if content.captured.is_empty() => Some(SLOTS_READ_NOTHING),
+        () => content.captured.iter().all(is_passed).then_some(
+            "each variable that the slots read is a prop too, whose change updates the component",
+        ),
     }
 }
 
-fn unblocked(
-    call: &VNodeCall<'_>,
-    content: &Content,
-    around: &Surroundings<'_>,
+fn stable_slots<'a>(
+    call: &VNodeCall<'a>,
+    hoists: &[Expr<'a>],
+    content: &Content<'a>,
+    around: &Surroundings<'a>,
 ) -> Option<&'static str> {
+    match () {
+        () if around.is_diffed || (is_forwarding(call) && around.is_forwarded) => Some(DIFFED),
+        () if is_forwarding(call) && is_always_updated(call, hoists) => Some(ALWAYS_UPDATED),
+        () => (content.captured.is_empty() && !content.has_dynamic_slots && !content.has_outlet)
+            .then_some(SLOTS_READ_NOTHING),
+    }
+}
+
+/// The values that update a component when they are not the same as before, whatever events it declares.
+fn compared_props<'e, 'a>(
+    call: &'e VNodeCall<'a>,
+    hoists: &[Expr<'a>],
+) -> impl Iterator<Item = &'e Expr<'a>> {
+    let (listed, has_all) =
+        (dynamic_props(call, hoists), call.patch_flag.bits().contains(PatchFlags::FULL_PROPS));
+    let is_compared = move |name| {
+        (has_all || listed.contains(&name)) && !is_on(name) && !matches!(name, "class" | "style")
+    };
+    call.props.iter().flat_map(written_props).filter(move |it| is_compared(it.0)).map(|it| it.1)
+}
+
+fn is_always_updated<'a>(call: &VNodeCall<'a>, hoists: &[Expr<'a>]) -> bool {
+    !call.directives.is_empty() || compared_props(call, hoists).any(is_made_anew)
+}
+
+fn unblocked<'a>(
+    call: &mut VNodeCall<'a>,
+    hoists: &[Expr<'a>],
+    content: &Content<'a>,
+    around: &Surroundings<'a>,
+) -> Option<&'static str> {
+    let sets_namespace = matches!(call.tag, Tag::Element("svg" | "math" | "foreignObject"));
+    // A fragment's content is now patched twice, once by the block around it and once by the fragment.
+    let can_be_collected = match (&call.tag, &mut call.children) {
+        (Tag::Fragment, Some(Expr::RenderList(list))) => {
+            let own = Vec::from_iter(list.aliases[1].map(|position| position.text));
+            let keeps_keys = key_of(&list.body, hoists)
+                .is_none_or(|key| matches!(key, Expr::User(key) if reads_only(key, &own)));
+            match &mut list.body {
+                Expr::VNode(row) => {
+                    keeps_keys
+                        && has_fixed_tag(row)
+                        && !row.children.as_mut().is_some_and(has_structure)
+                }
+                _ => false,
+            }
+        }
+        (Tag::Fragment, _) => !content.has_structure,
+        (Tag::Element(_), _) => {
+            around.role == Role::Branch && !(sets_namespace && content.has_structure)
+        }
+        (Tag::Component(_), _) => false,
+    };
     let is_tracked = call.tag.is_component() || is_flagged(call);
     match around.role {
         _ if around.is_diffed => Some(DIFFED),
@@ -176,107 +258,15 @@ fn unblocked(
         Role::Branch | Role::Child if is_tracked && content.dynamic_count == 0 => {
             Some("its flag gets it collected, and its own block is empty")
         }
-        Role::Child if matches!(call.tag, Tag::Element("svg" | "math" | "foreignObject")) => Some(
+        Role::Child if sets_namespace && !content.has_structure => Some(
             "only the namespace of new children depends on it, and it has no `v-if` or `v-for`",
-        )
-        .filter(|_| !content.has_structure),
-        _ => None,
-    }
-}
-
-/// What lies below a vnode.
-#[derive(Default)]
-struct Content {
-    /// How many vnodes its block collects.
-    dynamic_count: usize,
-    /// Whether one of those is not its own child.
-    has_deep_dynamic: bool,
-    /// Whether it holds a component, a slot, a ref or a directive.
-    needs_unmount: bool,
-    has_structure: bool,
-    has_outlet: bool,
-    has_dynamic_slots: bool,
-    reads_outer_variable: bool,
-    /// Whether it reads a variable, the state or a slot.
-    reads_anything: bool,
-}
-
-impl Content {
-    fn of<'a>(expr: &mut Expr<'a>, around: &Surroundings<'a>) -> Self {
-        let mut content = Self::default();
-        let Expr::VNode(VNodeCall { children: Some(children), .. }) = expr else { return content };
-        content.has_dynamic_slots = matches!(children, Expr::Slots(slots) if !slots.dynamic.is_empty() || slots.fixed.iter().any(|slot| slot.name.as_static().is_none()));
-        content.count(children, 0);
-        let mut variables = around.variables.clone();
-        if let Expr::Slots(slots) = children
-            && let [slot] = &slots.fixed[..]
-            && let Expr::SlotFunction(function) = &slot.function
+        ),
+        Role::Branch | Role::Child
+            if is_tracked && can_be_collected && around.block_can_be_diffed =>
         {
-            variables.retain(|name| {
-                !function
-                    .params
-                    .is_some_and(|params| params.declared_names().any(|own| own == *name))
-            });
+            Some(LENGTH_CHANGES)
         }
-        children.walk_mut(&mut |expr| {
-            content.reads_outer_variable |=
-                code_in(expr).iter().any(|code| locals(code).any(|name| variables.contains(&name)));
-            content.reads_anything |= code_in(expr)
-                .iter()
-                .any(|code| code.identifiers.iter().any(|it| it.access() != Access::Unchanged));
-            content.has_structure |=
-                matches!(expr, Expr::Conditional(_) | Expr::RenderList(_) | Expr::SlotOutlet(_));
-            content.has_outlet |= matches!(expr, Expr::SlotOutlet(_));
-            content.needs_unmount |= match expr {
-                Expr::VNode(call) => {
-                    call.tag.is_component()
-                        || !call.directives.is_empty()
-                        || prop(call, &[], "ref").is_some()
-                }
-                other => matches!(other, Expr::SlotOutlet(_)),
-            };
-        });
-        content.reads_anything |= content.reads_outer_variable || content.has_outlet;
-        content
-    }
-
-    fn count(&mut self, expr: &mut Expr<'_>, depth: usize) {
-        let (is_collected, is_closed) = match expr {
-            Expr::VNode(call) => {
-                let is_flagged = is_flagged(call);
-                (call.is_block || is_flagged || call.tag.is_component(), call.is_block)
-            }
-            Expr::Text(text) => (!text.patch_flag.bits().is_empty(), true),
-            Expr::Conditional(_) | Expr::SlotOutlet(_) | Expr::Memo(_) => (true, true),
-            Expr::Slots(_) | Expr::Cache(_) => (false, true),
-            _ => (false, false),
-        };
-        self.dynamic_count += usize::from(is_collected);
-        self.has_deep_dynamic |= is_collected && depth > 0;
-        let depth = depth + usize::from(matches!(expr, Expr::VNode(_)));
-        if !is_closed {
-            expr.for_each_child(&mut |child| self.count(child, depth));
-        }
-    }
-}
-
-/// The author's code that an expression holds itself.
-fn code_in<'a>(expr: &Expr<'a>) -> Vec<&'a Expression<'a>> {
-    match expr {
-        Expr::User(code)
-        | Expr::Interpolation(code)
-        | Expr::Handler(Handler::Inline(code) | Handler::Forward(code) | Handler::Assign(code)) => {
-            vec![code]
-        }
-        Expr::Conditional(conditional) => {
-            conditional.branches.iter().map(|branch| branch.condition).collect()
-        }
-        Expr::RenderList(list) => vec![list.source],
-        Expr::Memo(memo) => vec![memo.dependencies],
-        Expr::VNode(call) => {
-            call.directives.iter().filter_map(|directive| directive.value).collect()
-        }
-        _ => Vec::new(),
+        _ => None,
     }
 }
 
@@ -309,26 +299,16 @@ fn is_element(call: &VNodeCall<'_>) -> bool {
     matches!(call.tag, Tag::Element(_))
 }
 
-fn is_keyed_by_position<'a>(
-    row: &VNodeCall<'a>,
+/// Whether no row can move and keep its key, since it has none or the key holds its position.
+fn stays_in_place<'a>(
     list: &RenderList<'a>,
     hoists: &[Expr<'a>],
     around: &Surroundings<'a>,
 ) -> bool {
-    let positions: Vec<_> = around
-        .positions
-        .iter()
-        .copied()
-        .chain(list.aliases[1].map(|position| position.text))
-        .collect();
-    prop(row, hoists, "key")
-        .is_none_or(|key| matches!(key, Expr::User(key) if reads_only(key, &positions)))
-}
-
-fn reads_only(code: &Expression<'_>, names: &[&str]) -> bool {
-    code.identifiers.iter().all(|it| {
-        !it.role.contains(Use::REFERENCE)
-            || (it.access() == Access::Unchanged && names.contains(&it.name))
+    let own = Vec::from_iter(list.aliases[1].map(|position| position.text));
+    key_of(&list.body, hoists).is_none_or(|key| {
+        matches!(key, Expr::User(key) if reads_only(key, &[&around.positions[..], &own].concat())
+            || fixed_by_key(key, &own).iter().any(|fixed| own.contains(fixed)))
     })
 }
 

@@ -1,10 +1,12 @@
 //! Measures what `check` misses: damages the IR of real templates in one place, and sees whether it notices.
 
+mod code;
+mod content;
 mod harmless;
 mod mutation;
 mod surroundings;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
 use blocktree::{Checker, Verdict};
@@ -13,7 +15,7 @@ use blocktree_compiler::{Arena, Options};
 use clap::Parser;
 use rayon::prelude::*;
 
-use self::mutation::{Mutant, apply, mutants_of};
+use self::mutation::{Change, Mutant, apply, mutants_of};
 
 #[derive(Parser)]
 struct Args {
@@ -28,9 +30,15 @@ struct Args {
     /// Do not run the mutants that are left out of the count
     #[arg(long)]
     skip_harmless: bool,
-    /// List each mutant that is missed
+    /// Try only the mutants that are left out for a reason that holds this text
+    #[arg(long, value_name = "TEXT")]
+    reason: Option<String>,
+    /// List each mutant that is missed, and each that is left out but caught
     #[arg(long)]
     list: bool,
+    /// Try only the mutants that this output of `--list` names
+    #[arg(long, value_name = "FILE")]
+    again: Option<PathBuf>,
 }
 
 #[derive(Default)]
@@ -39,22 +47,32 @@ struct Score {
     missed: usize,
 }
 
-fn main() {
+fn main() -> std::io::Result<()> {
     let args = Args::parse();
-    let mut templates = templates(&args.folder.unwrap_or_else(corpus_folder));
-    // A template that has a finding already would seem to catch every mutant.
-    templates = templates
-        .into_par_iter()
-        .filter(|it| Checker::default().check_template(&it.text, it.is_ts).verdict() == Verdict::Ok)
-        .collect();
+    let templates = templates(&args.folder.unwrap_or_else(corpus_folder));
     let mut all: Vec<_> = templates
         .iter()
         .flat_map(|template| list(template).into_iter().map(move |mutant| (template, mutant)))
         .collect();
     println!("{} mutants of {} templates", all.len(), templates.len());
+    if let Some(path) = args.again {
+        let listed = std::fs::read_to_string(path)?;
+        let names: HashSet<_> = listed.lines().filter_map(|line| line.split('\t').nth(1)).collect();
+        all.retain(|(template, mutant)| names.contains(&*name(template, mutant)));
+    }
+    if let Some(text) = args.reason {
+        all.retain(|(_, mutant)| mutant.harmless.is_some_and(|reason| reason.contains(&text)));
+    }
     fastrand::Rng::with_seed(args.seed).shuffle(&mut all);
     all.truncate(args.sample.unwrap_or(usize::MAX));
     all.retain(|(_, mutant)| !args.skip_harmless || mutant.harmless.is_none());
+    all.sort_by_key(|(template, _)| &template.path);
+
+    // A template that has a finding already would seem to catch every mutant.
+    let (sound, unsound): (Vec<_>, Vec<_>) =
+        all.par_chunk_by(|a, b| a.0.path == b.0.path).partition(|mutants| is_sound(mutants[0].0));
+    println!("{} are dropped, as their template is not `ok` to begin with", unsound.concat().len());
+    let all = sound.concat();
 
     let results: Vec<_> =
         all.par_iter().map(|(template, mutant)| is_caught(template, *mutant)).collect();
@@ -67,20 +85,30 @@ fn main() {
         };
         *(if is_caught { &mut score.caught } else { &mut score.missed }) += 1;
         if args.list && is_caught == mutant.harmless.is_some() {
-            let source = template.text[mutant.span.range()]
-                .split_whitespace()
-                .take(24)
-                .collect::<Vec<_>>()
-                .join(" ");
-            println!(
-                "{} {:?} {} {source}",
-                if is_caught { "not harmless:" } else { "missed:" },
-                mutant.change,
-                template.path.display()
-            );
+            print_surprise(template, mutant);
         }
     }
     print_scores(&scores, &left_out);
+    Ok(())
+}
+
+/// What `--again` knows a mutant by.
+fn name(template: &Template, mutant: &Mutant) -> String {
+    format!("{} {} {:?}", template.path.display(), mutant.ordinal, mutant.change)
+}
+
+fn print_surprise(template: &Template, mutant: &Mutant) {
+    let surprise = match mutant.harmless {
+        Some(reason) => &format!("caught, although {reason}"),
+        None if is_caught(template, Mutant { change: Change::Blank, ..*mutant }) => "missed",
+        None => "never on screen",
+    };
+    let words = Vec::from_iter(template.text[mutant.span.range()].split_whitespace().take(24));
+    println!("{surprise}\t{}\t{}", name(template, mutant), words.join(" "));
+}
+
+fn is_sound(template: &Template) -> bool {
+    Checker::default().check_template(&template.text, template.is_ts).verdict() == Verdict::Ok
 }
 
 fn list(template: &Template) -> Vec<Mutant> {

@@ -1,11 +1,13 @@
 //! The ways to damage an IR in one place.
 
 use blocktree_compiler::Span;
-use blocktree_compiler::expression::{Access, Expression, Role};
+use blocktree_compiler::expression::Expression;
 use blocktree_compiler::ir::{
-    Cache, CacheReason, Expr, Handler, Key, PatchFlag, PatchFlags, Program, SlotFlag, VNodeCall,
+    Cache, CacheReason, Expr, Handler, Key, PatchFlag, PatchFlags, Program, SlotFlag, Tag,
+    VNodeCall,
 };
 
+use crate::code::locals;
 use crate::harmless;
 use crate::surroundings::{self, Surroundings};
 
@@ -13,7 +15,7 @@ use crate::surroundings::{self, Surroundings};
 #[derive(Clone, Copy)]
 pub struct Mutant {
     /// The expression's position in a walk over the program's body.
-    ordinal: usize,
+    pub ordinal: usize,
     pub change: Change,
     pub span: Span,
     /// Why no state can show it, if that is so.
@@ -31,6 +33,8 @@ pub enum Change {
     StableSlots,
     StableFragment,
     DropKey,
+    /// Renders nothing in its place. This is never counted: it tells whether the states reach the place at all.
+    Blank,
 }
 
 impl Change {
@@ -44,6 +48,7 @@ impl Change {
             Self::StableSlots => "mark dynamic slots stable",
             Self::StableFragment => "mark a list stable",
             Self::DropKey => "drop a key",
+            Self::Blank => "render nothing",
         }
     }
 }
@@ -172,6 +177,11 @@ pub fn apply(program: &mut Program<'_>, mutant: Mutant) {
                     props
                 });
             }
+            (Change::Blank, Expr::VNode(call)) => {
+                (call.tag, call.children) = (Tag::Element("blank"), None)
+            }
+            (Change::Blank, Expr::Text(text)) => text.content = Expr::String("blank"),
+            (Change::Blank, Expr::Object(object)) => object.properties.clear(),
             _ => unreachable!("the mutant was listed for this expression"),
         }
     });
@@ -207,18 +217,24 @@ pub fn prop<'e, 'a>(
     hoists: &'e [Expr<'a>],
     name: &str,
 ) -> Option<&'e Expr<'a>> {
-    fn find<'e, 'a>(props: &'e Expr<'a>, name: &str) -> Option<&'e Expr<'a>> {
-        match props {
-            Expr::Object(object) => object
-                .properties
-                .iter()
-                .find(|it| it.key.as_static() == Some(name))
-                .map(|it| &it.value),
-            Expr::Call(call) => call.arguments.iter().find_map(|argument| find(argument, name)),
-            _ => None,
-        }
+    prop_in(resolve(call.props.as_ref()?, hoists), name)
+}
+
+pub fn prop_in<'e, 'a>(props: &'e Expr<'a>, name: &str) -> Option<&'e Expr<'a>> {
+    written_props(props).into_iter().find(|it| it.0 == name).map(|it| it.1)
+}
+
+/// The props whose names are written out.
+pub fn written_props<'e, 'a>(props: &'e Expr<'a>) -> Vec<(&'a str, &'e Expr<'a>)> {
+    match props {
+        Expr::Object(object) => object
+            .properties
+            .iter()
+            .filter_map(|it| Some((it.key.as_static()?, &it.value)))
+            .collect(),
+        Expr::Call(call) => call.arguments.iter().flat_map(written_props).collect(),
+        _ => Vec::new(),
     }
-    find(resolve(call.props.as_ref()?, hoists), name)
 }
 
 fn is_listener(key: Key<'_>) -> bool {
@@ -234,13 +250,4 @@ fn handler_code<'a>(value: &Expr<'a>) -> Option<&'a Expression<'a>> {
         Expr::Call(guard) => handler_code(guard.arguments.first()?),
         _ => None,
     }
-}
-
-/// The variables from outside that `code` reads, other than through `_ctx`.
-pub fn locals<'a>(code: &Expression<'a>) -> impl Iterator<Item = &'a str> {
-    let is_outer = |role: Role| role.contains(Role::REFERENCE) && !role.contains(Role::LOCAL);
-    code.identifiers
-        .iter()
-        .filter(move |it| it.access() == Access::Unchanged && is_outer(it.role))
-        .map(|it| it.name)
 }

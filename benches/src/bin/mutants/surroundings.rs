@@ -2,7 +2,9 @@
 
 use blocktree_compiler::ir::{CacheReason, Expr, Helper, PatchFlags, SlotFlag, Tag, VNodeCall};
 
-use crate::mutation::{locals, prop};
+use crate::code::{fixed_by_key, names_a_component};
+use crate::content::can_be_diffed;
+use crate::mutation::{prop, prop_in};
 
 /// What lies around an expression.
 #[derive(Clone, Default)]
@@ -25,6 +27,10 @@ pub struct Surroundings<'a> {
     pub is_forwarded: bool,
     /// It lies in `v-once`.
     pub is_once: bool,
+    /// The block around it stays right when its length changes.
+    pub block_can_be_diffed: bool,
+    /// It is a child of a Transition or a TransitionGroup, with at most fragments in between.
+    pub is_transitioned: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -47,16 +53,18 @@ pub fn walk<'a>(
     if let Expr::VNode(call) = expr
         && let Some(Expr::User(key)) = prop(call, hoists, "key")
     {
-        own.fixed.push(key.text);
-        let is_joined = !key.text.contains(['|', '?', '(', '[']);
-        own.fixed.extend(locals(key).filter(|name| is_joined && outer.positions.contains(name)));
+        own.fixed.extend(fixed_by_key(key, &outer.positions));
     }
     visit(expr, &own);
     let inner = inside(expr, hoists, own);
     expr.for_each_child(&mut |child| walk(child, hoists, &inner, visit));
 }
 
-fn inside<'a>(expr: &Expr<'a>, hoists: &[Expr<'a>], mut it: Surroundings<'a>) -> Surroundings<'a> {
+fn inside<'a>(
+    expr: &mut Expr<'a>,
+    hoists: &[Expr<'a>],
+    mut it: Surroundings<'a>,
+) -> Surroundings<'a> {
     match expr {
         Expr::Conditional(_) => {
             it.role = if it.role == Role::Root { Role::Root } else { Role::Branch };
@@ -75,10 +83,12 @@ fn inside<'a>(expr: &Expr<'a>, hoists: &[Expr<'a>], mut it: Surroundings<'a>) ->
             it.is_mounted_plain &= it.is_diffed;
         }
         Expr::SlotFunction(function) => {
-            it.variables.extend(function.params.iter().flat_map(|params| params.declared_names()))
+            it.variables.extend(function.params.iter().flat_map(|params| params.declared_names()));
+            it.block_can_be_diffed = can_be_diffed(&mut function.body, true);
         }
         Expr::SlotOutlet(_) => {
-            (it.role, it.is_diffed, it.is_mounted_plain) = (Role::Child, true, true)
+            (it.role, it.is_diffed, it.is_mounted_plain) = (Role::Child, true, true);
+            it.is_transitioned = false;
         }
         Expr::Cache(cache) => it.is_once |= cache.reason == CacheReason::Once,
         Expr::VNode(call) => return inside_vnode(call, Surroundings { role: Role::Child, ..it }),
@@ -87,12 +97,20 @@ fn inside<'a>(expr: &Expr<'a>, hoists: &[Expr<'a>], mut it: Surroundings<'a>) ->
     it
 }
 
-fn inside_vnode<'a>(call: &VNodeCall<'a>, mut it: Surroundings<'a>) -> Surroundings<'a> {
+fn inside_vnode<'a>(call: &mut VNodeCall<'a>, mut it: Surroundings<'a>) -> Surroundings<'a> {
+    let is_fragment = matches!(call.tag, Tag::Fragment);
+    it.is_transitioned &= is_fragment;
+    if call.is_block {
+        // A Teleport does not compare the lengths of its blocks.
+        it.block_can_be_diffed = !call.tag.is_component()
+            && call.children.as_mut().is_some_and(|children| can_be_diffed(children, is_fragment));
+    }
     if let Some(Expr::Slots(slots)) = &call.children {
         it.is_untracked = matches!(
             call.tag,
             Tag::Component(Expr::Helper(Helper::Transition | Helper::TransitionGroup))
         );
+        it.is_transitioned = it.is_untracked;
         it.is_diffed =
             it.is_untracked || it.is_mounted_plain || slots.flag == Some(SlotFlag::Dynamic);
         it.is_forwarded = slots.flag == Some(SlotFlag::Forwarded);
@@ -117,12 +135,25 @@ pub fn is_flagged(call: &VNodeCall<'_>) -> bool {
     !(call.patch_flag.bits() - PatchFlags::NEED_HYDRATION).is_empty()
 }
 
+pub fn has_fixed_tag(call: &VNodeCall<'_>) -> bool {
+    !matches!(call.tag, Tag::Component(Expr::Call(_)))
+}
+
+/// The key that the author gave a row.
+pub fn key_of<'e, 'a>(row: &'e Expr<'a>, hoists: &'e [Expr<'a>]) -> Option<&'e Expr<'a>> {
+    match row {
+        Expr::VNode(call) => prop(call, hoists, "key"),
+        Expr::SlotOutlet(outlet) => {
+            outlet.key.as_ref().or_else(|| prop_in(outlet.props.as_ref()?, "key"))
+        }
+        Expr::Memo(memo) => key_of(&memo.vnode, hoists),
+        _ => None,
+    }
+}
+
 /// `<component :is>` may be an element, unless it is given a slot or a component's name.
 pub fn is_always_component(call: &VNodeCall<'_>) -> bool {
     let Tag::Component(Expr::Call(dynamic)) = &call.tag else { return call.tag.is_component() };
     let [Expr::User(is)] = &dynamic.arguments[..] else { return false };
-    let is_name = |text: &str| text.chars().all(char::is_alphanumeric);
-    let quoted = is.text.strip_prefix('\'').and_then(|text| text.strip_suffix('\''));
-    is.text.strip_prefix("$slots.").is_some_and(is_name)
-        || quoted.is_some_and(|name| name.starts_with(char::is_uppercase) && is_name(name))
+    names_a_component(is)
 }
