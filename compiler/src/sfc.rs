@@ -100,3 +100,29 @@ fn why_unsupported(template: &Element<'_>) -> Option<String> {
     let language = attribute(template, "lang").filter(|&language| language != "html")?;
     Some(format!("this template is written in {language}"))
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    const PIECES: &str = "<template>|<template>|</template>|</template>|<script>|</script>|<p|<p>|</p>|>|/>| v-pre\
+        | a='|'| a|{{|}}|<!--|-->|<svg>|</svg>|<textarea>|</textarea>|<br>|x| |<math><annotation-xml\
+        | encoding=text/html|</annotation-xml></math>";
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 50_000, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn skimming_finds_the_same_blocks(
+            pieces in prop::collection::vec(prop::sample::select(Vec::from_iter(PIECES.split('|'))), 0..10),
+        ) {
+            let (arena, options) = (Arena::new(), Options::default());
+            let file = format!("<template>{}</template><script></script>", pieces.concat());
+            let [skimmed, parsed] = [true, false].map(|skims| parse_blocks(&arena, &file, &options, skims));
+            prop_assert_eq!(skimmed.1, parsed.1);
+        }
+    }
+}

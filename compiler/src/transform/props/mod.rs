@@ -48,6 +48,7 @@ pub(super) fn build<'a>(
         has_children: !element.children.is_empty(),
         properties: arena.list_with_capacity(element.props.len()),
         merged: arena.list([]),
+        leading: arena.list([]),
         directives: arena.list([]),
         changes: Changes::default(),
         has_bound_key: false,
@@ -76,6 +77,8 @@ struct Builder<'c, 'a> {
     properties: List<'a, Property<'a>>,
     /// The arguments of `mergeProps` so far.
     merged: List<'a, Expr<'a>>,
+    /// In Vue 2 mode, the objects that go before those, last first.
+    leading: List<'a, Expr<'a>>,
     directives: List<'a, (&'a Directive<'a>, Runtime)>,
     changes: Changes,
     has_bound_key: bool,
@@ -202,10 +205,10 @@ impl<'a> Builder<'_, 'a> {
             let arguments = [object].into_iter().chain(keeps_case);
             self.merged.push(self.context.call(Helper::ToHandlers, arguments));
         } else if self.context.options.keeps(Compat::V_BIND_OBJECT_ORDER) {
-            if self.merged.iter().any(can_be_overridden) {
+            if !self.leading.is_empty() || self.merged.iter().any(can_be_overridden) {
                 self.context.uses_compat(Compat::V_BIND_OBJECT_ORDER, directive.span);
             }
-            self.merged.insert(0, object);
+            self.leading.push(object);
         } else {
             self.mark_ref_in_loop(directive.span);
             self.flush();
@@ -231,6 +234,9 @@ impl<'a> Builder<'_, 'a> {
 
     #[inline(always)]
     fn finish(mut self) -> Props<'a> {
+        if !self.leading.is_empty() {
+            self.merged.splice(..0, self.leading.drain(..).rev());
+        }
         let mut expression = if self.merged.is_empty() {
             self.take_object()
         } else {
