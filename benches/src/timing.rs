@@ -1,4 +1,4 @@
-//! The timing loop of `tools/peers/compile-speed.js`, for us and for peers that are written in Rust.
+//! The timing loop of `tools/peers/compile.js`, for us and for peers that are written in Rust.
 
 use std::time::{Duration, Instant};
 

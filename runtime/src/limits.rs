@@ -3,7 +3,7 @@
 /// Steps in one update: function calls, rounds of loops, and pieces of long texts.
 pub const STEPS: usize = 10_000_000;
 /// Vnodes created in one update.
-pub const VNODES: usize = 2_000_000;
+pub const VNODES: usize = 1_000_000;
 /// Items in one array or `v-for`.
 pub const ARRAY_LENGTH: usize = 1_000_000;
 /// Bytes in one string.
@@ -15,10 +15,10 @@ pub const REGEXP_LENGTH: usize = 4096;
 /// Nested elements in the HTML of a `v-html` or of stringified static content.
 pub const HTML_DEPTH: usize = 2048;
 /// DOM nodes created on one page.
-pub const DOM_NODES: usize = 10_000_000;
+pub const DOM_NODES: usize = 4_000_000;
 /// Nested components.
 pub const COMPONENT_DEPTH: usize = 500;
 /// Bytes that one update adds to the arena.
-pub const MEMORY: usize = 1 << 30;
+pub const MEMORY: usize = 320 << 20;
 
 pub(crate) use blocktree_compiler::limits::with_stack;

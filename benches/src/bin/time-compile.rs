@@ -1,4 +1,4 @@
-//! Our turn in `tools/peers/compile-speed.js`. A second argument can ask for `ssr` or `map`.
+//! Our turn in `tools/peers/compile.js`. A second argument can ask for `ssr` or `map`.
 
 use blocktree_compiler::{Arena, Options, SourceFile, compile};
 

@@ -1,7 +1,7 @@
 //! Plays scenarios with each set of optimisations, and adds up the work.
 
 use std::borrow::Cow;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use blocktree_compiler::Optimizations;
 use blocktree_runtime::program::Site;
@@ -14,6 +14,10 @@ use crate::changes::{changes, clause};
 use crate::check::{States, keep_steps};
 use crate::lanes::{Programs, whole_states};
 use crate::{Lane, Location, Problem, Scenario};
+
+/// A lane that takes this long is timed [`MORE_PLAYS`] more times.
+const LONG_PLAY: Duration = Duration::from_micros(200);
+const MORE_PLAYS: usize = 2;
 
 /// The measurements of one input so far.
 pub(super) struct Session {
@@ -85,12 +89,14 @@ impl Session {
 
     /// Nothing is added unless every lane reaches the end.
     fn measure(&mut self, mut stage: Stage<'_, '_>) -> Result<(), Stop> {
-        let (full, full_steps) = stage.count(Optimizations::empty())?;
-        let (block, block_steps) = stage.count(Optimizations::all())?;
+        let (mut full, full_steps) = stage.count(Optimizations::empty())?;
+        let (mut block, block_steps) = stage.count(Optimizations::all())?;
         let mut without = self.stats.without;
         for (total, (optimization, _)) in without.iter_mut().zip(OPTIMIZATIONS) {
             *total += stage.count(Optimizations::all() - optimization)?.0.counters;
         }
+        stage.time_again(Optimizations::empty(), &mut full)?;
+        stage.time_again(Optimizations::all(), &mut block)?;
         let (scenario, states) = (stage.scenario, stage.states);
         let mut updates =
             changes(&scenario.states).skip(1).zip(block_steps.into_iter().zip(full_steps));
@@ -152,6 +158,17 @@ impl Stage<'_, '_> {
             }
         })?;
         Ok((work, updates))
+    }
+
+    /// A long first play mostly waits for the system to hand over memory, so the best of some more is taken.
+    fn time_again(&mut self, optimizations: Optimizations, work: &mut Work) -> Result<(), Stop> {
+        let plays = if work.mount + work.update < LONG_PLAY { 0 } else { MORE_PLAYS };
+        for _ in 0..plays {
+            let (again, _) = self.count(optimizations)?;
+            (work.mount, work.update) =
+                (work.mount.min(again.mount), work.update.min(again.update));
+        }
+        Ok(())
     }
 
     /// Shows each state, and then calls `after` with its number and the moment at which it was begun.

@@ -85,7 +85,12 @@ impl<'a> Vm<'a> {
     pub(crate) fn reset_budget(&self) {
         self.budget.steps.set(0);
         self.budget.vnodes_before.set(self.counters.created.get());
-        self.budget.memory_before.set(self.arena.allocated_bytes());
+        self.budget.memory_before.set(self.memory_used());
+    }
+
+    /// The room that is left in the arena does not count, since it depends on what earlier inputs needed.
+    fn memory_used(&self) -> usize {
+        self.arena.allocated_bytes() - self.arena.chunk_capacity()
     }
 
     /// Counts `steps` of work, and refuses once the update is over a limit.
@@ -108,7 +113,9 @@ impl<'a> Vm<'a> {
             > self.app.vnode_limit.get() as u64
         {
             Err(Failure::limit(self.app.vnode_limit.get(), "vnodes in one update"))
-        } else if self.arena.allocated_bytes() - self.budget.memory_before.get() > limits::MEMORY {
+        } else if self.memory_used().saturating_sub(self.budget.memory_before.get())
+            > limits::MEMORY
+        {
             Err(Failure::limit(limits::MEMORY >> 20, "MiB of memory for one update"))
         } else {
             Ok(())

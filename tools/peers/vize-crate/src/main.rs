@@ -1,6 +1,6 @@
 //! The crate of vize 0.443, as a program.
 //!
-//! Given a file of templates, it takes its turn in `compile-speed.js`. With no argument it is a
+//! Given a file of templates, it takes its turn in `compile.js`. With no argument it is a
 //! compiler for `blocktree check --compiler` and `blocktree fuzz --compiler`.
 
 #[path = "../../../../benches/src/timing.rs"]

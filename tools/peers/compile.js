@@ -1,0 +1,71 @@
+// Times compiling the corpus, on one thread, beside Vue and both releases of vize.
+//
+// The contenders take turns. A turn is some passes over the corpus, and gives the sum of each template's best time.
+// The table has each contender's best turn.
+import { createRequire } from 'node:module'
+import { join } from 'node:path'
+import { root } from '../conformance/compiler/blocktree.js'
+import { builds } from '../conformance/compiler/vue.js'
+import { bestOf, cargoBuild, ms, outputOf, ratio, secondsOf, table } from './bench.js'
+
+const TURNS = 4
+const DEFAULTS = { mode: 'module', prefixIdentifiers: true, hoistStatic: true, cacheHandlers: true }
+
+/**
+ * Runs `work` on all items, over and over for a second, and sums the best seconds of each.
+ * @type {<T>(items: T[], work: (item: T) => unknown) => number}
+ */
+function bestTimes(items, work) {
+  const best = items.map(() => Infinity)
+  for (let passes = 0, start = performance.now(); passes < 3 || performance.now() - start < 1000; passes++) {
+    for (const [index, item] of items.entries()) {
+      const before = performance.now()
+      work(item)
+      best[index] = Math.min(best[index], performance.now() - before)
+    }
+  }
+  return best.reduce((sum, time) => sum + time) / 1000
+}
+
+/** @param {import('./bench.js').Bench} bench */
+export function measure(bench) {
+  cargoBuild('--release', '--manifest-path', 'tools/peers/vize-crate/Cargo.toml', '--target-dir', 'target/peers')
+  const vize = createRequire(import.meta.url)('@vizejs/native')
+  const { dom, ssr } = builds.production
+  const list = bench.write('templates.json', bench.templates)
+
+  /** @type {(compile: Function, more?: object) => () => number} */
+  const inNode = (compile, more) => () =>
+    bestTimes(bench.templates, ([text, isTs]) => compile(text, { ...DEFAULTS, isTs, isTS: isTs, ...more }))
+  /** @type {(program: string, ...more: string[]) => () => number} */
+  const inRust = (program, ...more) => () => Number(outputOf(program, [list, ...more]))
+  const ours = bench.program('time-compile')
+  const command = ['compile', '--json', '--jobs', '1', ...bench.files]
+
+  const contenders = {
+    blocktree: inRust(ours),
+    'vize 0.859': inNode(vize.compile),
+    'vize 0.443': inRust(join(root, 'target/peers/release/vize-crate')),
+    dom: inNode(dom.compile),
+    process: () => bestTimes([command], args => secondsOf(bench.blocktree, args)),
+    ourSsr: inRust(ours, 'ssr'),
+    ssr: inNode(ssr.compile),
+    ourMaps: inRust(ours, 'map'),
+    maps: inNode(dom.compile, { sourceMap: true }),
+  }
+  const times = bestOf(TURNS, ...Object.values(contenders))
+  const best = Object.fromEntries(Object.keys(contenders).map((name, index) => [name, times[index]]))
+  const [faster, slower] = ['vize 0.859', 'vize 0.443'].toSorted((a, b) => best[a] - best[b])
+
+  const megabytes = bench.templates.reduce((sum, [text]) => sum + Buffer.byteLength(text), 0) / 1e6
+  const row = table(`Compiling ${bench.templates.length} templates, ${megabytes.toFixed(2)} MB`, 'Work', 'blocktree', 'Peer', 'Ratio')
+  /** @type {(work: string, our: number, peer: string, their: number) => void} */
+  const compare = (work, our, peer, their) =>
+    row(work, work && `${ms(our)}, ${(megabytes / our).toFixed(0)} MB/s`, `${peer}: ${ms(their)}`, ratio(their, our))
+  compare('Compile, in process', best.blocktree, faster, best[faster])
+  compare('', best.blocktree, slower, best[slower])
+  compare('', best.blocktree, '`@vue/compiler-dom`', best.dom)
+  compare('With source maps', best.ourMaps, '`@vue/compiler-dom`', best.maps)
+  compare('For servers', best.ourSsr, '`@vue/compiler-ssr`', best.ssr)
+  compare('`compile --json` on the `.vue` files, whole process', best.process, `${faster}, in process`, best[faster])
+}
