@@ -1,16 +1,17 @@
 //! Each known fault of Vue gets its name, and no other fault does.
 
-mod support;
+mod common;
 
 use blocktree::{Checker, Verdict};
 
-use self::support::{parse, read, scenario, scenario_names, with_render};
+use common::{parse, read, saved, scenario, scenario_names, with_render};
+use serde_json::json;
 
 #[test]
 fn each_fault_is_named_and_documented() {
     let manual = read("../../docs/vue-faults.md");
     for name in scenario_names("faults") {
-        let scenario = scenario("faults", &name);
+        let scenario = saved("faults", &name);
         let causes = Vec::from_iter(
             Checker::default().check(&scenario).findings.into_iter().map(|found| found.cause),
         );
@@ -28,10 +29,39 @@ fn each_fault_is_named_and_documented() {
 #[test]
 fn each_rewrite_avoids_its_fault() {
     for name in scenario_names("faults") {
-        let rewritten = scenario("rewrites", &name);
-        assert_eq!(rewritten.states, scenario("faults", &name).states, "{name}");
+        let rewritten = saved("rewrites", &name);
+        assert_eq!(rewritten.states, saved("faults", &name).states, "{name}");
         assert_eq!(Checker::default().check(&rewritten).verdict(), Verdict::Ok, "{name}");
     }
+}
+
+#[test]
+fn a_fault_keeps_its_name_when_it_shows_in_another_way() {
+    let causes = |json| {
+        let findings = Checker::default().check(&scenario(json)).findings;
+        Vec::from_iter(findings.iter().map(|finding| finding.cause.name()))
+    };
+    let stale_row = json!({
+        "template": "<template v-for='x in xs'><my-tag v-memo='[s]'><b><i/>{{ s }}</b></my-tag></template>",
+        "states": [{ "s": "x", "xs": [1] }, { "s": "y" }],
+    });
+    assert_eq!(causes(stale_row), ["memo-without-block"]);
+    let late_update = json!({
+        "template": "<Box><Box/></Box>",
+        "components": { "Box": { "template": "<Suspense v-if='a'><i v-if='!a' v-once/><slot v-else/></Suspense>" } },
+        "states": [{ "a": true }, { "a": false }],
+    });
+    assert_eq!(causes(late_update), ["once-in-suspense"]);
+}
+
+#[test]
+fn a_component_that_is_patched_into_a_memo_takes_its_children_along() {
+    let report = Checker::default().check(&scenario(json!({
+        "template": "<Box v-if='a' :key='1'/><Box v-else v-memo='[1]'/>",
+        "components": { "Box": { "template": "<i><Leaf/></i>" }, "Leaf": { "template": "x" } },
+        "states": [{ "a": true }, { "a": false }],
+    })));
+    assert_eq!(report.verdict(), Verdict::Ok);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The fuzzer: its cases, its shrinking and its campaigns.
 
-mod support;
+mod common;
 
 use std::cell::RefCell;
 
@@ -86,13 +86,13 @@ fn a_dropped_flag_is_a_new_cause_with_a_small_scenario() {
 
 #[test]
 fn shrinking_lifts_children_and_drops_steps() {
-    let scenario = support::parse(
+    let scenario = common::parse(
         r#"<div class="a"><p v-if="b">x<em :id="s + 1" title="t">y</em></p><hr></div>"#,
         r#"[{"b": true, "s": 1}, {"s": 2}, {"b": false}]"#,
     );
     let smallest =
         Reducer::new(scenario).reduce(|candidate| candidate.template.contains("<em :id=\"s"));
-    assert_eq!(smallest, support::parse(r#"<em :id="s"></em>"#, r#"[{"s": 2}]"#));
+    assert_eq!(smallest, common::parse(r#"<em :id="s"></em>"#, r#"[{"s": 2}]"#));
 }
 
 /// The cases are those that are sound until their flags are dropped, so each finding is the damage's doing.

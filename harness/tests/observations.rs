@@ -1,11 +1,11 @@
 //! For each thing that `check` observes, a fault in compiled code that leaves the HTML right.
 
-mod support;
+mod common;
 
 use blocktree::scenario::Component;
 use blocktree::{Checker, Lane, Verdict};
 
-use self::support::{parse, with_render};
+use common::{parse, with_render};
 
 /// Replaces `right` by `wrong` in the compiled template, and expects a finding that says `symptom`.
 #[track_caller]

@@ -1,12 +1,12 @@
 //! The block lane against real Vue. `npm --prefix tools run record` writes down what real Vue shows.
 
-mod support;
+mod common;
 
 use std::collections::BTreeMap;
 
 use blocktree::{Checker, Lane, ProblemKind, Verdict};
 
-use self::support::{read, scenario, scenario_names};
+use common::{read, saved, scenario_names};
 
 #[test]
 fn shows_what_real_vue_shows_and_throws_where_it_throws() {
@@ -15,7 +15,7 @@ fn shows_what_real_vue_shows_and_throws_where_it_throws() {
     let mut checker = Checker::default();
     for folder in ["cases", "faults", "fixtures"] {
         for name in scenario_names(folder) {
-            let (steps, problems) = checker.run(&scenario(folder, &name), Lane::Block);
+            let (steps, problems) = checker.run(&saved(folder, &name), Lane::Block);
             assert!(
                 problems.iter().all(|problem| problem.kind == ProblemKind::Throws),
                 "{name}: {problems:?}"
@@ -33,7 +33,7 @@ fn finds_a_known_fault_in_exactly_the_cases_that_diverge() {
     let rows = Vec::from_iter(index.lines().skip(1).map(|row| Vec::from_iter(row.split('\t'))));
     assert_eq!(rows.len(), scenario_names("cases").len());
     for row in rows {
-        let report = Checker::default().check(&scenario("cases", row[0]));
+        let report = Checker::default().check(&saved("cases", row[0]));
         assert_eq!(
             report.verdict(),
             if row[2] == "diverges" { Verdict::Mismatch } else { Verdict::Ok },
@@ -56,8 +56,7 @@ fn refuses_what_it_cannot_simulate() {
         "(() => { const all = []; for (const x of [1, 2]) all.push(() => x); return all[0]() })()",
     ];
     for code in codes {
-        let report =
-            Checker::default().check(&support::parse(&format!("{{{{ {code} }}}}"), "[{}]"));
+        let report = Checker::default().check(&common::parse(&format!("{{{{ {code} }}}}"), "[{}]"));
         assert_eq!(report.verdict(), Verdict::Unsupported, "{code}");
     }
 }
@@ -73,7 +72,7 @@ fn refuses_work_that_would_not_end() {
         r#"<p v-html="'<div>'.repeat(1e5)"></p>"#,
     ];
     for template in templates {
-        let (_, problems) = Checker::default().run(&support::parse(template, "[{}]"), Lane::Block);
+        let (_, problems) = Checker::default().run(&common::parse(template, "[{}]"), Lane::Block);
         assert_eq!(
             Vec::from_iter(problems.iter().map(|problem| problem.kind)),
             [ProblemKind::Limit],

@@ -34,8 +34,11 @@ pub enum IncidentKind {
     },
     /// What a `v-once` or `v-memo` has cached is mounted a second time.
     CacheRemounted,
-    /// A `v-memo` is no block, so the enclosing block has other dynamic children when the cache is used.
+    /// A `v-memo` is no block, so the enclosing block has other dynamic children when the cache is used. Or it
+    /// is a row, whose dynamic children no block collects.
     MemoWithoutBlock,
+    /// A row that `v-memo` has cached is patched onto another row, and so forgets its own node.
+    MemoRowsCrossed,
     /// The row of a constant `v-for` is no block, although it would be one anywhere else.
     RowWithoutBlock {
         /// Whether only its key asks for a block. Otherwise its tag does.

@@ -48,45 +48,9 @@ fn cause_of(incident: &Incident, all: &[Incident]) -> Cause {
         matches!(other.kind, IncidentKind::RowWithoutBlock { .. })
             && other.location == incident.location
     };
-    match incident.kind {
-        IncidentKind::Collision { key: Some(_), own_keys: [true, true], .. } => Cause::EqualKeys,
-        IncidentKind::Collision { key: Some(_), own_keys: [true, _] | [_, true], .. } => {
-            Cause::KeyEqualsBranchKey
-        }
-        IncidentKind::Collision { .. } => Cause::BlocksPaired,
-        IncidentKind::SharedCache { memo: true } => Cause::SharedMemo,
-        IncidentKind::SharedCache { memo: false } => Cause::SharedOnce,
-        IncidentKind::CacheRemounted => Cause::CacheRemounted,
-        IncidentKind::MemoWithoutBlock => Cause::MemoWithoutBlock,
-        IncidentKind::RepeatedKey => Cause::RepeatedKey,
-        IncidentKind::ReplacedInsideBlock if !all.iter().any(is_row) => Cause::KeyInSpread,
-        IncidentKind::ReplacedInsideBlock | IncidentKind::RowWithoutBlock { .. } => {
-            Cause::RowWithoutBlock
-        }
-        IncidentKind::MovedWithoutNodes => Cause::StaticNodesLost,
-        IncidentKind::StaleSlots => Cause::SlotsReadInSlot,
-        IncidentKind::NullProps => Cause::NullProps,
-        IncidentKind::TwoWriters => Cause::TwoWriters,
-        IncidentKind::RetargetMissed => Cause::RetargetMissed,
-        IncidentKind::KeptAliveUnderOneKey => Cause::KeptAliveUnderOneKey,
-        IncidentKind::ConditionalSlotOnElement => Cause::ConditionalSlotOnElement,
-        IncidentKind::OnceInSuspense => Cause::OnceInSuspense,
-        IncidentKind::SuspenseUntracked => Cause::SuspenseUntracked,
-        IncidentKind::NodeOverwritten => Cause::NodeOverwritten,
-        IncidentKind::StringifiedWithoutNodes => Cause::StringifiedWithoutNodes,
-        IncidentKind::ModelMissesValue => Cause::ModelMissesValue,
-        IncidentKind::StaleSuspenseRoot => Cause::StaleSuspenseRoot,
-        IncidentKind::UntrackedComponent => Cause::UntrackedComponent,
-        IncidentKind::FallthroughEnded => Cause::FallthroughEnded,
-        IncidentKind::HandlerMerged => Cause::HandlerMerged,
-        IncidentKind::OutletKeyHidesSlot => Cause::OutletKeyHidesSlot,
-        IncidentKind::OutletKeysEqual => Cause::OutletKeysEqual,
-        IncidentKind::NoTarget => Cause::NoTarget,
-        IncidentKind::TransitionStuck => Cause::TransitionStuck,
-        IncidentKind::Reused => Cause::Reused,
-        IncidentKind::PropertyRefused => Cause::PropertyRefused,
-        IncidentKind::InputRestricted => Cause::InputRestricted,
-        IncidentKind::HiddenTwice => Cause::HiddenTwice,
+    match Cause::of(&incident.kind) {
+        Cause::KeyInSpread if all.iter().any(is_row) => Cause::RowWithoutBlock,
+        cause => cause,
     }
 }
 
@@ -148,7 +112,11 @@ fn explains(incident: &Incident, difference: &Difference, scene: &Scene<'_, '_>)
         Kind::Reused => is_on_node,
         Kind::NullProps | Kind::HandlerMerged => false,
 
-        Kind::OnceInSuspense => *aspect == Aspect::Leak && scene.lies_at(place),
+        // A component that stays behind goes on updating, among nodes that have left.
+        Kind::OnceInSuspense => {
+            matches!(aspect, Aspect::Leak | Aspect::Throws { lost_node: true })
+                && scene.lies_at(place)
+        }
         Kind::RowWithoutBlock { for_key: true } => {
             *aspect == Aspect::Identity && scene.lies_at(place)
         }

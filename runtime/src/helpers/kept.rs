@@ -186,7 +186,13 @@ impl<'a> Vm<'a> {
         let tracked_before = tracked().map_or(0, <[_]>::len);
         let vnode = self.eval_kept(directive, &memo.value, Some(values), frame)?;
         let added = tracked().and_then(|all| all.get(tracked_before..));
-        if added.is_some_and(|added| !matches!(added, [only] if std::ptr::eq(only.get(), vnode))) {
+        let is_plain_row = || {
+            let is_in_list = self.blocks.is_tracking() && self.blocks.depth() > 0;
+            is_in_list && vnode.dynamic_children.get().is_none() && !vnode.child_cells().is_empty()
+        };
+        let is_alone =
+            |added: &[Cell<&VNode<'a>>]| matches!(added, [only] if std::ptr::eq(only.get(), vnode));
+        if added.map_or_else(is_plain_row, |added| !is_alone(added)) {
             self.report(IncidentKind::MemoWithoutBlock, memo.value.location, None);
         }
         if let MemoCache::Entry(index) = memo.cache {

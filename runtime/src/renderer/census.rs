@@ -81,10 +81,19 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                 reference: instance.reference.get(),
                 location: instance.vnode.get().site.location,
                 node: self.root_node(instance),
-                is_kept: instance.region.get().is_some(),
+                is_kept: self.lies_in_region(instance),
                 instance,
             });
         shown.filter(move |shown| shown.node.is_none_or(is_on_page))
+    }
+
+    /// When old content is patched into a `v-once` or a `v-memo`, only its topmost parts are told.
+    fn lies_in_region(&self, instance: &Instance<'a>) -> bool {
+        let mut instances = std::iter::successors(Some(instance), |it| it.parent);
+        let parent = |&node: &NodeId| self.host.parent_node(node);
+        let mut elements = std::iter::successors(self.root_node(instance), parent).skip(1);
+        instances.any(|it| it.region.get().is_some())
+            || elements.any(|node| self.observer.mark(node).region.is_some())
     }
 
     fn root_node(&self, instance: &Instance<'a>) -> Option<NodeId> {

@@ -41,10 +41,14 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         let earlier = old.and_then(|old| old.extra(|extras| extras.kept.zip(extras.region)));
         let mut own = None;
         if let Some(kept) = new.extra(|extras| extras.kept) {
-            if kept.has_been_mounted.replace(true) && old.is_none() {
-                self.vm.report(IncidentKind::CacheRemounted, kept.location, None);
-            }
             let same = earlier.filter(|(before, _)| before.location == kept.location);
+            if kept.has_been_mounted.replace(true) {
+                if old.is_none() {
+                    self.vm.report(IncidentKind::CacheRemounted, kept.location, None);
+                } else if same.is_some_and(|(before, _)| !std::ptr::eq(before, kept)) {
+                    self.vm.report(IncidentKind::MemoRowsCrossed, kept.location, None);
+                }
+            }
             let is_unchanged = |(before, _): (&Kept, _)| {
                 before.values == kept.values && !before.is_loose && !kept.is_loose
             };

@@ -1,6 +1,4 @@
-//! Scenarios for the tests of the runtime and of the fuzzer.
-
-#![allow(dead_code, reason = "each test file uses some of these")]
+//! Reads and makes scenarios.
 
 use std::path::{Path, PathBuf};
 
@@ -24,7 +22,7 @@ pub fn scenario_names(folder: &str) -> Vec<String> {
     names
 }
 
-pub fn scenario(folder: &str, name: &str) -> Scenario {
+pub fn saved(folder: &str, name: &str) -> Scenario {
     Scenario::parse(&read(&format!("{folder}/{name}.json"))).unwrap()
 }
 
@@ -43,4 +41,8 @@ pub fn with_render(scenario: Scenario, right: &str, wrong: &str) -> Scenario {
         blocktree_compiler::compile(&Arena::new(), &scenario.template, &Options::default()).code;
     assert!(code.contains(right), "{code}");
     Scenario { render: Some(code.replace(right, wrong)), ..scenario }
+}
+
+pub fn scenario(json: serde_json::Value) -> Scenario {
+    serde_json::from_value(json).unwrap()
 }
