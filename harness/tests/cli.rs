@@ -77,6 +77,8 @@ fn a_file_with_no_template_is_skipped() {
     ];
     let ran = blocktree(&["check", &files[0], &files[1]]);
     assert_eq!((ran.status, &*ran.stderr), (0, "checked 2 files: 1 ok, 1 with no template\n"));
+    let reports = blocktree(&["check", "--json", &files[0], &files[1]]).json();
+    assert_eq!([&reports[0]["verdict"], &reports[1]["verdict"]], ["skipped", "ok"]);
 }
 
 #[test]

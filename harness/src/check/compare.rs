@@ -1,50 +1,21 @@
 //! Compares two live pages, in all that a user or a script can observe.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use blocktree_compiler::limits::with_stack;
-use blocktree_runtime::dom::{NodeKind, Observed};
-use blocktree_runtime::js::Value;
+use blocktree_runtime::dom::NodeKind;
 use blocktree_runtime::{Eval, Failure, Host, IncidentKind, NodeId, Page};
 
 use super::census;
 use super::difference::{Aspect, Difference};
+use super::element::{self, Observations};
+use super::pairing::Pairing;
 use super::siblings::{Sibling, Visible, next_visible, push_children};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Side {
     Actual,
     Expected,
-}
-
-/// Which element of one page stood for which of the other, at the earlier steps.
-#[derive(Default)]
-pub(super) struct Pairing {
-    of_actual: Vec<Option<(NodeId, u32)>>,
-    of_expected: Vec<Option<(NodeId, u32)>>,
-}
-
-impl Pairing {
-    /// Pairs two elements, and returns the partners that they had one step ago.
-    ///
-    /// An element that was not compared then, inside a `v-memo` or a KeepAlive, has no partner to hold it to.
-    fn pair(
-        &mut self,
-        actual: NodeId,
-        expected: NodeId,
-        step: u32,
-    ) -> (Option<NodeId>, Option<NodeId>) {
-        let replace = |partners: &mut Vec<Option<_>>, node: NodeId, partner| {
-            partners.resize(partners.len().max(node.index() + 1), None);
-            let earlier = partners[node.index()].replace((partner, step));
-            earlier.filter(|&(_, then)| then + 1 == step).map(|(partner, _)| partner)
-        };
-        (
-            replace(&mut self.of_actual, actual, expected),
-            replace(&mut self.of_expected, expected, actual),
-        )
-    }
 }
 
 pub(super) struct Comparison<'c, 'a> {
@@ -59,7 +30,7 @@ pub(super) struct Comparison<'c, 'a> {
     siblings: Vec<Sibling<'a>>,
     /// How many nodes of each page have not been listed.
     unvisited: [usize; 2],
-    observations: Vec<(Observed<'a>, Cow<'a, str>)>,
+    observations: Observations<'a>,
 }
 
 /// Ends the walk: with a difference, or because a listener cannot be simulated.
@@ -249,31 +220,15 @@ impl<'c, 'a> Comparison<'c, 'a> {
             .as_mut()
             .map_or((None, None), |pairing| pairing.pair(actual, expected, self.actual.step()));
         let differs = |difference: Difference| Stop::from(difference.between(actual, expected));
-        self.attributes_and_properties(actual, expected)
-            .map_or(Ok(()), |difference| Err(differs(difference)))?;
+        let (ours, theirs) = ((self.actual, actual), (self.expected, expected));
+        element::attributes_and_properties(ours, theirs, &mut self.observations)
+            .map_or(Ok(()), |it| Err(differs(it)))?;
         let were_paired = partners == (Some(expected), Some(actual));
         self.children(actual, expected, were_paired)?;
 
-        let (our_listeners, their_listeners) =
-            (listeners(self.actual, actual)?, listeners(self.expected, expected)?);
-        if let Some((event, ours, theirs)) = first_difference(&our_listeners, &their_listeners) {
-            let text = |does: Option<&String>| does.map_or("does nothing", String::as_str).into();
-            return Err(differs(Difference::new(
-                Aspect::Listener(event.into()),
-                text(ours),
-                text(theirs),
-            )));
-        }
-        for (aspect, read) in [
-            (Aspect::Directive, directives as fn(&Page, NodeId) -> String),
-            (Aspect::Ref, reference),
-        ] {
-            let (ours, theirs) = (read(self.actual, actual), read(self.expected, expected));
-            // `memcmp` is slow on the dangling pointer of an empty string, and nearly all of these are empty.
-            if ours.len() + theirs.len() > 0 && ours != theirs {
-                return Err(differs(Difference::new(aspect, or_nothing(ours), or_nothing(theirs))));
-            }
-        }
+        element::behaviour(ours, theirs)
+            .map_err(Stop::Failed)?
+            .map_or(Ok(()), |it| Err(differs(it)))?;
         if were_parents_paired
             && !were_paired
             && partners != (None, None)
@@ -302,27 +257,6 @@ impl<'c, 'a> Comparison<'c, 'a> {
                 && incident.node.is_none_or(|node| home(node) == home(expected))
         })
     }
-
-    fn attributes_and_properties(
-        &mut self,
-        actual: NodeId,
-        expected: NodeId,
-    ) -> Option<Difference> {
-        self.observations.clear();
-        self.actual.dom().observe(actual, &mut self.observations);
-        let middle = self.observations.len();
-        self.expected.dom().observe(expected, &mut self.observations);
-        let (ours, theirs) = self.observations.split_at(middle);
-        let (what, ours, theirs) = first_difference(ours, theirs)?;
-        let (aspect, name) = match what {
-            Observed::Attribute(name) => (Aspect::Attribute, name.to_string()),
-            Observed::Property(name) => (Aspect::Property, format!(".{name}")),
-        };
-        let text = |value: Option<&Cow<str>>| {
-            value.map_or_else(|| format!("no {name}"), |value| format!("{name}=\"{value}\""))
-        };
-        Some(Difference::new(aspect, text(ours), text(theirs)))
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -330,58 +264,6 @@ struct Parents {
     actual: NodeId,
     expected: NodeId,
     were_paired: bool,
-}
-
-/// The first key whose values differ, in two lists that are sorted by key.
-fn first_difference<'l, K: Ord + Copy, V: PartialEq>(
-    ours: &'l [(K, V)],
-    theirs: &'l [(K, V)],
-) -> Option<(K, Option<&'l V>, Option<&'l V>)> {
-    let index =
-        (0..ours.len().max(theirs.len())).find(|&index| ours.get(index) != theirs.get(index))?;
-    let key = ours.get(index).into_iter().chain(theirs.get(index)).map(|&(key, _)| key).min()?;
-    let value =
-        |list: &'l [(K, V)]| list.get(index).filter(|entry| entry.0 == key).map(|entry| &entry.1);
-    Some((key, value(ours), value(theirs)))
-}
-
-/// What each listener of an element does.
-fn listeners<'a>(page: &Page<'a>, element: NodeId) -> Result<Vec<(&'a str, String)>, Stop> {
-    let tried = page
-        .dom()
-        .listeners(element)
-        .map(|(event, handler)| Ok((event, page.try_listener(handler)?)));
-    let mut tried = tried.collect::<Eval<Vec<_>>>().map_err(Stop::Failed)?;
-    // A cached handler is always there, even while the method that it forwards to is missing.
-    tried.retain(|(_, does)| !does.is_empty());
-    tried.sort_unstable();
-    Ok(tried)
-}
-
-fn directives(page: &Page<'_>, element: NodeId) -> String {
-    let written = page.mark(element).directives().map(|(name, binding)| {
-        let argument =
-            if binding.arg.is_nullish() { String::new() } else { format!(":[{:?}]", binding.arg) };
-        let modifiers = binding
-            .modifiers
-            .as_object()
-            .into_iter()
-            .flat_map(|all| all.iter())
-            .map(|(name, _)| format!(".{name}"));
-        format!("v-{name}{argument}{}={:?}", String::from_iter(modifiers), binding.value)
-    });
-    Vec::from_iter(written).join(" ")
-}
-
-fn reference(page: &Page<'_>, element: NodeId) -> String {
-    page.mark(element)
-        .reference
-        .map(|&held: &Value| format!("the ref {held:?}"))
-        .unwrap_or_default()
-}
-
-fn or_nothing(text: String) -> String {
-    if text.is_empty() { "nothing".into() } else { text }
 }
 
 /// The start tag of the Teleport target that holds a node.

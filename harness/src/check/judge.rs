@@ -3,9 +3,10 @@
 use blocktree_runtime::js::Object;
 use blocktree_runtime::{Bump, Eval, Failure, IncidentKind, Location, Page};
 
-use super::compare::{Comparison, Pairing, Side};
+use super::compare::{Comparison, Side};
 use super::difference::{Aspect, Difference};
 use super::finding::Evidence;
+use super::pairing::Pairing;
 use super::shorten::keep_steps;
 use super::{Blame, Cause, Finding, Report};
 use crate::lanes::{Programs, whole_states};

@@ -5,10 +5,12 @@ mod census;
 mod compare;
 mod diagnose;
 mod difference;
+mod element;
 mod finding;
 mod foreign;
 mod invented;
 mod judge;
+mod pairing;
 mod scene;
 mod shorten;
 mod siblings;
@@ -64,6 +66,8 @@ pub enum Verdict {
     Unsupported,
     /// The input is wrong, or over a limit.
     Error,
+    /// The file has no template, so no check ran. A [`Report`] never says this.
+    Skipped,
 }
 
 impl Report {

@@ -68,7 +68,6 @@ struct Tally([AtomicUsize; OUTCOMES.len()]);
 
 const OUTCOMES: [&str; 5] =
     ["ok", "with a mismatch", "unsupported", "with an error", "with no template"];
-const NO_TEMPLATE: usize = 4;
 
 pub fn run(args: &Args) -> Status {
     let inputs = input::discover(&args.batch.paths);
@@ -93,7 +92,11 @@ pub fn run(args: &Args) -> Status {
 }
 
 fn verdict(subject: &Subject, report: &Report) -> Verdict {
-    if subject.content.is_ok() { report.verdict() } else { Verdict::Error }
+    match subject.content {
+        Ok(Content::Nothing) => Verdict::Skipped,
+        Ok(_) => report.verdict(),
+        Err(_) => Verdict::Error,
+    }
 }
 
 fn sheet(
@@ -142,13 +145,11 @@ fn sheet(
 
 fn output(args: &Args, subject: &Subject, report: &Report, tally: &Tally) -> Output {
     let verdict = verdict(subject, report);
-    let is_skipped = matches!(subject.content, Ok(Content::Nothing));
-    tally.0[if is_skipped { NO_TEMPLATE } else { verdict as usize }]
-        .fetch_add(1, Ordering::Relaxed);
+    tally.0[verdict as usize].fetch_add(1, Ordering::Relaxed);
 
     let mut problems = subject.messages(&report.problems);
     let mut status = match verdict {
-        Verdict::Ok => Status::Clean,
+        Verdict::Ok | Verdict::Skipped => Status::Clean,
         Verdict::Mismatch => Status::Finding,
         Verdict::Unsupported | Verdict::Error => Status::Failed,
     };
@@ -199,7 +200,7 @@ fn output(args: &Args, subject: &Subject, report: &Report, tally: &Tally) -> Out
         problems: subject.problems_json(&problems),
         states_compared: report.steps,
         states_rejected: report.rejected,
-        skipped: is_skipped.then_some("no template"),
+        skipped: (verdict == Verdict::Skipped).then_some("no template"),
     };
     Output::json(status, &json)
 }

@@ -2,20 +2,16 @@
 //!
 //! Cases go in rounds, whose results are taken in the order of the cases. So the number of jobs changes nothing.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::str::FromStr;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use super::Progress;
 use super::generate::case_with_features;
 use super::trial::attempt;
-use super::{Coverage, Failure, FailureKind, Size};
 use crate::Checker;
 
 /// The cases in one round.
 const ROUND: usize = 2048;
-/// How many failures of one kind are shrunk among those that are plain to see, and again among the others.
-const SHRUNK: usize = 6;
 
 /// One of several parts of a campaign.
 #[derive(Clone, Copy, Debug)]
@@ -55,40 +51,6 @@ pub struct Campaign {
     pub shard: Shard,
 }
 
-/// What a campaign has found so far.
-#[derive(Debug, Default)]
-pub struct Progress {
-    /// How many cases have been checked.
-    pub cases: u64,
-    /// The failures.
-    pub groups: BTreeMap<FailureKind, Group>,
-    /// What the cases have reached.
-    pub coverage: Coverage,
-}
-
-/// The failures of one kind.
-#[derive(Debug)]
-pub struct Group {
-    /// The smallest of those that were shrunk. One that is plain to see is preferred.
-    pub smallest: Failure,
-    /// The number of the first case that failed so, from 0.
-    pub first_case: u64,
-    /// How many cases failed so. Of another compiler's own failures, only those that were shrunk are counted.
-    pub count: u64,
-    rank: Option<(Reverse<bool>, Size)>,
-    /// How many have been shrunk, by whether they are plain to see.
-    shrunk: [usize; 2],
-}
-
-/// A failure to shrink.
-struct Task {
-    number: u64,
-    failure: Failure,
-    is_plain_to_see: bool,
-    /// The first of a cause is shrunk even when the time is over.
-    is_first: bool,
-}
-
 impl Campaign {
     /// The numbers of the cases in this shard.
     pub fn numbers(&self) -> impl Iterator<Item = u64> + use<> {
@@ -104,9 +66,7 @@ impl Campaign {
         is_over: impl Fn() -> bool + Sync,
         mut watch: impl FnMut(&Progress),
     ) -> Progress {
-        let mut progress = Progress::default();
-        // Beside another compiler's faults, one example of each of Vue's is enough.
-        let has_compiler = checkers.iter().any(Checker::has_compiler);
+        let mut progress = Progress::new(checkers.iter().any(Checker::has_compiler));
         let mut numbers = self.numbers().peekable();
         while numbers.peek().is_some() && !is_over() {
             let round = Vec::from_iter(numbers.by_ref().take(ROUND));
@@ -114,98 +74,28 @@ impl Campaign {
                 let (scenario, features) =
                     (!is_over()).then(|| case_with_features(self.seed, number))?;
                 let (failure, paths) = attempt(checker, &scenario);
-                let failure = failure.map(|failure| {
-                    let group = progress.groups.get(&failure.kind);
-                    let is_wanted =
-                        !has_compiler && group.is_none_or(|group| group.shrunk[1] < SHRUNK);
-                    Box::new((is_wanted && failure.is_plain_to_see(checker), failure))
-                });
-                Some((number, features, paths, failure))
+                Some((
+                    features,
+                    paths,
+                    failure.map(|it| Box::new(progress.task(number, it, checker))),
+                ))
             });
-            let (mut vues, mut compilers_own) = (Vec::new(), Vec::new());
-            for (number, features, paths, failure) in results.into_iter().flatten() {
+            let mut tasks = Vec::new();
+            for (features, paths, task) in results.into_iter().flatten() {
                 progress.cases += 1;
                 progress.coverage.add(features, paths);
-                let Some((is_plain_to_see, failure)) = failure.map(|found| *found) else {
-                    continue;
-                };
-                let is_first = !progress.groups.contains_key(&failure.kind);
-                let task = Task { number, failure, is_plain_to_see, is_first };
-                if matches!(task.failure.kind, FailureKind::CompilersOwn(..)) {
-                    compilers_own.push(task);
-                } else if progress.count(number, &task.failure, is_plain_to_see)
-                    && (is_first || !has_compiler)
-                {
-                    vues.push(task);
-                }
+                tasks.extend(task.map(|task| *task));
             }
-            let mut tasks = progress.pick(compilers_own);
-            tasks.append(&mut vues);
+            let tasks = progress.choose(tasks);
             let shrunk = in_parallel(checkers, &tasks, |checker, task| {
                 (task.is_first || !is_over()).then(|| task.failure.clone().shrink(checker))
             });
             for (task, failure) in tasks.iter().zip(shrunk) {
-                let Some(failure) = failure else { continue };
-                if matches!(failure.kind, FailureKind::CompilersOwn(..)) {
-                    progress.count(task.number, &failure, false);
-                }
-                progress.offer(failure, task.is_plain_to_see);
+                failure.into_iter().for_each(|failure| progress.accept(task, failure));
             }
             watch(&progress);
         }
         progress
-    }
-}
-
-impl Progress {
-    /// Which of another compiler's failures to shrink, for only that shows which group one belongs to.
-    ///
-    /// Those that no group accounts for go first, and then the smallest.
-    fn pick(&self, mut tasks: Vec<Task>) -> Vec<Task> {
-        tasks.sort_by_cached_key(|Task { failure, .. }| {
-            let is_accounted_for = self.groups.keys().any(|&kind| failure.kind.may_shrink_to(kind));
-            (is_accounted_for, Size::of(&failure.scenario))
-        });
-        let mut counts = BTreeMap::<&str, usize>::new();
-        tasks.retain_mut(|task| {
-            let name = task.failure.kind.name();
-            let count = *counts.entry(name).and_modify(|count| *count += 1).or_default();
-            let is_found = |kind: &FailureKind| {
-                matches!(kind, FailureKind::CompilersOwn(..)) && kind.name() == name
-            };
-            task.is_first = count == 0 && !self.groups.keys().any(is_found);
-            count < SHRUNK
-        });
-        tasks
-    }
-
-    /// Returns whether the failure is worth shrinking.
-    fn count(&mut self, number: u64, failure: &Failure, is_plain_to_see: bool) -> bool {
-        let first = || Group {
-            smallest: failure.clone(),
-            first_case: number,
-            count: 0,
-            rank: None,
-            shrunk: [0; 2],
-        };
-        let group = self.groups.entry(failure.kind).or_insert_with(first);
-        group.count += 1;
-        group.first_case = group.first_case.min(number);
-        let is_wanted = group.shrunk[usize::from(is_plain_to_see)] < SHRUNK
-            && (is_plain_to_see || group.shrunk[1] == 0);
-        group.shrunk[usize::from(is_plain_to_see)] += usize::from(is_wanted);
-        is_wanted
-    }
-
-    fn offer(&mut self, failure: Failure, is_plain_to_see: bool) {
-        let rank = (Reverse(is_plain_to_see), Size::of(&failure.scenario));
-        if let Some(group) = self
-            .groups
-            .get_mut(&failure.kind)
-            .filter(|group| group.rank.is_none_or(|best| rank < best))
-        {
-            (group.smallest, group.rank) = (failure, Some(rank));
-        }
     }
 }
 

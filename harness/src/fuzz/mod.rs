@@ -20,13 +20,15 @@ mod edit;
 mod generate;
 mod grammar;
 mod ingredients;
+mod progress;
 mod reduce;
 mod trial;
 
-pub use self::campaign::{Campaign, Group, Progress, Shard};
+pub use self::campaign::{Campaign, Shard};
 pub use self::coverage::Coverage;
 pub use self::edit::Size;
 pub use self::generate::{Cases, case};
 pub use self::ingredients::Ingredients;
+pub use self::progress::{Group, Progress};
 pub use self::reduce::Reducer;
 pub use self::trial::{Failure, FailureKind};

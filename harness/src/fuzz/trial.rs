@@ -31,6 +31,11 @@ impl FailureKind {
         }
     }
 
+    /// Whether only shrinking shows which group a failure of this kind belongs to.
+    pub(super) fn is_grouped_by_shrinking(self) -> bool {
+        matches!(self, Self::CompilersOwn(..))
+    }
+
     /// Whether a failure of this kind may shrink to one of kind `other`.
     pub(super) fn may_shrink_to(self, other: Self) -> bool {
         match (self, other) {

@@ -43,7 +43,7 @@ const percent = share => (share === Infinity ? '–' : `${Math.round(share * 100
 // The overview
 
 const isCheck = files.some(file => file.verdict)
-const VERDICTS = ['mismatch', 'error', 'unsupported', 'ok']
+const VERDICTS = ['mismatch', 'error', 'unsupported', 'ok', 'skipped']
 /** @param {string} title @param {string} name */
 const pair = (title, name) => ({ title, key: file => file.block[name], text: file => `${file.block[name]} / ${file.full[name]}` })
 const columns = [

@@ -2,7 +2,9 @@
 
 mod calls;
 mod comparisons;
+mod flow;
 mod functions;
+mod members;
 mod vnodes;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,11 +15,11 @@ use blocktree_runtime::Bump;
 use blocktree_runtime::program::{Change, Expr, ExprKind, LogicalOperator, Program, UnaryOperator};
 use serde_json::Value as Json;
 
+use self::flow::{
+    Flow, Followed, Source, either, list_of, literal, own_truth, places_of, single_place,
+};
 use super::condition::{Condition, Guard, Test};
-use super::place::{GIVEN_ATTRS, GIVEN_SLOTS, PlaceId, Places, STATE, Sample, Uses};
-
-/// A value is followed to at most this many sources.
-const MAX_SOURCES: usize = 16;
+use super::place::{PlaceId, Places, STATE, Sample, Uses};
 
 /// All that a template does with its surroundings.
 pub(super) struct Usage<'p> {
@@ -52,45 +54,6 @@ pub(super) struct Interface<'p> {
 /// `None` stands for every name that is computed.
 pub(super) type SlotName<'p> = Option<&'p str>;
 
-/// Where a value may come from.
-#[derive(Clone)]
-enum Source<'p> {
-    Place(PlaceId),
-    Length(PlaceId),
-    /// What `indexOf` gives: below 0 unless the condition holds.
-    Position(Condition),
-    TypeOf(PlaceId),
-    /// The position of a row in its loop.
-    RowIndex,
-    Sample(Sample),
-    List(Rc<Flow<'p>>),
-    Record(Rc<Vec<(&'p str, Flow<'p>)>>),
-    Component(&'p str),
-    Props,
-}
-
-/// All the sources of a value that are known.
-type Flow<'p> = Vec<Source<'p>>;
-
-/// A value, and when it is true if that says more than its sources do.
-#[derive(Default)]
-struct Followed<'p> {
-    flow: Flow<'p>,
-    truth: Option<Condition>,
-}
-
-impl<'p> From<Flow<'p>> for Followed<'p> {
-    fn from(flow: Flow<'p>) -> Self {
-        Self { flow, truth: None }
-    }
-}
-
-impl From<Condition> for Followed<'_> {
-    fn from(truth: Condition) -> Self {
-        Self { flow: Flow::new(), truth: Some(truth) }
-    }
-}
-
 struct Walker<'p> {
     usage: Usage<'p>,
     arena: &'p Bump,
@@ -124,25 +87,6 @@ pub(super) fn infer<'p>(arena: &'p Bump, program: Program<'p>) -> Usage<'p> {
     walker.function(program.module, &[]);
     walker.usage.places.add_details();
     walker.usage
-}
-
-fn literal<'p>(value: impl Into<Json>) -> Flow<'p> {
-    vec![Source::Sample(Sample::Literal(value.into()))]
-}
-
-fn list_of(items: Flow<'_>) -> Flow<'_> {
-    vec![Source::List(items.into())]
-}
-
-fn either<'p>(mut first: Flow<'p>, second: Flow<'p>) -> Flow<'p> {
-    first.extend(second);
-    first.truncate(MAX_SOURCES);
-    first
-}
-
-fn places_of<'f>(flow: &'f Flow<'_>) -> impl Iterator<Item = PlaceId> + 'f {
-    flow.iter()
-        .filter_map(|source| if let Source::Place(place) = source { Some(*place) } else { None })
 }
 
 impl<'p> Walker<'p> {
@@ -327,89 +271,6 @@ impl<'p> Walker<'p> {
         }
     }
 
-    fn context(&mut self, name: &'p str) -> Flow<'p> {
-        let key = match name {
-            "$slots" => GIVEN_SLOTS,
-            "$attrs" => GIVEN_ATTRS,
-            "$props" => return vec![Source::Props],
-            "$parent" | "$root" => {
-                self.usage.needs_parent = true;
-                return vec![Source::Place(STATE)];
-            }
-            _ if blocktree_runtime::is_public_property(name) => return Flow::new(),
-            _ => name,
-        };
-        let place = self.usage.places.key(key);
-        self.usage.places[place].uses |= if key == name { Uses::empty() } else { Uses::OBJECT };
-        self.read(Some(place)).into_iter().collect()
-    }
-
-    fn member(&mut self, object: &Flow<'p>, name: &'p str) -> Flow<'p> {
-        object.iter().fold(Flow::new(), |all, source| {
-            let found = match *source {
-                Source::Place(STATE) => self.context(name),
-                Source::Props => {
-                    self.usage.props.insert(name);
-                    self.context(name)
-                }
-                // A slot is a real function, so nothing in it is invented.
-                Source::Place(place) if self.usage.places.is_slot(place) => Flow::new(),
-                Source::Place(place) if name == "length" => {
-                    self.usage.places[place].uses |= Uses::SEQUENCE;
-                    vec![Source::Length(place)]
-                }
-                Source::Place(place) => {
-                    let member = self.usage.places.member(place, name);
-                    self.read(member).into_iter().collect()
-                }
-                Source::Record(ref fields) => fields
-                    .iter()
-                    .find(|field| field.0 == name)
-                    .map(|field| field.1.clone())
-                    .unwrap_or_default(),
-                _ => Flow::new(),
-            };
-            either(all, found)
-        })
-    }
-
-    /// `object[key]`.
-    fn lookup(&mut self, object: &Flow<'p>, key: &Flow<'p>) -> Flow<'p> {
-        for source in object {
-            match source {
-                Source::Place(container) if self.usage.places[*container].name == GIVEN_SLOTS => {
-                    return self.any_slot(key);
-                }
-                Source::Place(container) => {
-                    self.usage.places[*container].is_indexed = true;
-                    places_of(key).for_each(|key| self.usage.places[key].indexes.push(*container));
-                }
-                Source::Record(fields) => {
-                    fields.iter().for_each(|(name, _)| drop(self.equality(key, &literal(*name))))
-                }
-                Source::List(_) => self.note(key, Uses::NUMBER),
-                _ => {}
-            }
-        }
-        self.items(object)
-    }
-
-    fn items(&mut self, container: &Flow<'p>) -> Flow<'p> {
-        container.iter().fold(Flow::new(), |all, source| match source {
-            Source::Place(place)
-                if *place != STATE && self.usage.places[*place].name != GIVEN_SLOTS =>
-            {
-                let item = self.usage.places.item(*place);
-                either(all, self.read(item).into_iter().collect())
-            }
-            Source::List(items) => either(all, Flow::clone(items)),
-            Source::Record(fields) => {
-                fields.iter().fold(all, |all, (_, field)| either(all, field.clone()))
-            }
-            _ => all,
-        })
-    }
-
     fn logical(
         &mut self,
         operator: LogicalOperator,
@@ -454,20 +315,5 @@ impl<'p> Walker<'p> {
         all = either(all, follow(self, expr));
         self.guard = outer;
         all
-    }
-}
-
-fn single_place(flow: &Flow<'_>) -> Option<PlaceId> {
-    places_of(flow).next().filter(|&place| place != STATE)
-}
-
-/// When a value is true, going by its first source.
-fn own_truth(flow: &Flow<'_>) -> Condition {
-    match flow.first() {
-        Some(&Source::Place(place)) if place != STATE => Condition::Test(place, Test::Truthy),
-        Some(&Source::Length(place)) => {
-            Condition::Test(place, Test::Length(std::cmp::Ordering::Greater, 0.0))
-        }
-        _ => Condition::Unknown,
     }
 }
