@@ -87,6 +87,12 @@ fn rows_keep_their_nodes_although_a_memo_is_left_out() {
 }
 
 #[test]
+fn a_spread_where_a_helper_takes_one_value_is_unsupported() {
+    let report = check(&module("_b('p', null, _s(...[_ctx.text]))"));
+    assert_eq!(report.verdict(), Verdict::Unsupported);
+}
+
+#[test]
 fn valid_code_that_cannot_be_run_is_unsupported_with_its_position() {
     let report = check(&module("_b('p', null, String(class {}))"));
     assert_eq!(report.verdict(), Verdict::Unsupported);

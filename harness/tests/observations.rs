@@ -133,3 +133,11 @@ fn node_of_a_keyed_row() {
         "another row",
     );
 }
+
+#[test]
+fn a_select_that_loses_its_option_chooses_as_a_new_one_does() {
+    let template =
+        r#"<select><option v-for="x in xs" :key="x" :disabled="x === 2">{{ x }}</option></select>"#;
+    let states = r#"[{"xs": [1, 2, 3, 4]}, {"xs": [2, 3, 4]}, {"xs": [2]}, {"xs": [2, 5]}]"#;
+    assert_eq!(Checker::default().check(&parse(template, states)).verdict(), Verdict::Ok);
+}

@@ -58,16 +58,19 @@ impl<'a> App<'a> {
             let props = component.props.iter().map(|name| &*arena.alloc_str(&camelize(name)));
             let props: Vec<&str> =
                 props.filter(|name| !name.starts_with('$') && !is_reserved_prop(name)).collect();
-            let bindings =
-                component.program.names.iter().map(|name| bind(&props, &state_slots, name));
-            arena.alloc(Definition {
+            let definition = arena.alloc(Definition {
                 name: component.name,
-                bindings: arena.alloc_slice_fill_iter(bindings),
+                bindings: &[],
                 props: arena.alloc_slice_copy(&props),
+                sorted_props: Definition::sort_props(arena, &props),
                 emits: component.emits,
                 inherit_attrs: component.inherit_attrs,
                 render: Render::Template { index, program: component.program },
-            })
+            });
+            let names = component.program.names.iter();
+            definition.bindings =
+                arena.alloc_slice_fill_iter(names.map(|name| bind(definition, &state_slots, name)));
+            definition
         };
         let mut registry = Map::with_hasher_in(FxBuildHasher, arena);
         registry.extend(
@@ -105,7 +108,7 @@ impl<'a> App<'a> {
 
     /// What `name` means on the `_ctx` of a component.
     pub(crate) fn binding(&self, definition: &Definition<'a>, name: &'a str) -> Binding<'a> {
-        bind(definition.props, &self.state_slots, name)
+        bind(definition, &self.state_slots, name)
     }
 
     /// The component of this name, or else the name, which then is a tag.
@@ -129,8 +132,12 @@ pub(crate) fn symbol<'a>(helper: Helper) -> Value<'a> {
     }
 }
 
-fn bind<'a>(props: &[&str], state_slots: &Map<'a, usize>, name: &'a str) -> Binding<'a> {
-    if let Some(index) = props.iter().position(|&prop| prop == name) {
+fn bind<'a>(
+    definition: &Definition<'_>,
+    state_slots: &Map<'a, usize>,
+    name: &'a str,
+) -> Binding<'a> {
+    if let Some(index) = definition.prop_index(name) {
         Binding::Prop(index)
     } else if let Some(&slot) = state_slots.get(name).filter(|_| !is_public_property(name)) {
         Binding::State(slot)

@@ -8,11 +8,13 @@ mod slots;
 
 use std::cell::{Cell, OnceCell};
 
+use bumpalo::Bump;
+
 pub(crate) use self::context::Binding;
 pub use self::context::is_public_property;
 pub(crate) use self::reactivity::{Dep, Reactivity, Signal};
 use crate::host::Namespace;
-use crate::js::{Array, Object, ObjectKind, Value, Vm};
+use crate::js::{Array, Object, ObjectKind, SCAN_LIMIT, Value, Vm, same_text};
 use crate::program::Program;
 use crate::renderer::{KeepAliveState, Region, TransitionState};
 use crate::vnode::{VNode, VNodeType};
@@ -22,6 +24,8 @@ pub struct Definition<'a> {
     pub(crate) name: &'a str,
     /// The names of its props, in camel case.
     pub(crate) props: &'a [&'a str],
+    /// If there are many props, their indices in the order of their names.
+    pub(crate) sorted_props: &'a [usize],
     pub(crate) emits: &'a [&'a str],
     pub(crate) inherit_attrs: bool,
     pub(crate) render: Render<'a>,
@@ -47,7 +51,31 @@ static FUNCTIONAL: Definition<'static> =
 
 impl<'a> Definition<'a> {
     pub(crate) const fn built_in(name: &'a str, props: &'a [&'a str], render: Render<'a>) -> Self {
-        Self { name, props, emits: &[], inherit_attrs: true, render, bindings: &[] }
+        Self {
+            name,
+            props,
+            sorted_props: &[],
+            emits: &[],
+            inherit_attrs: true,
+            render,
+            bindings: &[],
+        }
+    }
+
+    /// What [`Definition::sorted_props`] holds for `props`.
+    pub(crate) fn sort_props(arena: &'a Bump, props: &[&str]) -> &'a [usize] {
+        let count = if props.len() > SCAN_LIMIT { props.len() } else { 0 };
+        let indices = arena.alloc_slice_fill_iter(0..count);
+        indices.sort_by_key(|&index| props[index]);
+        indices
+    }
+
+    pub(crate) fn prop_index(&self, name: &str) -> Option<usize> {
+        if self.sorted_props.is_empty() {
+            return self.props.iter().position(|&prop| same_text(prop, name));
+        }
+        let first = self.sorted_props.partition_point(|&index| self.props[index] < name);
+        self.sorted_props.get(first).copied().filter(|&index| self.props[index] == name)
     }
 
     /// The name at an index of [`Program::names`].
@@ -142,14 +170,10 @@ impl<'a> Instance<'a> {
 
     /// The value of a declared prop, without tracking.
     pub(crate) fn prop(&self, name: &str) -> Value<'a> {
-        self.prop_index(name).map(|index| self.props[index].peek()).unwrap_or_default()
+        self.definition.prop_index(name).map(|index| self.props[index].peek()).unwrap_or_default()
     }
 
     pub(crate) fn is_stateful(&self) -> bool {
         !matches!(self.definition.render, Render::Functional)
-    }
-
-    fn prop_index(&self, name: &str) -> Option<usize> {
-        self.definition.props.iter().position(|&prop| crate::js::same_text(prop, name))
     }
 }

@@ -183,9 +183,8 @@ impl<'a> Vm<'a> {
 }
 
 fn declared_prop(instance: &Instance<'_>, key: &str) -> Option<usize> {
-    instance
-        .prop_index(key)
-        .or_else(|| key.contains('-').then(|| instance.prop_index(&camelize(key))).flatten())
+    let find = |name: &str| instance.definition.prop_index(name);
+    find(key).or_else(|| key.contains('-').then(|| find(&camelize(key))).flatten())
 }
 
 /// The props of a vnode whose patch flag promises some.

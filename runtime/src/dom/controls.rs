@@ -38,8 +38,8 @@ pub(super) struct ControlState<'a> {
     /// An input's checkedness, or an option's selectedness.
     is_on: Cell<bool>,
     is_on_is_dirty: Cell<bool>,
-    /// Of a select: whether exactly one option is known to be selected, so that adding others changes nothing.
-    is_settled: Cell<bool>,
+    /// Of a select: the one option that is known to be selected, so that adding others changes nothing.
+    settled_on: Cell<Option<NodeId>>,
     /// The `v-model` that listens to it, with its modifiers, and the function that it assigns through.
     pub model: Cell<Option<(&'a str, Value<'a>)>>,
 }
@@ -150,7 +150,7 @@ impl<'a> Dom<'a> {
                 .filter(|&option| option != element)
                 .for_each(|option| self.turn_off(option));
         }
-        if is_on || was_on || !self.control(select).is_settled.get() {
+        if is_on || was_on || self.control(select).settled_on.get().is_none() {
             self.reset_select(select);
         }
     }
@@ -207,7 +207,7 @@ impl<'a> Dom<'a> {
         select: NodeId,
         is_chosen: impl Fn(&Self, usize, NodeId) -> bool,
     ) {
-        self.control(select).is_settled.set(false);
+        self.control(select).settled_on.set(None);
         for (index, option) in Vec::from_iter(self.options(select)).into_iter().enumerate() {
             let (is_chosen, state) = (is_chosen(self, index, option), self.control(option));
             state.is_on.set(is_chosen);
@@ -219,11 +219,15 @@ impl<'a> Dom<'a> {
     pub(super) fn update_selects_above(&mut self, parent: NodeId, child: NodeId) {
         let mut next = matches!(self.kind(child), NodeKind::Element { .. }).then_some(parent);
         while let Some(above) = next {
-            if self.node(above).control == Control::Select
-                && (!self.control(above).is_settled.get()
-                    || self.subtree(child).any(|node| self.is_on(node)))
-            {
-                self.reset_select(above);
+            if self.node(above).control == Control::Select {
+                match self.control(above).settled_on.get() {
+                    // With no search for another selected option, emptying a select takes linear time.
+                    Some(option) if option == child && self.node(child).parent.is_none() => {
+                        self.settle(above, None)
+                    }
+                    Some(_) if !self.subtree(child).any(|node| self.is_on(node)) => {}
+                    _ => self.reset_select(above),
+                }
             }
             next = self.node(above).parent;
         }
@@ -231,23 +235,27 @@ impl<'a> Dom<'a> {
 
     /// Leaves a single select with its last selected option, or else with the first that can be chosen.
     fn reset_select(&mut self, select: NodeId) {
-        self.control(select).is_settled.set(false);
+        self.control(select).settled_on.set(None);
         if self.has_attribute(select, "multiple") {
             return;
         }
+        let last = self.options(select).filter(|&option| self.is_on(option)).last();
+        self.options(select).for_each(|option| self.turn_off(option));
+        self.settle(select, last);
+    }
+
+    /// Selects `wanted`, or else the first option that can be chosen, in a single select that has none selected.
+    fn settle(&mut self, select: NodeId, wanted: Option<NodeId>) {
         let is_disabled = |node| self.has_attribute(node, "disabled");
         let can_be_chosen = |&option: &NodeId| {
             !self.ancestry(option).take_while(|&node| node != select).any(is_disabled)
         };
         let size =
             self.attribute(select, "size").and_then(|size| size.trim_ascii().parse::<u32>().ok());
-        let chosen = self.options(select).filter(|&option| self.is_on(option)).last();
-        let chosen = chosen.or_else(|| {
+        let chosen = wanted.or_else(|| {
             self.options(select).find(can_be_chosen).filter(|_| size.unwrap_or(1) == 1)
         });
-        let Some(chosen) = chosen else { return };
-        self.options(select).for_each(|option| self.turn_off(option));
-        self.control(chosen).is_on.set(true);
-        self.control(select).is_settled.set(true);
+        chosen.inspect(|&chosen| self.control(chosen).is_on.set(true));
+        self.control(select).settled_on.set(chosen);
     }
 }

@@ -56,7 +56,7 @@ type Entry<'a> = Cell<(&'a str, Value<'a>)>;
 type Index<'a> = hashbrown::HashMap<&'a str, usize, FxBuildHasher, &'a Bump>;
 
 /// Up to this many keys, a scan is quicker than a hash.
-const SCAN_LIMIT: usize = 24;
+pub(crate) const SCAN_LIMIT: usize = 24;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) enum ObjectKind<'a> {
@@ -174,7 +174,7 @@ impl<'a> Object<'a> {
         });
         self.entries.insert(arena, position, (key, value));
         match self.index.get() {
-            Some(index) => index.borrow_mut().extend(self.positions().skip(position)),
+            Some(index) => index.borrow_mut().extend(self.positions(position)),
             None if self.len() > SCAN_LIMIT => self.reindex(arena),
             None => {}
         }
@@ -188,7 +188,7 @@ impl<'a> Object<'a> {
         if let Some(index) = self.index.get() {
             let mut index = index.borrow_mut();
             index.remove(key);
-            index.extend(self.positions().skip(position));
+            index.extend(self.positions(position));
         }
     }
 
@@ -203,14 +203,14 @@ impl<'a> Object<'a> {
         self.index.set(other.index.get());
     }
 
-    fn positions(&self) -> impl Iterator<Item = (&'a str, usize)> {
-        self.keys().zip(0..)
+    fn positions(&self, from: usize) -> impl Iterator<Item = (&'a str, usize)> {
+        self.entries.cells()[from..].iter().map(|entry| entry.get().0).zip(from..)
     }
 
     #[cold]
     fn reindex(&self, arena: &'a Bump) {
         let mut index = Index::with_hasher_in(FxBuildHasher, arena);
-        index.extend(self.positions());
+        index.extend(self.positions(0));
         self.index.set(Some(arena.alloc(RefCell::new(index))));
     }
 }

@@ -184,7 +184,8 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         let falls_through = |key: &str| {
             if instance.is_stateful() {
                 // A component handles the listener of its own `v-model` itself.
-                !is_model_listener(key) || !definition.props.contains(&&key["onUpdate:".len()..])
+                !is_model_listener(key)
+                    || definition.prop_index(&key["onUpdate:".len()..]).is_none()
             } else {
                 matches!(key, "class" | "style") || is_on(key)
             }

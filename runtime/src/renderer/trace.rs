@@ -3,7 +3,7 @@
 use std::ptr;
 
 use blocktree_compiler::shared::{is_on, is_reserved_prop};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::keyed::longest_increasing_subsequence;
 use super::{Place, Renderer};
@@ -112,10 +112,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             let cost = Counters { props_compared: 1, dom_ops: 1, ..Counters::default() };
             self.trace.waste.extend(rewritten.map(|name| waste(Reason::NewHandler(name), cost)));
         }
-        if new.patch_flag.get().has(Flags::FULL_PROPS)
-            && props.unlisted_and_same > 0
-            && cost.props_compared > 0
-        {
+        if props.unlisted_and_same > 0 && cost.props_compared > 0 {
             let props_compared = props.unlisted_and_same.min(cost.props_compared);
             self.trace
                 .waste
@@ -210,7 +207,9 @@ struct PropChanges<'a> {
 impl<'a> PropChanges<'a> {
     fn between(old: &VNode<'a>, new: &VNode<'a>) -> Self {
         let count = |vnode: &VNode| vnode.props.get().map_or(0, Object::len);
+        let compares_all = new.patch_flag.get().has(Flags::FULL_PROPS);
         let mut changes = Self { has_real_change: count(old) != count(new), ..Self::default() };
+        let listed = FxHashSet::from_iter(new.site.dynamic_props.iter().filter(|_| compares_all));
         for (name, value) in new
             .props
             .get()
@@ -220,7 +219,7 @@ impl<'a> PropChanges<'a> {
         {
             let before = old.prop(name);
             if before.same_value(value) {
-                changes.unlisted_and_same += u64::from(!new.site.dynamic_props.contains(&name));
+                changes.unlisted_and_same += u64::from(compares_all && !listed.contains(&name));
             } else if is_alike(before, value) {
                 changes.renewed.push(name);
             } else {

@@ -84,7 +84,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         if !inner.kind.is_comment() {
             self.set_transition(inner, self.hooks(instance, Leave::AtOnce));
         }
-        if let Some(tree) = instance.sub_tree.get().filter(|tree| shows_a_root(tree))
+        if let Some(tree) = instance.sub_tree.get().filter(|tree| transition_root(tree).is_some())
             && let Some(old) =
                 inner_child(tree).filter(|old| !old.kind.is_comment() && !old.is_same_type(inner))
         {
@@ -232,9 +232,9 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     /// Returns whether the removal of `vnode` has to wait for the next child.
     #[inline]
     pub(super) fn delay_leave(&self, vnode: &'a VNode<'a>) -> bool {
-        let hooks = active_hooks(vnode)
-            .filter(|hooks| hooks.leave == Leave::AfterNextEnters && vnode.kind.is_element());
-        hooks
+        active_hooks(vnode)
+            .filter(|hooks| hooks.leave == Leave::AfterNextEnters)
+            .filter(|_| transition_root(vnode).is_some_and(|root| root.kind.is_element()))
             .and_then(|hooks| hooks.owner.transition.get())
             .inspect(|state| state.delayed.set(Some(vnode)))
             .is_some()
@@ -309,15 +309,13 @@ pub(super) fn single_root<'a>(children: &[Cell<Value<'a>>]) -> Option<&'a VNode<
     roots.next()?.filter(|_| roots.next().is_none())
 }
 
-/// Whether `vnode` comes down to one node that is no comment.
-fn shows_a_root<'a>(mut vnode: &'a VNode<'a>) -> bool {
+/// `getTransitionRoot`: the one node that `vnode` comes down to, unless that is a comment.
+fn transition_root<'a>(mut vnode: &'a VNode<'a>) -> Option<&'a VNode<'a>> {
     loop {
-        let inner = match vnode.component.get() {
-            Some(instance) => instance.sub_tree.get(),
-            None if vnode.kind.is_fragment() => single_root(vnode.child_cells()),
-            None => return !vnode.kind.is_comment(),
+        vnode = match vnode.component.get() {
+            Some(instance) => instance.sub_tree.get()?,
+            None if vnode.kind.is_fragment() => single_root(vnode.child_cells())?,
+            None => return Some(vnode).filter(|root| !root.kind.is_comment()),
         };
-        let Some(inner) = inner else { return false };
-        vnode = inner;
     }
 }

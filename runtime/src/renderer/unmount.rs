@@ -100,6 +100,10 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             VNodeType::Static => {
                 self.for_each_static_node(vnode, |this, node| this.remove_node(node, vnode))?
             }
+            // Only with a transition does Vue allow for a fragment that has been removed already.
+            VNodeType::Fragment
+                if vnode.extra(|extras| extras.transition).is_some()
+                    && self.host.parent_node(node_of(vnode.el.get(), vnode)?).is_none() => {}
             VNodeType::Fragment => {
                 let mut node = vnode.el.get();
                 while node != vnode.anchor.get() {
