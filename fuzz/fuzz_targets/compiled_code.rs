@@ -4,7 +4,13 @@
 
 use blocktree::{Checker, Scenario};
 
-const STATES: &str = r#"[{"a": true, "n": 2, "s": "x", "xs": [1, 2]}, {"a": false, "xs": [2, 3, 1]}, {"a": true, "s": "y"}]"#;
+/// It has the names that the cases of `blocktree fuzz` use most, so that their code gets far.
+const STATES: &str = r#"[
+    {"a": true, "b": true, "c": false, "k": 1, "n": 2, "s": "x", "t": "y", "f": {"$function": "f"},
+     "xs": [1, 2], "ys": [3], "rows": [{"id": 1, "label": "x", "on": true}, {"id": 2, "label": "y"}]},
+    {"a": false, "k": 2, "xs": [2, 3, 1], "rows": [{"id": 2, "label": "y"}]},
+    {"a": true, "b": false, "c": true, "n": 0, "s": "y", "ys": []}
+]"#;
 
 libfuzzer_sys::fuzz_target!(|code: &str| {
     let mut scenario =

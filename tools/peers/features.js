@@ -5,22 +5,25 @@ import { root } from '../conformance/compiler/blocktree.js'
 import { bestOf, ms, ratio, secondsOf, table } from './bench.js'
 import { cards, repeat } from './scenarios.js'
 
-const TURNS = 3
-const ADAPTER = `node ${JSON.stringify(join(root, 'tools/adapters/compiler-dom.js'))}`
+const TURNS = 2
+const ADAPTER = `cd ${JSON.stringify(join(root, 'tools'))} && node adapters/compiler-dom.js`
+
+/** The whole corpus would take minutes. @type {<T>(items: T[]) => T[]} */
+const sample = items => items.filter((_, index) => index % 16 === 0)
 
 /** @typedef {import('./bench.js').Bench} Bench */
 
 /** @param {Bench} bench */
 function measureCommands(bench) {
   const middle = bench.templates.map(([text], index) => [text.length, index]).toSorted(([a], [b]) => a - b)[bench.files.length >> 1][1]
-  const scenario = cards(10000)
+  const scenario = cards(5000)
   const inputs = [
     { items: [bench.templates[middle]], paths: [bench.files[middle]] },
-    { items: bench.templates, paths: bench.files },
+    { items: sample(bench.templates), paths: sample(bench.files) },
     { items: [scenario], paths: [bench.write('cards.json', scenario)] },
   ]
   const html = ['--html', bench.write('report.html', '')]
-  const row = table('Each feature: library / command', 'Work', 'The median file of the corpus', 'The corpus', '10,000 cards, 3 updates')
+  const row = table('Each feature: library / command', 'Work', 'The median file of the corpus', `${inputs[1].paths.length} files of it`, '5,000 cards, 3 updates')
   for (const [title, job, flags, library] of /** @type {[string, string, string[], string[]?][]} */ ([
     ['`run`', 'run', [], []],
     ['`check`', 'check', [], []],
@@ -55,12 +58,13 @@ function measureShrinking(bench) {
 
 /** @param {Bench} bench */
 function measureJobs(bench) {
+  const files = sample(bench.files)
   const row = table('Two jobs beside one', 'Command', 'One', 'Two', 'Ratio')
   for (const [title, args] of /** @type {[string, string[]][]} */ ([
     ['`compile` on the corpus', ['compile', ...bench.files]],
-    ['`check` on the corpus', ['check', ...bench.files]],
-    ['`stats` on the corpus', ['stats', ...bench.files]],
-    ['`fuzz --cases 10000`, which shrinks too', ['fuzz', '--cases', '10000']],
+    [`\`check\` on ${files.length} files of it`, ['check', ...files]],
+    ['`stats` on those', ['stats', ...files]],
+    ['`fuzz --cases 5000`, which shrinks too', ['fuzz', '--cases', '5000']],
   ])) {
     const [one, two] = bestOf(TURNS, ...['1', '2'].map(jobs => () => secondsOf(bench.blocktree, [...args, '--json', '--jobs', jobs])))
     row(title, ms(one), ms(two), ratio(one, two))

@@ -11,7 +11,7 @@ const toggled = (template, components) => ({ template, components, states: [{ n:
 
 /** What grows, from which size, and the scenarios of a size. @type {[string, number, (size: number) => object[]][]} */
 const SHAPES = [
-  ['rows', 2000, size => [cards(size)]],
+  ['rows', 1000, size => [cards(size)]],
   ['steps', 200, size => [{ ...CARDS, states: [listStates(10).first, ...Array.from({ length: size }, (_, step) => ({ picked: step % 10 }))] }]],
   ['siblings', 2000, size => [toggled(`<div>${repeat(size, index => `<p :title="n">${index}</p>`)}</div>`)]],
   ['attributes', 2000, size => [toggled(`<p ${repeat(size, index => `:a${index}="n" `)}/>`)]],

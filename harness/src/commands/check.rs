@@ -106,7 +106,7 @@ fn sheet(
     input: &Input,
     report: &Report,
 ) -> Sheet {
-    let mut meter = args.checker.meter();
+    let mut meter = args.checker.meter().brief();
     let (mut stats, _) = stats::measure(&mut meter, subject, input);
     // A scenario that throws cannot be measured, but the steps before can.
     if let Some(finding) = report.findings.first().filter(|_| stats.outlines.is_empty()) {

@@ -39,6 +39,7 @@ pub struct Meter {
     compiler: Compiler,
     programs: Bump,
     pages: Bump,
+    is_brief: bool,
 }
 
 /// What was measured on one input.
@@ -125,6 +126,12 @@ impl Meter {
         meter
     }
 
+    /// Leaves [`Stats::without`] at zero and times each lane only once, which saves over half of the work.
+    #[must_use]
+    pub fn brief(self) -> Self {
+        Self { is_brief: true, ..self }
+    }
+
     /// Measures a scenario's own updates.
     ///
     /// # Errors
@@ -139,7 +146,7 @@ impl Meter {
                 &self.compiler.options,
             )
         });
-        let mut session = Session::new(outlines.collect());
+        let mut session = Session::new(outlines.collect(), self.is_brief);
         session.play(
             &mut Programs::new(&mut self.compiler, &mut self.programs),
             &mut self.pages,
@@ -160,8 +167,8 @@ impl Meter {
         is_ts: bool,
         emits: &Emits,
     ) -> Result<Stats, Vec<Problem>> {
-        let mut session =
-            Session::new(vec![Outline::new(None, template, is_ts, &self.compiler.options)]);
+        let outline = Outline::new(None, template, is_ts, &self.compiler.options);
+        let mut session = Session::new(vec![outline], self.is_brief);
         let mut programs = Programs::new(&mut self.compiler, &mut self.programs);
         for mut scenario in Invention::new(&mut programs, template, is_ts)?.everyday_scenarios() {
             for (name, stand_in) in &mut scenario.components {

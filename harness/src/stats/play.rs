@@ -15,8 +15,8 @@ use crate::check::{States, keep_steps};
 use crate::lanes::{Programs, whole_states};
 use crate::{Lane, Location, Problem, Scenario};
 
-/// A lane that takes this long is timed [`MORE_PLAYS`] more times.
-const LONG_PLAY: Duration = Duration::from_micros(200);
+/// A lane of a scenario that takes this long to mount is timed [`MORE_PLAYS`] more times.
+const LONG_MOUNT: Duration = Duration::from_micros(100);
 const MORE_PLAYS: usize = 2;
 
 /// The measurements of one input so far.
@@ -26,6 +26,7 @@ pub(super) struct Session {
     /// The index among all outlines' nodes, by a node's place and whether it is a list.
     node_indices: FxHashMap<(Location, bool), usize>,
     node_count: usize,
+    is_brief: bool,
 }
 
 /// One scenario, and what it is played with.
@@ -43,7 +44,7 @@ enum Stop {
 }
 
 impl Session {
-    pub fn new(outlines: Vec<Outline>) -> Self {
+    pub fn new(outlines: Vec<Outline>, is_brief: bool) -> Self {
         let nodes = outlines.iter().zip(0..).flat_map(|(outline, template)| {
             outline.nodes.iter().map(move |node| (node.location(template), node.is_list))
         });
@@ -54,6 +55,7 @@ impl Session {
             ledger: Ledger::default(),
             node_indices,
             node_count,
+            is_brief,
         }
     }
 
@@ -92,11 +94,13 @@ impl Session {
         let (mut full, full_steps) = stage.count(Optimizations::empty())?;
         let (mut block, block_steps) = stage.count(Optimizations::all())?;
         let mut without = self.stats.without;
-        for (total, (optimization, _)) in without.iter_mut().zip(OPTIMIZATIONS) {
-            *total += stage.count(Optimizations::all() - optimization)?.0.counters;
+        if !self.is_brief {
+            for (total, (optimization, _)) in without.iter_mut().zip(OPTIMIZATIONS) {
+                *total += stage.count(Optimizations::all() - optimization)?.0.counters;
+            }
+            stage.time_again(Optimizations::empty(), &mut full)?;
+            stage.time_again(Optimizations::all(), &mut block)?;
         }
-        stage.time_again(Optimizations::empty(), &mut full)?;
-        stage.time_again(Optimizations::all(), &mut block)?;
         let (scenario, states) = (stage.scenario, stage.states);
         let mut updates =
             changes(&scenario.states).skip(1).zip(block_steps.into_iter().zip(full_steps));
@@ -160,9 +164,10 @@ impl Stage<'_, '_> {
         Ok((work, updates))
     }
 
-    /// A long first play mostly waits for the system to hand over memory, so the best of some more is taken.
+    /// The first play of a large page mostly waits for the system to hand over memory, so the best of some more is taken.
     fn time_again(&mut self, optimizations: Optimizations, work: &mut Work) -> Result<(), Stop> {
-        let plays = if work.mount + work.update < LONG_PLAY { 0 } else { MORE_PLAYS };
+        let is_large = matches!(self.states, States::Given) && work.mount >= LONG_MOUNT;
+        let plays = if is_large { MORE_PLAYS } else { 0 };
         for _ in 0..plays {
             let (again, _) = self.count(optimizations)?;
             (work.mount, work.update) =

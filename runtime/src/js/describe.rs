@@ -7,7 +7,7 @@ const MAX_DEPTH: usize = 8;
 
 /// A short text that is the same for equal values, whichever lane they come from.
 pub fn describe(value: Value<'_>) -> String {
-    let mut text = String::new();
+    let mut text = String::with_capacity(64);
     write(&mut text, value, 0);
     text
 }
@@ -19,21 +19,33 @@ pub(super) fn write_list<'a>(
     depth: usize,
 ) {
     for (index, value) in values.into_iter().enumerate() {
-        text.push_str(if index > 0 { ", " } else { "" });
+        separate(text, index);
         write(text, value, depth);
     }
 }
 
-fn write(text: &mut String, value: Value<'_>, depth: usize) {
+#[inline]
+fn separate(text: &mut String, index: usize) {
+    if index > 0 {
+        text.push_str(", ");
+    }
+}
+
+fn needs_escapes(text: &str) -> bool {
+    // With no early exit, many bytes are tested at once.
+    text.bytes().fold(false, |found, byte| found | (byte < b' ') | (byte == b'"') | (byte == b'\\'))
+}
+
+pub(super) fn write(text: &mut String, value: Value<'_>, depth: usize) {
     match value {
         Value::Undefined => text.push_str("undefined"),
         Value::Null => text.push_str("null"),
         Value::Boolean(boolean) => text.push_str(if boolean { "true" } else { "false" }),
         Value::Number(number) => text.push_str(ryu_js::Buffer::new().format(number)),
-        Value::String(string)
-            if !string.bytes().any(|byte| byte < b' ' || byte == b'"' || byte == b'\\') =>
-        {
-            text.extend(["\"", string, "\""]);
+        Value::String(string) if !needs_escapes(string) => {
+            text.push('"');
+            text.push_str(string);
+            text.push('"');
         }
         Value::String(string) => text.push_str(&serde_json::Value::from(string).to_string()),
         Value::Object(object)
@@ -54,10 +66,13 @@ fn write(text: &mut String, value: Value<'_>, depth: usize) {
         }
         Value::Object(object) => {
             let mut entries: smallvec::SmallVec<[_; 8]> = object.iter().collect();
-            entries.sort_unstable_by_key(|&(key, _)| key);
+            // The first bytes mostly decide, with no call of `memcmp`.
+            entries.sort_unstable_by_key(|&(key, _)| (key.bytes().next(), key));
             text.push('{');
             for (index, (key, value)) in entries.into_iter().enumerate() {
-                text.extend([if index > 0 { ", " } else { "" }, key, ": "]);
+                separate(text, index);
+                text.push_str(key);
+                text.push_str(": ");
                 write(text, value, depth + 1);
             }
             text.push('}');

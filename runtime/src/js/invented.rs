@@ -1,6 +1,7 @@
 //! The functions that a scenario supplies, as `docs/scenarios.md` defines them.
 
 use std::cell::RefCell;
+use std::fmt::Write;
 
 use bumpalo::Bump;
 use rustc_hash::FxBuildHasher;
@@ -44,25 +45,39 @@ impl<'a> Vm<'a> {
         {
             return self.call(case, Value::Undefined, arguments);
         }
-        let mut text = String::with_capacity(64);
-        describe::write_list(&mut text, arguments.iter().copied(), 0);
+        self.with_buffer(|text| self.invent_result(invented, arguments, text))
+    }
+
+    fn invent_result(
+        &self,
+        invented: &Invented<'a>,
+        arguments: &[Value<'a>],
+        text: &mut String,
+    ) -> Eval<Value<'a>> {
+        describe::write_list(text, arguments.iter().copied(), 0);
         self.check_string_length(text.len())?;
         self.log(format_args!("calls {}({text})", invented.name));
         if let (Some(name), Some(&first)) =
             (invented.properties.get("$by").as_str(), arguments.first())
         {
-            text = describe(first.as_object().and_then(|row| row.own(name)).unwrap_or(first));
+            text.clear();
+            describe::write(
+                text,
+                first.as_object().and_then(|row| row.own(name)).unwrap_or(first),
+                0,
+            );
         }
         let hash = text
             .bytes()
             .fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
         if text.len() > MAX_ARGUMENTS_TEXT {
-            text = format!("#{hash:08x}");
+            text.clear();
+            write!(text, "#{hash:08x}").expect("a String takes any text");
         }
         if let Some(&result) = invented.results.borrow().get(text.as_str()) {
             return Ok(result);
         }
-        let text = self.arena.alloc_str(&text);
+        let text = self.arena.alloc_str(text);
         let result = match invented.returns {
             Some(returns) => self.fill(
                 returns.get((hash >> 16) as usize % returns.len().max(1)).unwrap_or_default(),
@@ -86,7 +101,7 @@ impl<'a> Vm<'a> {
     }
 
     fn fill_text(&self, text: &'a str, arguments: &str) -> &'a str {
-        if text.contains("{args}") {
+        if text.contains('{') && text.contains("{args}") {
             self.arena.alloc_str(&text.replace("{args}", arguments))
         } else {
             text
@@ -133,9 +148,11 @@ impl<'a> Vm<'a> {
 pub(crate) static SHOW: Native = Native { name: "$show", call: Some(show) };
 
 fn show<'a>(vm: &Vm<'a>, _: Value<'a>, arguments: &[Value<'a>]) -> Eval<Value<'a>> {
-    let text = describe(arguments.first().copied().unwrap_or_default());
-    vm.check_string_length(text.len())?;
-    Ok(Value::String(vm.arena.alloc_str(&text)))
+    vm.with_buffer(|text| {
+        describe::write(text, arguments.first().copied().unwrap_or_default(), 0);
+        vm.check_string_length(text.len())?;
+        Ok(Value::String(vm.arena.alloc_str(text)))
+    })
 }
 
 /// `$standIn($attrs)`.

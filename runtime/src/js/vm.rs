@@ -36,6 +36,7 @@ pub struct Vm<'a> {
     pub(crate) step: Cell<u32>,
     pub(super) regexps: CompiledRegExps<'a>,
     pub(crate) stack: Stack,
+    buffer: Cell<String>,
     budget: Budget,
 }
 
@@ -70,6 +71,7 @@ impl<'a> Vm<'a> {
             step: Cell::new(0),
             regexps: RefCell::default(),
             stack: Stack::default(),
+            buffer: Cell::default(),
             budget: Budget::default(),
         }
     }
@@ -187,6 +189,15 @@ impl<'a> Vm<'a> {
         let mut text = bumpalo::collections::String::with_capacity_in(length, self.arena);
         parts.iter().for_each(|part| text.push_str(part));
         Ok(text.into_bump_str())
+    }
+
+    /// Lends an empty string that keeps its memory from call to call.
+    pub(super) fn with_buffer<T>(&self, work: impl FnOnce(&mut String) -> T) -> T {
+        let mut buffer = self.buffer.take();
+        buffer.clear();
+        let result = work(&mut buffer);
+        self.buffer.set(buffer);
+        result
     }
 
     /// A string that lives as long as the page, copied only if it must be.
