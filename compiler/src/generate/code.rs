@@ -6,6 +6,7 @@ use crate::ir::{Cache, CacheReason, Conditional, Expr, Helper, Memo, RenderList,
 use crate::limits::{MAX_INDENTED_BRANCHES, with_stack};
 
 impl Printer<'_> {
+    /// The larger cases are kept out of line, or each string and name would pay for their frame.
     pub(super) fn expression(&mut self, expression: &Expr<'_>) {
         match expression {
             Expr::Null => self.push("null"),

@@ -79,9 +79,9 @@ impl<'a> Parser<'a> {
         let is_v_pre = directive.as_ref().is_some_and(|it| it.kind == DirectiveKind::Pre);
         let name = if is_nameless { "v-" } else { raw_name };
         // Vue compares the name as written with those of the attributes that it has kept.
-        let is_repeated = match !is_nameless && !is_v_pre {
-            true => !self.prop_names.add(name),
-            false => self.prop_names.get(raw_name).is_some(),
+        let is_repeated = match is_nameless || is_v_pre {
+            true => self.prop_names.get(raw_name).is_some(),
+            false => !self.prop_names.add(name),
         };
         if is_repeated {
             self.report(Code::DuplicateAttribute, token.span);
@@ -126,12 +126,6 @@ impl<'a> Parser<'a> {
             self.lexer.error(Code::MissingAttributeValue, value.span.range().end);
         }
         text
-    }
-
-    #[inline(always)]
-    fn decode_value(&self, span: Span) -> &'a str {
-        let text = self.slice(span);
-        if self.has_entities { self.decode(text, htmlize::Context::Attribute) } else { text }
     }
 
     /// The directive whose name, argument and modifiers stand at `span`.

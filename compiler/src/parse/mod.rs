@@ -1,7 +1,9 @@
 //! From text to the template AST.
 
 mod attribute;
+mod children;
 mod element;
+mod entities;
 mod for_expression;
 mod lexer;
 mod raw_text;
@@ -12,6 +14,7 @@ pub use token::{Token, TokenKind};
 
 use smallvec::SmallVec;
 
+use self::children::Child;
 use self::element::OpenElement;
 use self::lexer::Lexer;
 use crate::ast::{Interpolation, Namespace, Node, Prop, Root, Text};
@@ -31,7 +34,9 @@ use crate::{Arena, Code, Diagnostic, List, Options, Span};
 /// assert_eq!(root.diagnostics[0].code, Code::MissingEndTag);
 /// ```
 pub fn parse<'a>(arena: &'a Arena, source: &'a str, options: &'a Options) -> Root<'a> {
-    Parser::new(arena, source, options).run()
+    let mut parser = Parser::new(arena, source, options);
+    parser.has_entities = entities::holds_entity(source);
+    parser.run()
 }
 
 /// The tokens that [`parse`] reads, with what it finds wrong.
@@ -55,20 +60,6 @@ pub(crate) fn parse_blocks<'a>(
     (parser.run(), parser.block_contents.unwrap_or_default())
 }
 
-/// Most ampersands are those of `&&`.
-fn holds_entity(text: &str) -> bool {
-    let starts_entity = |next: &u8| next.is_ascii_alphanumeric() || *next == b'#';
-    memchr::memchr_iter(b'&', text.as_bytes())
-        .any(|at| text.as_bytes().get(at + 1).is_some_and(starts_entity))
-}
-
-/// A child of an element that is still open.
-enum Child<'a> {
-    Node(Node<'a>),
-    /// Whitespace, which is seldom kept, and so is no node yet.
-    Blank(Span),
-}
-
 struct Parser<'a> {
     arena: &'a Arena,
     options: &'a Options,
@@ -84,7 +75,7 @@ struct Parser<'a> {
     prop_names: NameMap<'a, ()>,
     /// How many elements were open when `v-pre` was met.
     v_pre_depth: Option<usize>,
-    /// Few templates have any, and the others need no text searched again.
+    /// It may have any. Few templates do, and the others need no text searched again.
     has_entities: bool,
     open_pre_tags: u32,
     /// The elements that are closed now had no end tag.
@@ -120,7 +111,6 @@ impl<'a> Parser<'a> {
 
     fn run(&mut self) -> Root<'a> {
         let source = self.lexer.source;
-        self.has_entities = self.skims || holds_entity(source);
         self.check_limit(source.len(), MAX_SOURCE_BYTES, "bytes", Span::default());
         while !self.lexer.diagnostics.is_past_limit() {
             if let Some(span) = self.lexer.indentation().filter(|_| !self.skims) {
@@ -215,65 +205,6 @@ impl<'a> Parser<'a> {
             self.lexer.diagnostics.push(error);
         }
         expression
-    }
-
-    fn decode_text(&self, text: &'a str) -> &'a str {
-        if self.has_entities { self.decode(text, htmlize::Context::General) } else { text }
-    }
-
-    #[inline(never)]
-    fn decode(&self, text: &'a str, place: htmlize::Context) -> &'a str {
-        if holds_entity(text) { self.arena.keep(htmlize::unescape_in(text, place)) } else { text }
-    }
-
-    /// Adds to the text node that is being read. Text on both sides of dropped markup is one node.
-    fn push_text(&mut self, piece: &'a str, span: Span) {
-        if let ([], [.., Child::Blank(blank)]) = (&*self.text.0, self.siblings()) {
-            let blank = *blank;
-            self.nodes.pop();
-            self.push_text(self.slice(blank), blank);
-        }
-        let (pieces, whole) = &mut self.text;
-        if span.start < span.end || !self.lexer.is_at_end() {
-            *whole = if pieces.is_empty() { span } else { whole.to(span) };
-            pieces.push(piece);
-        }
-    }
-
-    #[inline]
-    fn push_blank(&mut self, span: Span) {
-        if self.text.0.is_empty() && !matches!(self.siblings(), [.., Child::Blank(_)]) {
-            self.nodes.push(Child::Blank(span));
-        } else {
-            self.push_text(self.slice(span), span);
-        }
-    }
-
-    /// The children so far of the innermost open element.
-    fn siblings(&self) -> &[Child<'a>] {
-        &self.nodes[self.open.last().map_or(0, |open| open.first_child)..]
-    }
-
-    #[inline]
-    fn finish_text(&mut self) {
-        if !self.text.0.is_empty() {
-            self.join_text();
-        }
-    }
-
-    fn join_text(&mut self) {
-        let (pieces, span) = &mut self.text;
-        let content = match **pieces {
-            [only] => only,
-            _ => self.arena.concat(pieces),
-        };
-        pieces.clear();
-        self.nodes.push(Child::Node(Node::Text(self.arena.alloc(Text { content, span: *span }))));
-    }
-
-    fn push_node(&mut self, node: Node<'a>) {
-        self.finish_text();
-        self.nodes.push(Child::Node(node));
     }
 
     /// The namespace of the innermost open element.

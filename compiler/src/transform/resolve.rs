@@ -22,14 +22,11 @@ impl NodeTransform for ResolveExpressions {
         match node {
             Node::Interpolation(it) => it.expression = context.resolve(it.expression),
             Node::Element(element) if context.options.prefixes() => {
-                // A memoised loop has resolved its key, so Vue skips all that has that argument.
                 let has_memo_key = element.analysis.has_list_memo
                     && matches!(element.prop("key"), Some(Prop::Directive(_)));
                 for prop in &mut element.props {
-                    if let Prop::Directive(directive) = prop
-                        && !(has_memo_key && directive.static_argument() == Some("key"))
-                    {
-                        resolve_directive(directive, context);
+                    if let Prop::Directive(directive) = prop {
+                        resolve_directive(directive, has_memo_key, context);
                     }
                 }
             }
@@ -39,10 +36,21 @@ impl NodeTransform for ResolveExpressions {
     }
 }
 
-fn resolve_directive<'a>(directive: &mut &'a Directive<'a>, context: &mut Context<'a>) {
+/// A memoised loop has resolved its key, so with `has_memo_key` Vue skips the value of all that has
+/// that argument.
+fn resolve_directive<'a>(
+    directive: &mut &'a Directive<'a>,
+    has_memo_key: bool,
+    context: &mut Context<'a>,
+) {
     let expression = match (directive.kind, directive.argument) {
         (DirectiveKind::For, _) | (DirectiveKind::On, Some(Argument::Static(_))) => return,
         (DirectiveKind::On, Some(_)) => directive.expression,
+        (_, Some(Argument::Static("key") | Argument::Dynamic(Expression { text: "key", .. })))
+            if has_memo_key =>
+        {
+            directive.expression
+        }
         _ => directive.expression.map(|expression| context.resolve(expression)),
     };
     let name = directive.dynamic_argument().map(|name| context.resolve(name));

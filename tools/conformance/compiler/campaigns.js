@@ -3,6 +3,7 @@ import { compileTexts } from './blocktree.js'
 import { Tally, difference } from './compare.js'
 import { damage, damagedCode } from './random/damage.js'
 import { randomFlags } from './random/flags.js'
+import { pieces } from './random/pieces.js'
 import { Random } from './random/random.js'
 import { Templates } from './random/template.js'
 import { vueCompiler } from './vue.js'
@@ -20,6 +21,7 @@ export const CAMPAIGNS = {
   random: { flags: eitherBuild },
   damaged: { flags: eitherBuild, text: (random, template) => damage(random, template(), template()) },
   javascript: { flags: eitherBuild, text: damagedCode },
+  pieces: { flags: eitherBuild, text: pieces },
   options: { flags: randomFlags },
   ssr: { flags: random => ['--emit', 'ssr', ...(random.chance(0.5) ? randomFlags(random) : eitherBuild(random))] },
 }

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // Looks for differences from Vue beyond the committed report, and prints each one shrunk.
 //
-//   explore.js random|damaged|javascript|options|ssr [COUNT] [SEED]
+//   explore.js random|damaged|javascript|pieces|options|ssr [COUNT] [SEED]
 //   explore.js FOLDER                      its .vue files, under every row of the option matrix
 import { CAMPAIGNS, runCampaign, shrink } from './campaigns.js'
 import { MATRIX, compareCorpus, readCorpus } from './corpus.js'

@@ -11,7 +11,7 @@ import { expectedFixtures } from './fixtures.js'
 import { checkSourceMaps } from './source-maps.js'
 import { version, vueCompiler } from './vue.js'
 
-const COUNTS = { random: 8000, damaged: 4000, javascript: 4000, options: 4000, ssr: 4000 }
+const COUNTS = { random: 8000, damaged: 4000, javascript: 4000, pieces: 4000, options: 4000, ssr: 4000 }
 const SEED = 1
 
 const lines = [`The compiler beside Vue ${version}. \`npm --prefix tools run conformance:compiler -- --update\` writes this file.`]
