@@ -52,7 +52,11 @@ pub(crate) struct Unit<'s> {
 impl<'p> Programs<'p> {
     pub fn new(compiler: &'p mut Compiler, arena: &'p mut Bump) -> Self {
         arena.reset();
-        Self { compiler, arena, compiled: FxHashMap::default() }
+        Self {
+            compiler,
+            arena,
+            compiled: FxHashMap::with_capacity_and_hasher(8, Default::default()),
+        }
     }
 
     pub fn compile(

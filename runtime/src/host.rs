@@ -6,6 +6,9 @@ use crate::Eval;
 use crate::js::{Object, Value, Vm};
 use crate::vnode::DirectiveBinding;
 
+/// For how many nodes a page makes room at its start.
+pub(crate) const FIRST_NODES: usize = 64;
+
 /// A DOM node. A host numbers its nodes densely, in the order of their creation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct NodeId(NonZeroU32);

@@ -188,15 +188,6 @@ impl<'a> Children<'a> {
         }
     }
 
-    /// `===`.
-    #[inline(always)]
-    pub fn is_same(self, other: Self) -> bool {
-        match (self, other) {
-            (Self::Text(a), Self::Text(b)) => crate::js::same_text(a, b),
-            _ => self.value() == other.value(),
-        }
-    }
-
     pub fn text(self) -> &'a str {
         if let Self::Text(text) = self { text } else { "" }
     }
@@ -229,6 +220,21 @@ impl<'a> VNode<'a> {
             (a, b) => std::mem::discriminant(&a) == std::mem::discriminant(&b),
         };
         same_type && self.key.strict_equals(other.key)
+    }
+
+    /// Whether the children are `===`.
+    #[inline(always)]
+    pub(crate) fn has_same_children(&self, other: &Self) -> bool {
+        if let (Children::Text(a), Children::Text(b)) = (self.children.get(), other.children.get())
+        {
+            return crate::js::same_text(a, b);
+        }
+        self.has_identical_children(other)
+    }
+
+    #[cold]
+    fn has_identical_children(&self, other: &Self) -> bool {
+        self.children.get().value() == other.children.get().value()
     }
 
     pub(crate) fn has_key(&self) -> bool {

@@ -26,10 +26,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::controls::{Control, ControlState};
 pub use self::observe::Observed;
-use crate::js::{Object, Value, Vm};
+use crate::host::FIRST_NODES;
+use crate::js::{List, Object, Value, Vm};
 use crate::program::Helper;
 use crate::vnode::DirectiveBinding;
 use crate::{DirectiveHook, DirectiveTarget, Eval, Host, Namespace, NodeId};
+
+const CONTAINERS: [&str; 3] = ["#app", "#a", "#b"];
 
 /// A document: a body that holds the app's container and the Teleport targets.
 pub struct Dom<'a> {
@@ -90,7 +93,7 @@ struct Extras<'a> {
 impl<'a> Dom<'a> {
     /// A document with `#app`, `#a`, `#b`, and one more `div` for each `#id` or `.class` in `extra_targets`.
     pub fn new(arena: &'a Bump, extra_targets: &[&'a str]) -> Self {
-        let nodes = Vec::with_capacity(64);
+        let nodes = Vec::with_capacity(FIRST_NODES);
         let mut dom = Self {
             arena,
             nodes,
@@ -100,19 +103,19 @@ impl<'a> Dom<'a> {
             has_groups: false,
         };
         let body = dom.add_element("body", Namespace::Html);
-        for &target in ["#app", "#a", "#b"].iter().chain(extra_targets) {
-            if !dom.ids.insert(target) {
-                continue;
-            }
+        let mut seen = FxHashSet::default();
+        let is_new = |&target: &&'a str| !CONTAINERS.contains(&target) && seen.insert(target);
+        for target in CONTAINERS.into_iter().chain(extra_targets.iter().copied().filter(is_new)) {
+            let (name, value) = match target.strip_prefix('#') {
+                Some(id) => ("id", id),
+                None => ("class", target.trim_start_matches('.')),
+            };
             let container = dom.add_element("div", Namespace::Html);
-            match target.strip_prefix('#') {
-                Some(id) => dom.set_attribute(container, "id", id),
-                None => dom.set_attribute(container, "class", target.trim_start_matches('.')),
-            }
-            dom.attach(container, body, None);
+            let attributes = List::from_slice(arena, &[(name, Value::String(value))]);
+            dom.node_mut(container).attributes = Some(Object::from_entries(arena, attributes));
+            dom.link(container, body, None);
             dom.container_count += 1;
         }
-        dom.ids.clear();
         dom
     }
 

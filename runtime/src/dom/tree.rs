@@ -47,6 +47,7 @@ impl<'a> Dom<'a> {
         let makes_cycle = |child| {
             child == parent
                 || (self.first_child(child).is_some()
+                    && self.parent_node(child) != Some(parent)
                     && self.ancestry(parent).any(|above| above == child))
         };
         if !matches!(self.kind(parent), NodeKind::Element { .. }) {

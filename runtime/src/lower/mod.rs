@@ -8,6 +8,7 @@ mod statements;
 
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 pub use self::compiled::lower_compiled;
 use crate::program::{
@@ -145,10 +146,9 @@ impl<'a> Lowerer<'a> {
             ExprKind::String(name) if !name.starts_with(|c: char| c.is_ascii_digit()) => Some(name),
             _ => None,
         };
-        let fields: Vec<_> =
+        let fields: SmallVec<[_; 4]> =
             entries.iter().map_while(|&(key, value)| Some((name(key)?, value))).collect();
-        let mut names: smallvec::SmallVec<[&str; 16]> =
-            fields.iter().map(|&(name, _)| name).collect();
+        let mut names: SmallVec<[&str; 16]> = fields.iter().map(|&(name, _)| name).collect();
         names.sort_unstable();
         names.dedup();
         self.expr(if names.contains(&"__proto__") {

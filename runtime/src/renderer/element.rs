@@ -1,5 +1,7 @@
 //! Mounts and patches elements.
 
+use std::hint::cold_path;
+
 use blocktree_compiler::shared::{is_model_listener, is_reserved_prop};
 
 use super::{PatchPaths, Place, PostJob, Renderer, node_of};
@@ -7,7 +9,7 @@ use crate::counters::count;
 use crate::host::{DirectiveHook, DirectiveTarget, Host, Namespace, NodeId};
 use crate::js::{Object, Value};
 use crate::program::Helper;
-use crate::vnode::{Children, DirectiveBinding, Flags, PatchFlag, VNode};
+use crate::vnode::{Children, DirectiveBinding, Flags, PatchFlag, VNode, VNodeType};
 use crate::{Eval, Failure, IncidentKind};
 
 impl<'a, H: Host<'a>> Renderer<'a, H> {
@@ -24,14 +26,13 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             "math" => Namespace::MathMl,
             _ => place.namespace,
         };
-        let place = Place { namespace, ..*place };
         if self.observer.is_on && new.props.get().is_some_and(has_two_writers) {
             let node = old.map_or(Some(NodeId::new(self.host.node_count())), |old| old.el.get());
             self.vm.report(IncidentKind::TwoWriters, new.site.location, node);
         }
         match old {
-            None => self.mount_element(new, tag, place),
-            Some(old) => self.patch_element(old, new, tag, place),
+            None => self.mount_element(new, tag, Place { namespace, ..*place }),
+            Some(old) => self.patch_element(old, new, namespace, place),
         }
     }
 
@@ -44,7 +45,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         match vnode.children.get() {
             Children::Text(text) => self.set_element_text(el, text, vnode)?,
             Children::Array(children) => {
-                self.mount_children(children.cells(), children_place(vnode, tag, place))?
+                self.mount_children(children.cells(), children_place(vnode, place))?
             }
             _ => {}
         }
@@ -73,8 +74,8 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         &mut self,
         old: &'a VNode<'a>,
         new: &'a VNode<'a>,
-        tag: &'a str,
-        place: Place<'a>,
+        namespace: Namespace,
+        place: &Place<'a>,
     ) -> Eval<()> {
         new.el.set(old.el.get());
         let mut flag = new.patch_flag.get();
@@ -89,17 +90,19 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             (Some(old), Some(new)) if old.vnodes.len() == new.vnodes.len() => Some((old, new)),
             // These cannot be the same block, so no hint holds.
             _ => {
+                cold_path();
                 self.paths |= PatchPaths::UNEQUAL_BLOCKS;
                 (flag, optimized) = (PatchFlag::default(), false);
                 None
             }
         };
         if drops_content(old, new) {
+            cold_path();
             self.paths |= PatchPaths::DROP_CONTENT;
             self.set_element_text(new.el.get(), "", new)?;
         }
         if blocks.is_some() || !optimized {
-            let inside = children_place(new, tag, place);
+            let inside = children_place(new, Place { namespace, ..*place });
             match blocks {
                 Some((old, new)) => self.patch_block_children(old, new, inside)?,
                 None => self.patch_children(old, new, inside.optimized(false))?,
@@ -108,10 +111,10 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
 
         if flag.0 > 0 {
             self.paths |= PatchPaths::FLAGGED_PROPS;
-            self.patch_by_flag(old, new, flag, place.namespace)?;
+            self.patch_by_flag(old, new, flag, namespace)?;
         } else if !optimized && blocks.is_none() {
             self.paths |= PatchPaths::ALL_PROPS;
-            self.patch_all_props(old, new, place.namespace)?;
+            self.patch_all_props(old, new, namespace)?;
         }
         self.queue_directives(new, Some(old), DirectiveHook::Updated);
         Ok(())
@@ -127,21 +130,10 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     ) -> Eval<()> {
         if flag.has(Flags::FULL_PROPS) {
             self.patch_all_props(old, new, namespace)?;
-        } else {
-            if flag.has(Flags::CLASS) {
-                let (previous, next) = (old.fixed_prop("class"), new.fixed_prop("class"));
-                self.patch_if_changed(new, "class", previous, next, namespace)?;
-            }
-            if flag.has(Flags::STYLE) {
-                count(&self.vm.counters.props_compared);
-                let (previous, next) = (old.fixed_prop("style"), new.fixed_prop("style"));
-                self.patch_prop(new, "style", previous, next, namespace)?;
-            }
-            if flag.has(Flags::PROPS) {
-                self.patch_dynamic_props(old, new, namespace)?;
-            }
+        } else if flag.has(Flags::CLASS | Flags::STYLE | Flags::PROPS) {
+            self.patch_flagged_props(old, new, flag, namespace)?;
         }
-        if flag.has(Flags::TEXT) && !old.children.get().is_same(new.children.get()) {
+        if flag.has(Flags::TEXT) && !old.has_same_children(new) {
             let text = match new.children.get() {
                 Children::Array(_) | Children::Slots(_) => {
                     self.vm.to_string(new.children.get().value())?
@@ -154,14 +146,26 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     }
 
     #[inline(never)]
-    fn patch_dynamic_props(
+    fn patch_flagged_props(
         &mut self,
         old: &VNode<'a>,
         new: &VNode<'a>,
+        flag: PatchFlag,
         namespace: Namespace,
     ) -> Eval<()> {
-        for &key in new.site.dynamic_props {
-            self.patch_if_changed(new, key, old.prop(key), new.prop(key), namespace)?;
+        if flag.has(Flags::CLASS) {
+            let (previous, next) = (old.fixed_prop("class"), new.fixed_prop("class"));
+            self.patch_if_changed(new, "class", previous, next, namespace)?;
+        }
+        if flag.has(Flags::STYLE) {
+            count(&self.vm.counters.props_compared);
+            let (previous, next) = (old.fixed_prop("style"), new.fixed_prop("style"));
+            self.patch_prop(new, "style", previous, next, namespace)?;
+        }
+        if flag.has(Flags::PROPS) {
+            for &key in new.site.dynamic_props {
+                self.patch_if_changed(new, key, old.prop(key), new.prop(key), namespace)?;
+            }
         }
         Ok(())
     }
@@ -248,6 +252,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         hook: DirectiveHook,
     ) {
         if vnode.extra(|extras| extras.directives).is_some() {
+            cold_path();
             self.post_jobs.push(PostJob::Directives { vnode, previous, hook });
         }
     }
@@ -260,7 +265,10 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         hook: DirectiveHook,
     ) -> Eval<()> {
         match vnode.extra(|extras| extras.directives) {
-            Some(bindings) => self.invoke_bindings(bindings, vnode, previous, hook),
+            Some(bindings) => {
+                cold_path();
+                self.invoke_bindings(bindings, vnode, previous, hook)
+            }
             None => Ok(()),
         }
     }
@@ -340,12 +348,12 @@ fn drops_prop<'a>(old: &VNode<'a>, new: &VNode<'a>, key: &str) -> bool {
 }
 
 #[inline(always)]
-fn children_place<'a>(vnode: &VNode<'a>, tag: &str, place: Place<'a>) -> Place<'a> {
+fn children_place<'a>(vnode: &VNode<'a>, place: Place<'a>) -> Place<'a> {
     let holds_html = match place.namespace {
         Namespace::Html => true,
-        Namespace::Svg => tag == "foreignObject",
+        Namespace::Svg => matches!(vnode.kind, VNodeType::Element("foreignObject")),
         Namespace::MathMl => {
-            tag == "annotation-xml"
+            matches!(vnode.kind, VNodeType::Element("annotation-xml"))
                 && vnode.prop("encoding").as_str().is_some_and(|text| text.contains("html"))
         }
     };

@@ -23,6 +23,7 @@ mod transition;
 mod unmount;
 
 use std::cell::Cell;
+use std::hint::cold_path;
 use std::ptr;
 
 use rustc_hash::FxHashMap;
@@ -177,6 +178,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             }
             count(&self.vm.counters.visited);
             if !previous.is_same_type(new) {
+                cold_path();
                 self.paths |= PatchPaths::REPLACE;
                 after_replaced = place.before(self.next_host_node(previous)?);
                 self.unmount(previous, place.parent, true, false)?;
@@ -184,6 +186,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             }
         }
         if new.patch_flag.get() == PatchFlag::BAIL {
+            cold_path();
             self.paths |= PatchPaths::BAIL;
             without_hints = place.optimized(false);
             place = &without_hints;
@@ -207,6 +210,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         let has_extras =
             new.extras.get().is_some() || old.is_some_and(|old| old.extras.get().is_some());
         if has_extras {
+            cold_path();
             self.process_observed(old, new, *place)
         } else {
             self.process(old, new, place)

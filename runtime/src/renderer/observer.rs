@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::moves::instance_of;
 use super::{Place, Region, Renderer, innermost};
 use crate::component::Instance;
-use crate::host::{DirectiveHook, Host, NodeId};
+use crate::host::{DirectiveHook, FIRST_NODES, Host, NodeId};
 use crate::js::Value;
 use crate::vnode::{DirectiveBinding, VNode, VNodeType};
 use crate::{Eval, Location};
@@ -83,7 +83,7 @@ impl<'a> Observer<'a> {
         Self {
             is_on,
             region: None,
-            marks: Vec::new(),
+            marks: Vec::with_capacity(if is_on { FIRST_NODES } else { 0 }),
             holders: Vec::new(),
             instances: Vec::new(),
             named_refs: FxHashMap::default(),
