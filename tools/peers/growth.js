@@ -24,6 +24,9 @@ const SHAPES = [
   ['files', 100, size => Array.from({ length: size }, () => cards(10))],
 ]
 
+/** Each is repeated to make a template of 10 MB. */
+const PIECES = ['<li class="row" :title="item.name" @click="pick(item)">{{ item.name }} <b>x</b></li>', '<p>{{ a }}</p>', '<A>b</A>']
+
 /** Templates that are past a limit. */
 const HOSTILE = [
   '<p v-for="i in 1e10">{{ i }}</p>',
@@ -56,9 +59,14 @@ export function measure(bench) {
     row(`${small.toLocaleString('en')} ${name}`, ...cells)
   }
 
-  const refusal = table('Refusing at a limit', '`check` on', 'Time', 'Peak')
-  for (const template of HOSTILE) {
-    const [[seconds, peak]] = costs(['check', bench.write('hostile.html', template)])
-    refusal(`\`${template}\``, ms(seconds), `${peak.toFixed(0)} MiB`)
+  /** @type {(title: string, command: string, texts: string[], expand: (text: string) => string) => void} */
+  const list = (title, command, texts, expand) => {
+    const line = table(title, `\`${command}\` on`, 'Time', 'Peak')
+    for (const text of texts) {
+      const [[seconds, peak]] = costs([command, bench.write('template.html', expand(text))])
+      line(`\`${text}\``, ms(seconds), `${peak.toFixed(0)} MiB`)
+    }
   }
+  list('10 MB of one piece', 'compile', PIECES, piece => piece.repeat(1e7 / piece.length))
+  list('Refusing at a limit', 'check', HOSTILE, template => template)
 }
