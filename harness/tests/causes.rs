@@ -56,12 +56,14 @@ fn a_fault_keeps_its_name_when_it_shows_in_another_way() {
 
 #[test]
 fn a_component_that_is_patched_into_a_memo_takes_its_children_along() {
-    let report = Checker::default().check(&scenario(json!({
-        "template": "<Box v-if='a' :key='1'/><Box v-else v-memo='[1]'/>",
-        "components": { "Box": { "template": "<i><Leaf/></i>" }, "Leaf": { "template": "x" } },
-        "states": [{ "a": true }, { "a": false }],
-    })));
-    assert_eq!(report.verdict(), Verdict::Ok);
+    for content in ["<i><Leaf/></i>", "<Teleport to='#a'>x</Teleport>"] {
+        let report = Checker::default().check(&scenario(json!({
+            "template": "<Box v-if='a' :key='1'/><Box v-else v-memo='[1]'/><b/>",
+            "components": { "Box": { "template": content }, "Leaf": { "template": "x" } },
+            "states": [{ "a": true }, { "a": false }, {}],
+        })));
+        assert_eq!(report.verdict(), Verdict::Ok, "{content}");
+    }
 }
 
 #[test]

@@ -32,11 +32,11 @@ pub(super) fn push_children<'a>(
 ) {
     let dom = page.dom();
     let outer = page.mark(parent).region.map(std::ptr::from_ref);
-    // The ranges to go on with: the next node, the end, and the target.
+    // The ranges to go on with: the next node, the end, the target, and the region of the Teleport.
     let mut suspended = Vec::new();
-    let mut range = (dom.first_child(parent), None, None);
+    let mut range = (dom.first_child(parent), None, None, None);
     loop {
-        let (next, end, target) = range;
+        let (next, end, target, around) = range;
         let Some(node) = next.filter(|_| next != end && *unvisited > 0) else {
             let Some(outer_range) = suspended.pop() else { return };
             range = outer_range;
@@ -45,12 +45,13 @@ pub(super) fn push_children<'a>(
         range.0 = dom.next_sibling(page.teleported_until(node).unwrap_or(node));
         *unvisited -= 1;
         let mark = page.mark(node);
-        let region = mark.region.filter(|&region| Some(std::ptr::from_ref(region)) != outer);
+        let region =
+            mark.region.or(around).filter(|&region| Some(std::ptr::from_ref(region)) != outer);
         siblings.push(Sibling { node, kind: dom.kind(node), target, region });
         if let Some((start, end)) = mark.teleported {
             suspended.push(std::mem::replace(
                 &mut range,
-                (dom.next_sibling(start), Some(end), dom.parent_node(start)),
+                (dom.next_sibling(start), Some(end), dom.parent_node(start), region),
             ));
         }
     }
