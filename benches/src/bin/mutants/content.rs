@@ -32,7 +32,6 @@ impl<'a> Content<'a> {
         content.count(children, 0);
         content.has_structure = has_structure(children);
         let mut variables = around.variables.clone();
-        variables.retain(|name| !around.fixed.contains(name));
         if let Expr::Slots(slots) = children {
             content.has_dynamic_slots = !slots.dynamic.is_empty()
                 || slots.fixed.iter().any(|slot| slot.name.as_static().is_none());
@@ -54,6 +53,7 @@ impl<'a> Content<'a> {
         });
         content.needs_unmount |= content.has_outlet;
         content.reads_anything |= !content.captured.is_empty() || content.has_outlet;
+        content.captured.retain(|name| !around.fixed.contains(name));
         content
     }
 
@@ -104,7 +104,7 @@ fn keeps_needed_nodes(children: &mut Expr<'_>, parent_has_node: bool) -> bool {
     let Expr::Array(children) = children else { return true };
     let mut follows_branch = false;
     children.iter_mut().all(|child| {
-        let has_node = is_collected(child) || matches!(child, Expr::Cache(_));
+        let has_node = is_collected(child);
         let is_anchor =
             std::mem::replace(&mut follows_branch, matches!(child, Expr::Conditional(_)));
         (has_node || !is_anchor)

@@ -10,7 +10,7 @@ use crate::code::{fixed_by_key, is_made_anew, locals, reads_only};
 use crate::content::{Content, has_structure};
 use crate::mutation::{Change, dynamic_props, prop, written_props};
 use crate::surroundings::{
-    Role, Surroundings, has_fixed_tag, is_always_component, is_flagged, key_of,
+    Role, Surroundings, has_fixed_tag, is_always_component, is_flagged, key_of, position_of,
 };
 
 const DIFFED: &str =
@@ -149,7 +149,10 @@ fn dropped_flag(
             Some("the fragment's children are diffed instead, which reaches all that is dynamic")
         }
         PatchFlags::NEED_PATCH
-            if around.is_diffed || call.is_block || call.tag.is_component() || !is_last_flag =>
+            if around.is_diffed
+                || call.is_block
+                || is_always_component(call)
+                || !(call.patch_flag.bits() - flag - PatchFlags::NEED_HYDRATION).is_empty() =>
         {
             Some("NEED_PATCH only gets a vnode visited, and this one is visited anyway")
         }
@@ -222,10 +225,12 @@ fn unblocked<'a>(
     around: &Surroundings<'a>,
 ) -> Option<&'static str> {
     let sets_namespace = matches!(call.tag, Tag::Element("svg" | "math" | "foreignObject"));
+    let has_own_key =
+        prop(call, hoists, "key").is_some_and(|key| !matches!(key, Expr::BranchKey(_)));
     // A fragment's content is now patched twice, once by the block around it and once by the fragment.
     let can_be_collected = match (&call.tag, &mut call.children) {
         (Tag::Fragment, Some(Expr::RenderList(list))) => {
-            let own = Vec::from_iter(list.aliases[1].map(|position| position.text));
+            let own = Vec::from_iter(position_of(list));
             let keeps_keys = key_of(&list.body, hoists)
                 .is_none_or(|key| matches!(key, Expr::User(key) if reads_only(key, &own)));
             match &mut list.body {
@@ -237,13 +242,13 @@ fn unblocked<'a>(
                 _ => false,
             }
         }
-        (Tag::Fragment, _) => !content.has_structure,
-        (Tag::Element(_), _) => {
-            around.role == Role::Branch && !(sets_namespace && content.has_structure)
-        }
+        (Tag::Fragment, _) => !content.has_structure && !has_own_key,
+        (Tag::Element(_), _) => around.role == Role::Branch && !sets_namespace && !has_own_key,
         (Tag::Component(_), _) => false,
     };
-    let is_tracked = call.tag.is_component() || is_flagged(call);
+    // As an element, a dynamic component collects what its slot renders.
+    let has_hidden_content = !has_fixed_tag(call) && call.children.is_some();
+    let is_tracked = is_always_component(call) || (is_flagged(call) && !has_hidden_content);
     match around.role {
         _ if around.is_diffed => Some(DIFFED),
         Role::Root => Some("a root that is no block is diffed in full"),
@@ -258,9 +263,9 @@ fn unblocked<'a>(
         Role::Branch | Role::Child if is_tracked && content.dynamic_count == 0 => {
             Some("its flag gets it collected, and its own block is empty")
         }
-        Role::Child if sets_namespace && !content.has_structure => Some(
-            "only the namespace of new children depends on it, and it has no `v-if` or `v-for`",
-        ),
+        Role::Child if sets_namespace && content.dynamic_count == 0 => {
+            Some("it is a block only for its namespace, and nothing in it changes")
+        }
         Role::Branch | Role::Child
             if is_tracked && can_be_collected && around.block_can_be_diffed =>
         {
@@ -305,7 +310,7 @@ fn stays_in_place<'a>(
     hoists: &[Expr<'a>],
     around: &Surroundings<'a>,
 ) -> bool {
-    let own = Vec::from_iter(list.aliases[1].map(|position| position.text));
+    let own = Vec::from_iter(position_of(list));
     key_of(&list.body, hoists).is_none_or(|key| {
         matches!(key, Expr::User(key) if reads_only(key, &[&around.positions[..], &own].concat())
             || fixed_by_key(key, &own).iter().any(|fixed| own.contains(fixed)))

@@ -1,6 +1,8 @@
 //! Works out from the IR how Vue's renderer reaches each vnode.
 
-use blocktree_compiler::ir::{CacheReason, Expr, Helper, PatchFlags, SlotFlag, Tag, VNodeCall};
+use blocktree_compiler::ir::{
+    CacheReason, Expr, Helper, PatchFlags, RenderList, SlotFlag, Tag, VNodeCall,
+};
 
 use crate::code::{fixed_by_key, names_a_component};
 use crate::content::can_be_diffed;
@@ -76,9 +78,9 @@ fn inside<'a>(
             it.loop_variables.extend(&names);
             it.variables.extend(names);
             if matches!(&list.body, Expr::VNode(row) if prop(row, hoists, "key").is_none()) {
-                it.fixed.extend(list.aliases[1].map(|position| position.text));
+                it.fixed.extend(position_of(list));
             }
-            it.positions.extend(list.aliases[1].map(|position| position.text));
+            it.positions.extend(position_of(list));
             it.role = Role::Row;
             it.is_mounted_plain &= it.is_diffed;
         }
@@ -137,6 +139,16 @@ pub fn is_flagged(call: &VNodeCall<'_>) -> bool {
 
 pub fn has_fixed_tag(call: &VNodeCall<'_>) -> bool {
     !matches!(call.tag, Tag::Component(Expr::Call(_)))
+}
+
+/// The variable that holds a row's position. Over an object the second one holds a key, so its name has to tell.
+pub fn position_of<'a>(list: &RenderList<'a>) -> Option<&'a str> {
+    let is_index = |name: &&str| {
+        let name = name.to_lowercase();
+        name.contains("index") || name.ends_with("idx") || matches!(&*name, "i" | "j")
+    };
+    let [_, second, third] = list.aliases.map(|alias| alias.map(|alias| alias.text));
+    third.or(second.filter(is_index))
 }
 
 /// The key that the author gave a row.
