@@ -118,6 +118,8 @@ fn each_kind_of_prop_changes() {
     let templates = [
         "<p><img title :width='width'></p>",
         "<p><label title :disabled='isOff'/></p>",
+        "<p><input title :disabled='state'>{{ state }}</p>",
+        "<p><Card title v-bind='$props'/></p>",
         "<p><input title type='date' v-model='day'></p>",
         "<p><input title type='range' v-model='size'></p>",
         "<p><Slider title :values='values'/>{{ values[0] }}</p>",

@@ -161,7 +161,8 @@ fn kind_of(places: &Places<'_>, place: &Place<'_>) -> Kind {
         }
         () if has(Uses::LOOPED) && has(Uses::LIST | Uses::SEQUENCE) => Kind::List,
         () if has(Uses::LOOPED) => {
-            if has_members || has(Uses::OBJECT) {
+            // `typeof` calls an array an object too.
+            if has_members || (has(Uses::OBJECT) && !has(Uses::MIXED)) {
                 Kind::Dictionary
             } else {
                 Kind::List
@@ -300,7 +301,7 @@ fn other_types(kind: Kind, place: &Place<'_>) -> impl Iterator<Item = Variant> {
     let is_text = has(Uses::TEXT) || (kind != Kind::Text && !has(Uses::TAG));
     let others = [
         (has(Uses::LIST), Variant::List(ROWS[0])),
-        (is_object || has(Uses::TAG), Variant::Object),
+        ((is_object && !has(Uses::LOOPED)) || has(Uses::TAG), Variant::Object),
         (has(Uses::NUMBER), Variant::RowNumber),
         (is_text, Variant::Text('a')),
         (is_text, Variant::Text('b')),

@@ -16,8 +16,8 @@ use crate::invent::values::number;
 
 /// The slot that the parent gives for an outlet whose name is computed.
 const ANY_SLOT: &str = "extra";
-
-const CONTROLS: [&str; 5] = ["button", "input", "option", "select", "textarea"];
+/// The prop that the template is given if it spreads `$props`.
+const ANY_PROP: &str = "extraProp";
 
 /// What the props that are being followed belong to.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -126,6 +126,10 @@ impl<'p> Walker<'p> {
 
     fn spread_with(&mut self, object: &'p Expr<'p>, name: &'p str, uses: Uses) {
         let mut object = self.used(object, Uses::OBJECT | Uses::SHOWN);
+        if object.iter().any(|source| matches!(source, Source::Props)) {
+            let prop = self.member(&vec![Source::Props], ANY_PROP);
+            self.note(&prop, Uses::SHOWN);
+        }
         object.retain(|source| matches!(*source, Source::Place(place) if place != STATE && self.usage.places[place].name != GIVEN_SLOTS));
         let member = self.member(&object, name);
         self.note(&member, uses);
@@ -151,11 +155,11 @@ impl<'p> Walker<'p> {
             | ("value" | "min" | "max", Owner::Element("progress" | "meter" | "li")) => {
                 Uses::NUMBER
             }
-            (_, Owner::Element(tag))
+            (_, Owner::Element(_))
                 if is_boolean_attr(name) || matches!(name, "hidden" | "indeterminate") =>
             {
-                // Where the element has no such property, only `null` takes the attribute away.
-                if CONTROLS.contains(&tag) { Uses::TESTED } else { Uses::TESTED | Uses::OPTIONAL }
+                // An empty text counts as on, and so does `false` where the element has no such property.
+                Uses::TESTED | Uses::OPTIONAL
             }
             _ if is_on(name) => {
                 self.listeners.push(name);
