@@ -194,6 +194,18 @@ fn what_no_user_can_see_is_no_finding() {
 }
 
 #[test]
+fn options_computed_targets_and_keys_of_text_are_supplied() {
+    for template in [
+        "<u>{{ $options.labels.close }}</u>",
+        "<Teleport v-for='tab in tabs' :key='tab.id' :to='`#pane-${tab.id}`'><Card/><u>{{ a }}</u></Teleport>",
+        "<u v-for='(view, name) in views'>{{ name.toLowerCase() }} {{ view }}</u>",
+    ] {
+        assert_eq!(verdict(template), Verdict::Ok, "{template}");
+        assert!(reaches_the_binding(template), "{template}");
+    }
+}
+
+#[test]
 fn what_cannot_be_simulated_is_never_ok() {
     let templates = [
         "<p>{{ Math.random() }}</p>",

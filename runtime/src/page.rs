@@ -121,6 +121,11 @@ impl<'a> Page<'a> {
         self.renderer.teleport_ends.get(&node).copied()
     }
 
+    /// The `to` of each Teleport that found no target when it was mounted.
+    pub fn missed_targets(&self) -> &[&'a str] {
+        &self.renderer.missed_targets
+    }
+
     /// What a listener does when it is called, as text. Whatever it changes is changed back.
     pub fn try_listener(&self, handler: Value<'a>) -> Eval<String> {
         self.renderer.vm.probe(handler)

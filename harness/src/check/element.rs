@@ -23,12 +23,12 @@ pub(super) fn attributes_and_properties<'a>(
     expected.0.dom().observe(expected.1, scratch);
     let (ours, theirs) = scratch.split_at(middle);
     let (what, ours, theirs) = first_difference(ours, theirs)?;
-    let (aspect, name) = match what {
-        Observed::Attribute(name) => (Aspect::Attribute, name.to_string()),
-        Observed::Property(name) => (Aspect::Property, format!(".{name}")),
+    let (aspect, name, quote) = match what {
+        Observed::Attribute(name) => (Aspect::Attribute, name.to_string(), "\""),
+        Observed::Property(name) => (Aspect::Property, format!(".{name}"), ""),
     };
     let text = |value: Option<&Cow<str>>| {
-        value.map_or_else(|| format!("no {name}"), |value| format!("{name}=\"{value}\""))
+        value.map_or_else(|| format!("no {name}"), |value| format!("{name}={quote}{value}{quote}"))
     };
     Some(Difference::new(aspect, text(ours), text(theirs)))
 }

@@ -1,5 +1,7 @@
 //! Checks a bare template, on invented scenarios.
 
+use blocktree_runtime::Bump;
+
 use super::judge::{Outcome, States, judge};
 use super::shorten::{keep_steps, shorten};
 use super::{Checker, Report, Verdict};
@@ -49,7 +51,7 @@ impl Checker {
                 .into_iter()
                 .for_each(|(_, render)| *render = code.map(Into::into));
             let Outcome { report, first_rejection, .. } =
-                judge(&mut programs, &mut self.pages, &scenario, states);
+                judge_with_targets(&mut programs, &mut self.pages, &mut scenario);
             total.steps += report.steps;
             total.rejected += report.rejected;
             rejection = rejection.or(first_rejection);
@@ -100,19 +102,34 @@ impl Checker {
         lane: Lane,
     ) -> (Vec<String>, Vec<Problem>) {
         let mut programs = Programs::new(&mut self.compiler, &mut self.programs);
-        let scenario = match Invention::new(&mut programs, template, is_ts) {
+        let mut scenario = match Invention::new(&mut programs, template, is_ts) {
             Ok(invention) => {
                 invention.scenarios(self.seed).next().expect("there is always a first state")
             }
             Err(problems) => return (Vec::new(), problems),
         };
         let states = states_of(&scenario);
-        let rejected = judge(&mut programs, &mut self.pages, &scenario, states).rejected_steps;
+        let rejected =
+            judge_with_targets(&mut programs, &mut self.pages, &mut scenario).rejected_steps;
         let accepted = keep_steps(&scenario, |step| !rejected.contains(&step));
         let (steps, problems) =
             self.run(if accepted.states.is_empty() { &scenario } else { &accepted }, lane);
         (steps, problems.into_iter().map(|problem| states.problem(problem, &scenario)).collect())
     }
+}
+
+/// Judges a scenario with the targets that its Teleports compute, which an app would have.
+fn judge_with_targets(
+    programs: &mut Programs<'_>,
+    arena: &mut Bump,
+    invented: &mut Scenario,
+) -> Outcome {
+    let outcome = judge(programs, arena, invented, states_of(invented));
+    if outcome.missed_targets.is_empty() {
+        return outcome;
+    }
+    invented.targets.extend(outcome.missed_targets);
+    judge(programs, arena, invented, states_of(invented))
 }
 
 fn states_of(invented: &Scenario) -> States {

@@ -1,5 +1,7 @@
 //! Takes the three lanes through one scenario, step by step.
 
+use std::collections::BTreeSet;
+
 use blocktree_runtime::js::Object;
 use blocktree_runtime::{Bump, Eval, Failure, IncidentKind, Location, Page};
 
@@ -11,6 +13,7 @@ use super::shorten::keep_steps;
 use super::{Blame, Cause, Finding, Report};
 use crate::lanes::{Programs, whole_states};
 use crate::scenario::IN_CODE;
+use crate::scenario::is_target;
 use crate::{Lane, Problem, ProblemKind, Scenario};
 
 /// Where a scenario's states come from.
@@ -50,6 +53,8 @@ pub(super) struct Outcome {
     pub report: Report,
     pub rejected_steps: Vec<usize>,
     pub first_rejection: Option<Problem>,
+    /// The targets that Teleports looked for in vain.
+    pub missed_targets: BTreeSet<String>,
 }
 
 pub(super) fn judge(
@@ -90,6 +95,8 @@ pub(super) fn judge(
             (mounted, _) => mounted.and_then(|()| lanes.step(state, &fresh)),
         };
         outcome.report.paths |= lanes.block.paths();
+        let missed = fresh.missed_targets().iter().filter(|selector| is_target(selector));
+        outcome.missed_targets.extend(missed.map(|selector| selector.to_string()));
         match (result, states) {
             (Ok(None), _) => outcome.report.steps += 1,
             (Ok(Some(evidence)), States::Given) => {

@@ -23,7 +23,10 @@ const SIMULATED: [&str; 9] =
 
 /// Whether every instance has this property, so that the state cannot supply it.
 pub fn is_public_property(name: &str) -> bool {
-    name.starts_with('$') && (OUTSIDE.contains(&name) || SIMULATED.contains(&name))
+    // `$options` holds what the script exports, as the state does.
+    name.starts_with('$')
+        && name != "$options"
+        && (OUTSIDE.contains(&name) || SIMULATED.contains(&name))
 }
 
 impl<'a> Vm<'a> {

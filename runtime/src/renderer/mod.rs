@@ -59,6 +59,8 @@ pub(crate) struct Renderer<'a, H> {
     post_jobs: Vec<PostJob<'a>>,
     /// The end of each Teleport's range in its target, by its start.
     pub teleport_ends: FxHashMap<NodeId, NodeId>,
+    /// The `to` of each Teleport that found no target when it was mounted.
+    pub missed_targets: Vec<&'a str>,
     /// The Teleports whose mount waits for the end of the update, with the region that each lies in.
     deferred_teleports: FxHashMap<*const VNode<'a>, Option<&'a Region<'a>>>,
     /// The Transitions that have put off a child's coming or going in this update.
@@ -120,6 +122,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             root: None,
             post_jobs: Vec::new(),
             teleport_ends: FxHashMap::default(),
+            missed_targets: Vec::new(),
             deferred_teleports: FxHashMap::default(),
             waiting_transitions: Vec::new(),
             is_suspense_pending: false,

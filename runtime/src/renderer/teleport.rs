@@ -101,6 +101,9 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         }
         if state.target.is_none() {
             self.vm.report(IncidentKind::NoTarget, vnode.site.location, vnode.el.get());
+            if let Value::String(selector) = vnode.prop("to") {
+                self.missed_targets.push(selector);
+            }
             return Ok(());
         }
         let in_target = self.place_in_target(state, place);

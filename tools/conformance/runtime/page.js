@@ -108,8 +108,15 @@ export class Page {
 
   #define(name, component) {
     const { props, emits, inheritAttrs } = component
-    const render = load(this.#compile(component, this.#scenario), this.#helpers(), this.#globals())
+    const compiled = load(this.#compile(component, this.#scenario), this.#helpers(), this.#globals())
+    const render = this.#scenario.states.some(state => '$options' in state) ? this.#withOptions(compiled) : compiled
     return { props, emits, inheritAttrs, render, label: name, setup: () => this.#setUp() }
+  }
+
+  /** Vue answers `$options` itself, before it looks at `ctx`. */
+  #withOptions(render) {
+    const handler = { get: (context, key) => (key === '$options' ? this.#state.$options : context[key]) }
+    return (context, ...rest) => render(new Proxy(context, handler), ...rest)
   }
 
   #globals() {

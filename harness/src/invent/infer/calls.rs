@@ -199,7 +199,7 @@ impl<'p> Walker<'p> {
         let Some((callback, rest)) = arguments.split_first() else { return Followed::default() };
         let start = self.arguments(rest, Uses::SHOWN);
         let parameters = match (in_pairs, rest) {
-            (false, _) => [item, vec![Source::RowIndex]],
+            (false, _) => [item, vec![Source::RowIndex(None)]],
             (true, []) => [item.clone(), item],
             (true, _) => [start, item],
         };

@@ -59,7 +59,7 @@ impl<'p> Walker<'p> {
     pub(super) fn sample_of(&self, flow: &Flow<'p>) -> Option<Sample> {
         match *flow.first()? {
             Source::Sample(ref sample) => Some(sample.clone()),
-            Source::RowIndex => Some(Sample::Literal(0.into())),
+            Source::RowIndex(_) => Some(Sample::Literal(0.into())),
             Source::Place(other) if other != STATE && !self.usage.places[other].is_in_result => {
                 Some(Sample::Of(other))
             }
@@ -95,7 +95,7 @@ impl<'p> Walker<'p> {
                 self.usage.places[other].uses |= Uses::SHOWN;
                 (place, Sample::Of(other))
             }
-            (&Source::Place(place), Source::RowIndex) => (place, Sample::Literal(0.into())),
+            (&Source::Place(place), Source::RowIndex(_)) => (place, Sample::Literal(0.into())),
             (&Source::Length(place), Source::Sample(Sample::Literal(length))) => {
                 return Some(Condition::Test(
                     place,

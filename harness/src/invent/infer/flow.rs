@@ -18,8 +18,8 @@ pub(super) enum Source<'p> {
     /// What `indexOf` gives: below 0 unless the condition holds.
     Position(Condition),
     TypeOf(PlaceId),
-    /// The position of a row in its loop.
-    RowIndex,
+    /// The position of a row in its loop, or its key if the loop is over this place.
+    RowIndex(Option<PlaceId>),
     Sample(Sample),
     List(Rc<Flow<'p>>),
     Record(Rc<Vec<(&'p str, Flow<'p>)>>),

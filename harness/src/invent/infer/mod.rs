@@ -105,6 +105,9 @@ impl<'p> Walker<'p> {
         for source in flow {
             match source {
                 Source::Place(place) => self.usage.places[*place].uses |= uses,
+                Source::RowIndex(Some(list)) if uses.contains(Uses::TEXT) => {
+                    self.usage.places[*list].uses |= Uses::DICTIONARY
+                }
                 Source::List(items) => {
                     self.note(items, uses & (Uses::STYLE | Uses::SHOWN | Uses::FUNCTION))
                 }

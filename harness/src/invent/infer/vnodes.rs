@@ -266,7 +266,8 @@ impl<'p> Walker<'p> {
             let guard = &mut this.usage.guards[this.guard];
             guard.list = place.or(guard.list);
             let item = if is_over_slots { this.any_slot(&Flow::new()) } else { this.items(&list) };
-            this.in_frame(code, &[item, vec![Source::RowIndex], vec![Source::RowIndex]], |this| {
+            let [key, index] = [place, None].map(|of| vec![Source::RowIndex(of)]);
+            this.in_frame(code, &[item, key, index], |this| {
                 if let [Statement::Return(result)] = code.body {
                     row(this, result);
                 }
