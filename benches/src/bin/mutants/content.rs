@@ -18,6 +18,8 @@ pub struct Content<'a> {
     /// Whether patching it may add, remove or replace a node, other than inside a component.
     pub has_structure: bool,
     pub has_outlet: bool,
+    /// Whether an outlet with a branch's key has another beside it, which a conditional slot can give the same key.
+    pub has_rival_outlets: bool,
     pub has_dynamic_slots: bool,
     /// The variables from around it that it reads, and that can change while it is mounted.
     pub captured: Vec<&'a str>,
@@ -47,6 +49,7 @@ impl<'a> Content<'a> {
                 content.captured.extend(locals(code).filter(|name| variables.contains(name)));
                 content.reads_anything |= code.identifiers.iter().any(|it| it.access() != Access::Unchanged);
             }
+            content.has_rival_outlets |= matches!(expr, Expr::Array(siblings) if are_rival_outlets(siblings));
             content.has_outlet |= matches!(expr, Expr::SlotOutlet(_));
             content.needs_unmount |= matches!(expr, Expr::VNode(call)
                 if call.tag.is_component() || !call.directives.is_empty() || prop(call, &[], "ref").is_some());
@@ -70,6 +73,16 @@ impl<'a> Content<'a> {
             expr.for_each_child(&mut |child| self.count(child, depth));
         }
     }
+}
+
+fn are_rival_outlets(siblings: &[Expr<'_>]) -> bool {
+    let is_outlet = |expr: &Expr| matches!(expr, Expr::SlotOutlet(_));
+    let is_keyed = |expr: &Expr| {
+        matches!(expr, Expr::Conditional(chain)
+            if is_outlet(&chain.otherwise) || chain.branches.iter().any(|it| is_outlet(&it.value)))
+    };
+    siblings.iter().any(is_keyed)
+        && siblings.iter().filter(|it| is_outlet(it) || is_keyed(it)).count() > 1
 }
 
 fn is_collected(expr: &Expr<'_>) -> bool {

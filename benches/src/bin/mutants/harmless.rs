@@ -251,12 +251,16 @@ fn unblocked<'a>(
     let is_tracked = is_always_component(call) || (is_flagged(call) && !has_hidden_content);
     match around.role {
         _ if around.is_diffed => Some(DIFFED),
-        Role::Root => Some("a root that is no block is diffed in full"),
+        Role::Root => {
+            (!content.has_rival_outlets).then_some("a root that is no block is diffed in full")
+        }
         _ if is_always_component(call) && matches!(call.children, None | Some(Expr::Slots(_))) => {
             Some("a component is collected anyway, and its own block is empty")
         }
         Role::Row
-            if content.dynamic_count == 0 || !is_element(call) && !content.has_deep_dynamic =>
+            if !has_hidden_content
+                && (content.dynamic_count == 0
+                    || !is_element(call) && !content.has_deep_dynamic) =>
         {
             Some("the list reaches the row, and the row's block had nothing more to reach")
         }

@@ -116,8 +116,10 @@ fn inside_vnode<'a>(call: &mut VNodeCall<'a>, mut it: Surroundings<'a>) -> Surro
         it.is_diffed =
             it.is_untracked || it.is_mounted_plain || slots.flag == Some(SlotFlag::Dynamic);
         it.is_forwarded = slots.flag == Some(SlotFlag::Forwarded);
-        // `<component :is>` may be an element, whose block then collects the content.
-        if !is_always_component(call) {
+        // `<component :is>` may be an element, whose block then collects the content. So does a Suspense.
+        if !is_always_component(call)
+            || matches!(call.tag, Tag::Component(Expr::Helper(Helper::Suspense)))
+        {
             (it.is_diffed, it.is_forwarded) = (false, false);
         }
         it.is_mounted_plain = it.is_diffed;
