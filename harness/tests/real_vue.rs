@@ -62,6 +62,14 @@ fn refuses_what_it_cannot_simulate() {
 }
 
 #[test]
+fn a_deep_regular_expression_finds_room_at_any_depth_of_calls() {
+    let regexp = "RegExp('('.repeat(250) + n + ')'.repeat(250))";
+    let calls = format!("(f, n) => n < 3000 ? (n % 30 || {regexp}.test(''), f(f, n + 1)) : 'end'");
+    let scenario = common::parse(&format!("{{{{ (f => f(f, 0))({calls}) }}}}"), "[{}]");
+    assert_eq!(Checker::default().run(&scenario, Lane::Block).0, ["end"]);
+}
+
+#[test]
 fn refuses_work_that_would_not_end() {
     let templates = [
         "{{ /(a+)+$/.test('a'.repeat(60) + '!') }}",

@@ -11,6 +11,9 @@ use super::{Call, Members, string, utf16};
 use crate::js::{Array, Native, Object, Value, Vm};
 use crate::{Eval, Failure, limits};
 
+/// More stack than one byte of an expression can make `regress` use.
+const STACK_PER_BYTE: usize = 4 << 10;
+
 /// A regular expression.
 pub struct RegExp<'a> {
     source: &'a str,
@@ -101,6 +104,12 @@ impl<'a> RegExp<'a> {
         }))
     }
 
+    /// `regress` recurses into groups and alternatives, and never looks at the stack.
+    fn with_room<T>(&self, work: impl FnOnce() -> T) -> T {
+        let room = (self.source.len() + 16) * STACK_PER_BYTE;
+        stacker::maybe_grow(room, room, work)
+    }
+
     fn compiled(&self, vm: &Vm<'a>) -> Eval<Rc<regress::Regex>> {
         if let Some(compiled) = vm.regexps.borrow().get(&(self.source, self.flags)) {
             return Ok(compiled.clone());
@@ -109,7 +118,8 @@ impl<'a> RegExp<'a> {
             return Err(Failure::limit(limits::REGEXP_LENGTH, "bytes in a regular expression"));
         }
         vm.spend(100 + self.source.len())?;
-        let compiled = regress::Regex::with_flags(self.source, self.flags).map_err(|error| {
+        let compiled = self.with_room(|| regress::Regex::with_flags(self.source, self.flags));
+        let compiled = compiled.map_err(|error| {
             Failure::throw("SyntaxError", format_args!("Invalid regular expression: {error}"))
         })?;
         Ok(vm
@@ -140,7 +150,8 @@ impl<'a> RegExp<'a> {
                 groups,
             })
         };
-        self.compiled(vm)?.find_from(text, start).take(count).map(convert).collect()
+        let compiled = self.compiled(vm)?;
+        self.with_room(|| compiled.find_from(text, start).take(count).map(convert).collect())
     }
 
     pub(super) fn find_all(&self, vm: &Vm<'a>, text: &'a str) -> Eval<Vec<Found<'a>>> {
