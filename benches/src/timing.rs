@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 /// Reads `[template, isTs]` pairs from the JSON file that is the first argument, and gives them all
-/// to `compile` in turn, over and over for a second. Prints the sum of each template's best time in
-/// seconds, which other work on the machine hardly changes.
+/// to `compile` in turn, over and over for a second. Prints, in seconds, the time of the best
+/// pass and the sum of each template's best time.
 ///
 /// # Panics
 ///
@@ -14,16 +14,18 @@ pub fn print_best_times(mut compile: impl FnMut(&str, bool) -> usize) {
     let json = std::fs::read_to_string(path).expect("the file of templates is readable");
     let templates: Vec<(String, bool)> = serde_json::from_str(&json).expect("it holds pairs");
     let mut best = vec![Duration::MAX; templates.len()];
-    let (start, mut passes) = (Instant::now(), 0);
-    while passes < 3 || start.elapsed() < Duration::from_secs(1) {
+    let (start, mut passes) = (Instant::now(), Vec::new());
+    while passes.len() < 3 || start.elapsed() < Duration::from_secs(1) {
+        let pass = Instant::now();
         for ((template, is_ts), best) in templates.iter().zip(&mut best) {
             let before = Instant::now();
             std::hint::black_box(compile(template, *is_ts));
             *best = before.elapsed().min(*best);
         }
-        passes += 1;
+        passes.push(pass.elapsed());
     }
-    println!("{}", best.iter().sum::<Duration>().as_secs_f64());
+    let times = [passes.into_iter().min().unwrap_or_default(), best.iter().sum()];
+    println!("{:?}", times.map(|time| time.as_secs_f64()));
 }
 
 /// Runs `pass` over and over for a second, and gives the time of the median one.

@@ -59,6 +59,7 @@ export class Bench {
     process.on('exit', () => rmSync(this.#scratch, { recursive: true }))
     cargoBuild('--profile', profile, '--workspace', ...['blocktree', 'time-compile', 'time-runtime'].flatMap(name => ['--bin', name]))
     this.blocktree = join(root, 'target', profile, 'blocktree')
+    this.corpus = corpus
     const files = readCorpus(corpus)
     /** The corpus's `.vue` files that have an HTML template. */
     this.files = files.map(file => file.path)

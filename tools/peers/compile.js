@@ -1,30 +1,34 @@
 // Times compiling the corpus, on one thread, beside Vue and both releases of vize.
 //
-// The contenders take turns. A turn is some passes over the corpus, and gives the sum of each template's best time.
-// The table has each contender's best turn.
+// The contenders take turns. A turn is some passes over the corpus, and the table has each contender's best pass.
+// It also compares the sums of each template's best time, which leave out Node's garbage collection.
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { root } from '../conformance/compiler/blocktree.js'
 import { builds } from '../conformance/compiler/vue.js'
-import { bestOf, cargoBuild, ms, outputOf, ratio, secondsOf, table } from './bench.js'
+import { cargoBuild, ms, outputOf, ratio, secondsOf, table } from './bench.js'
 
 const TURNS = 4
 const DEFAULTS = { mode: 'module', prefixIdentifiers: true, hoistStatic: true, cacheHandlers: true }
 
 /**
- * Runs `work` on all items, over and over for a second, and sums the best seconds of each.
- * @type {<T>(items: T[], work: (item: T) => unknown) => number}
+ * Runs `work` on all items, over and over for a second, and gives the seconds of the best pass and the sum of each
+ * item's best.
+ * @type {<T>(items: T[], work: (item: T) => unknown) => number[]}
  */
 function bestTimes(items, work) {
   const best = items.map(() => Infinity)
-  for (let passes = 0, start = performance.now(); passes < 3 || performance.now() - start < 1000; passes++) {
+  const passes = []
+  for (const start = performance.now(); passes.length < 3 || performance.now() - start < 1000; ) {
+    const pass = performance.now()
     for (const [index, item] of items.entries()) {
       const before = performance.now()
       work(item)
       best[index] = Math.min(best[index], performance.now() - before)
     }
+    passes.push(performance.now() - pass)
   }
-  return best.reduce((sum, time) => sum + time) / 1000
+  return [Math.min(...passes) / 1000, best.reduce((sum, time) => sum + time) / 1000]
 }
 
 /** @param {import('./bench.js').Bench} bench */
@@ -34,11 +38,11 @@ export function measure(bench) {
   const { dom, ssr } = builds.production
   const list = bench.write('templates.json', bench.templates)
 
-  /** @type {(compile: Function, more?: object) => () => number} */
+  /** @type {(compile: Function, more?: object) => () => number[]} */
   const inNode = (compile, more) => () =>
     bestTimes(bench.templates, ([text, isTs]) => compile(text, { ...DEFAULTS, isTs, isTS: isTs, ...more }))
-  /** @type {(program: string, ...more: string[]) => () => number} */
-  const inRust = (program, ...more) => () => Number(outputOf(program, [list, ...more]))
+  /** @type {(program: string, ...more: string[]) => () => number[]} */
+  const inRust = (program, ...more) => () => JSON.parse(outputOf(program, [list, ...more]))
   const ours = bench.program('time-compile')
   const command = ['compile', '--json', '--jobs', '1', ...bench.files]
 
@@ -53,15 +57,18 @@ export function measure(bench) {
     ourMaps: inRust(ours, 'map'),
     maps: inNode(dom.compile, { sourceMap: true }),
   }
-  const times = bestOf(TURNS, ...Object.values(contenders))
-  const best = Object.fromEntries(Object.keys(contenders).map((name, index) => [name, times[index]]))
-  const [faster, slower] = ['vize 0.859', 'vize 0.443'].toSorted((a, b) => best[a] - best[b])
+  /** @type {Record<string, number[]>} */
+  const best = {}
+  for (let turn = 0; turn < TURNS; turn++) {
+    for (const [name, play] of Object.entries(contenders)) best[name] = play().map((time, index) => Math.min(time, best[name]?.[index] ?? time))
+  }
+  const [faster, slower] = ['vize 0.859', 'vize 0.443'].toSorted((a, b) => best[a][0] - best[b][0])
 
   const megabytes = bench.templates.reduce((sum, [text]) => sum + Buffer.byteLength(text), 0) / 1e6
-  const row = table(`Compiling ${bench.templates.length} templates, ${megabytes.toFixed(2)} MB`, 'Work', 'blocktree', 'Peer', 'Ratio')
-  /** @type {(work: string, our: number, peer: string, their: number) => void} */
-  const compare = (work, our, peer, their) =>
-    row(work, work && `${ms(our)}, ${(megabytes / our).toFixed(0)} MB/s`, `${peer}: ${ms(their)}`, ratio(their, our))
+  const row = table(`Compiling ${bench.templates.length} templates, ${megabytes.toFixed(2)} MB`, 'Work', 'blocktree', 'Peer', 'Ratio', "By each template's best")
+  /** @type {(work: string, our: number[], peer: string, their: number[]) => void} */
+  const compare = (work, [our, ourSum], peer, [their, theirSum]) =>
+    row(work, work && `${ms(our)}, ${(megabytes / our).toFixed(0)} MB/s`, `${peer}: ${ms(their)}`, ratio(their, our), ratio(theirSum, ourSum))
   compare('Compile, in process', best.blocktree, faster, best[faster])
   compare('', best.blocktree, slower, best[slower])
   compare('', best.blocktree, '`@vue/compiler-dom`', best.dom)

@@ -62,6 +62,7 @@ function measureJobs(bench) {
   const row = table('Two jobs beside one', 'Command', 'One', 'Two', 'Ratio')
   for (const [title, args] of /** @type {[string, string[]][]} */ ([
     ['`compile` on the corpus', ['compile', ...bench.files]],
+    ['`compile` on it eight times over', ['compile', ...Array.from({ length: 8 }, () => bench.corpus)]],
     [`\`check\` on ${files.length} files of it`, ['check', ...files]],
     ['`stats` on those', ['stats', ...files]],
     ['`fuzz --cases 5000`, which shrinks too', ['fuzz', '--cases', '5000']],

@@ -115,6 +115,7 @@ impl<'a> Context<'a> {
         }
         // The nodes return to their own list one by one.
         let first_later = pending.len();
+        pending.reserve(children.len());
         while let Some(child) = children.pop() {
             pending.push(child);
         }
