@@ -33,8 +33,9 @@ impl WordFilter {
 /// One of 64 bits, which two different names seldom share.
 #[inline]
 pub(crate) fn name_bit(name: &str) -> u64 {
-    let last = name.as_bytes().last().map_or(0, |&byte| byte as usize);
-    1 << ((name.len() * 9 + last) % 64)
+    let tail = name.as_bytes().last_chunk().map_or(0, |&tail| u32::from_le_bytes(tail));
+    let first = name.as_bytes().first().map_or(0, |&byte| u32::from(byte));
+    1 << ((tail ^ first << 8).wrapping_add(name.len() as u32).wrapping_mul(0x9e37_79b1) >> 26)
 }
 
 /// Names in the order of their first insertion, each with a value.

@@ -27,6 +27,6 @@ fn with_a_warm_arena_only_the_code_is_on_the_heap() {
 
 #[test]
 fn the_count_does_not_follow_the_number_of_nodes() {
-    // Beside the code, the parser's list of siblings has doubled four times, and the transforms have one.
-    assert_eq!(allocations(&ROW.repeat(1000)), 6);
+    // Beside the code, the parser's list of siblings has doubled three times, and the transforms have one.
+    assert_eq!(allocations(&ROW.repeat(1000)), 5);
 }

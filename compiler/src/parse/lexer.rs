@@ -353,6 +353,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// The value after an attribute's name, if there is an `=` and the value ends.
+    #[inline(always)]
     pub fn attribute_value(&mut self) -> Option<Token> {
         self.at = self.after_whitespace(self.at);
         self.follows_bare_name = self.source.as_bytes().get(self.at) != Some(&b'=');

@@ -79,20 +79,20 @@ fn check_options(context: &mut Context<'_>) {
 
 /// The built-in transforms of client code. Exits run in the opposite order.
 const CLIENT_PIPELINE: Pipeline = pipeline![
-    directives::v_bind::SameNameShorthand => Bind,
-    directives::v_once::VOnce => Once,
-    directives::v_if::VIf => If | ElseIf | Else,
-    directives::v_memo::VMemo => Memo,
-    directives::v_for::VFor => For,
+    directives::v_bind::SameNameShorthand => BARE_BIND,
+    directives::v_once::VOnce => ONCE,
+    directives::v_if::VIf => BRANCH,
+    directives::v_memo::VMemo => MEMO,
+    directives::v_for::VFor => FOR,
     filters::Filters,
-    directives::v_slot::SlotLoopScope => For,
+    directives::v_slot::SlotLoopScope => FOR,
     resolve::ResolveExpressions,
     slot_outlet::SlotOutlets,
     element::Elements,
-    directives::v_slot::SlotScope => Slot,
+    directives::v_slot::SlotScope => SLOT,
     text::MergeText,
     html::SideEffectTags,
-    html::StaticStyle,
+    html::StaticStyle => STYLE,
     html::TransitionChildren,
     html::ValidateNesting,
 ];

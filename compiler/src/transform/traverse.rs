@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Context, NodeTransform, Step};
-use crate::ast::{Element, Group, Node};
+use crate::ast::{DirectiveKind, Element, Group, Node, Prop};
 use crate::ir::Helper;
 use crate::limits::with_stack;
 use crate::{List, Span};
@@ -66,18 +66,51 @@ impl<'p, 'a> Parent<'p, 'a> {
 pub(super) type Pipeline = for<'a> fn(&mut Node<'a>, &mut Place<'_, 'a>, &mut Context<'a>) -> bool;
 
 /// The [`Pipeline`] of these transforms. Unlike a loop over them, it can be inlined. One with
-/// `=> Kind` sees only the elements that have such a directive.
+/// `=> FLAG` sees only the elements that [hold](Holds) that.
 macro_rules! pipeline {
-    ($($transform:expr $(=> $($kind:ident)|+)?,)+) => {
+    ($($transform:expr $(=> $flag:ident)?,)+) => {
         |node, place, context| {
-            let directives = node.as_element().into_iter().flat_map(|it| it.directives());
-            let kinds = directives.fold(0_u32, |kinds, it| kinds | 1 << it.kind as u8);
-            $(($(kinds & ($(1 << $crate::ast::DirectiveKind::$kind as u8)|+) == 0 ||)?
+            let holds = $crate::transform::traverse::Holds::of(node);
+            $(($(!holds.contains($crate::transform::traverse::Holds::$flag) ||)?
                 context.offer(&$transform, node, place)))&&+
         }
     };
 }
 pub(super) use pipeline;
+
+bitflags::bitflags! {
+    /// The rarer things among an element's props, found in one pass.
+    #[derive(Clone, Copy)]
+    pub(super) struct Holds: u8 {
+        const BARE_BIND = 1;
+        const ONCE = 1 << 1;
+        const BRANCH = 1 << 2;
+        const MEMO = 1 << 3;
+        const FOR = 1 << 4;
+        const SLOT = 1 << 5;
+        const STYLE = 1 << 6;
+    }
+}
+
+impl Holds {
+    #[inline]
+    pub fn of(node: &Node<'_>) -> Self {
+        let flag = |prop: &Prop<'_>| match prop {
+            Prop::Attribute(attribute) if attribute.name == "style" => Self::STYLE,
+            Prop::Attribute(_) => Self::empty(),
+            Prop::Directive(directive) => match directive.kind {
+                DirectiveKind::Bind if directive.expression.is_none() => Self::BARE_BIND,
+                DirectiveKind::Once => Self::ONCE,
+                DirectiveKind::If | DirectiveKind::ElseIf | DirectiveKind::Else => Self::BRANCH,
+                DirectiveKind::Memo => Self::MEMO,
+                DirectiveKind::For => Self::FOR,
+                DirectiveKind::Slot => Self::SLOT,
+                _ => Self::empty(),
+            },
+        };
+        node.as_element().map_or(Self::empty(), |it| it.props.iter().map(flag).collect())
+    }
+}
 
 impl<'a> Context<'a> {
     pub(super) fn traverse_root(&mut self, children: &mut List<'a, Node<'a>>) {

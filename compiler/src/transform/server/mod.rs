@@ -22,18 +22,18 @@ use crate::ir::{Expr, Helper};
 use crate::{Arena, List};
 
 const PIPELINE: Pipeline = pipeline![
-    v_bind::SameNameShorthand => Bind,
-    v_if::VIf => If | ElseIf | Else,
-    v_for::VFor => For,
-    v_slot::SlotLoopScope => For,
+    v_bind::SameNameShorthand => BARE_BIND,
+    v_if::VIf => BRANCH,
+    v_for::VFor => FOR,
+    v_slot::SlotLoopScope => FOR,
     resolve::ResolveExpressions,
     component::SlotOutlets,
     root::FallthroughAttrs,
     root::CssVars,
     element::Elements,
     component::Components,
-    v_slot::SlotScope => Slot,
-    html::StaticStyle,
+    v_slot::SlotScope => SLOT,
+    html::StaticStyle => STYLE,
 ];
 
 /// The statements of `ssrRender`.
