@@ -45,7 +45,7 @@ pub(super) fn identifiers<'a>(
             collector.visit_formal_parameters(params);
         }
         Syntax::Statements(program) => collector.listener(&program.body),
-        Syntax::Path(_) | Syntax::Blank | Syntax::Invalid => {}
+        Syntax::Path(_) | Syntax::Blank | Syntax::Slip | Syntax::Invalid => {}
     }
     if collector.may_have_early_error {
         early_errors::check(syntax, expression.text, is_module, arena)?;

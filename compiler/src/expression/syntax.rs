@@ -28,6 +28,8 @@ pub enum Syntax<'a> {
     Params(&'a js::FormalParameters<'a>),
     /// Only whitespace, which Vue prints as it is.
     Blank,
+    /// It does not parse, but Vue compiles it all the same, as it does `f() = a`.
+    Slip,
     /// It does not parse.
     Invalid,
 }
@@ -63,7 +65,7 @@ impl<'a> Syntax<'a> {
             Self::Expression(tree) => visitor.visit_expression(tree),
             Self::Statements(program) => visitor.visit_statements(&program.body),
             Self::Params(params) => visitor.visit_formal_parameters(params),
-            Self::Path(_) | Self::Blank | Self::Invalid => {}
+            Self::Path(_) | Self::Blank | Self::Slip | Self::Invalid => {}
         }
     }
 }
@@ -145,9 +147,11 @@ impl<'a> Expression<'a> {
         });
         (self.identifiers, self.form) = read.or_else(|refusal| match refusal {
             Refusal::Limit(limit) => Err(Diagnostic::exceeded(limit, self.span)),
-            Refusal::Syntax(reason, stop) => slips::read(self, stop).ok_or_else(|| {
-                Diagnostic::new(Code::InvalidExpression, self.span).with_detail(reason)
-            }),
+            Refusal::Syntax(reason, stop) => slips::read(self, stop)
+                .inspect(|_| self.syntax.set(Some(&Syntax::Slip)))
+                .ok_or_else(|| {
+                    Diagnostic::new(Code::InvalidExpression, self.span).with_detail(reason)
+                }),
         })?;
         self.state = State::Parsed;
         Ok(())
