@@ -1,6 +1,7 @@
 //! Runs oxc on code as Vue runs Babel on it.
 
 use oxc_ast::ast as js;
+use oxc_diagnostics::Diagnostics;
 use oxc_parser::{ParseOptions, Parser};
 use oxc_span::SourceType;
 
@@ -55,35 +56,19 @@ impl<'a> Expression<'a> {
         });
         let options = ParseOptions { enable_ident_hashes: false, ..ParseOptions::default() };
         let parser = || Parser::new(&arena.javascript, code, dialect).with_options(options);
-        let errors = match self.goal {
-            Goal::Statements => None,
-            _ => match parser().parse_expression() {
+        if self.goal != Goal::Statements {
+            match parser().parse_expression() {
                 Ok(tree) => return Ok(self.unwrapped(arena.alloc(tree))),
-                Err(errors) => Some(errors),
-            },
-        };
-        // Only a whole program keeps its tree in spite of errors.
-        let mut program = None;
-        let mut parse_program = || {
-            let parsed = parser().parse();
-            program = Some(&*arena.alloc(parsed.program));
-            parsed.diagnostics
-        };
-        let is_checked = |code: Option<&str>| !code.is_some_and(is_left_to_typescript);
-        let errors = errors
-            .filter(|errors| errors.iter().any(|it| is_checked(it.code.number.as_deref())))
-            .unwrap_or_else(&mut parse_program);
-        if let Some(error) = errors.iter().find(|it| is_checked(it.code.number.as_deref())) {
-            let place = error.labels.first().map(|label| in_text(label.span()));
-            return Err(Refusal::Syntax(error.message.to_string(), place.unwrap_or_default()));
-        }
-        Ok(match program {
-            Some(program) if self.goal == Goal::Statements => Syntax::Statements(program),
-            Some(js::Program { body, .. })
-                if let [js::Statement::ExpressionStatement(only), ..] = &body[..] =>
-            {
-                self.unwrapped(&only.expression)
+                Err(errors) => refuse_as_babel(&errors)?,
             }
+        }
+        // Only a whole program keeps its tree in spite of errors.
+        let parsed = parser().parse();
+        refuse_as_babel(&parsed.diagnostics)?;
+        let program = &*arena.alloc(parsed.program);
+        Ok(match (self.goal, program.body.first()) {
+            (Goal::Statements, _) => Syntax::Statements(program),
+            (_, Some(js::Statement::ExpressionStatement(only))) => self.unwrapped(&only.expression),
             _ => Syntax::Invalid,
         })
     }
@@ -98,6 +83,18 @@ impl<'a> Expression<'a> {
                 Syntax::Expression(&ours.expression)
             }
             (unbalanced, _) => Syntax::Expression(unbalanced),
+        }
+    }
+}
+
+/// Fails with the first of oxc's errors that Babel reports too.
+fn refuse_as_babel(errors: &Diagnostics) -> Result<(), Refusal> {
+    let mut errors = errors.iter();
+    match errors.find(|it| !it.code.number.as_deref().is_some_and(is_left_to_typescript)) {
+        None => Ok(()),
+        Some(error) => {
+            let place = error.labels.first().map(|label| in_text(label.span()));
+            Err(Refusal::Syntax(error.message.to_string(), place.unwrap_or_default()))
         }
     }
 }

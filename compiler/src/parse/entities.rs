@@ -28,6 +28,9 @@ impl<'a> Parser<'a> {
         if !holds_entity(text) {
             return text;
         }
+        if place == Context::General {
+            return self.arena.keep(htmlize::unescape(text));
+        }
         let mut decoded = self.arena.string(text.len());
         let mut start = 0;
         for end in text.match_indices('&').map(|it| it.0).chain([text.len()]) {
