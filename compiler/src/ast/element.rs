@@ -255,11 +255,6 @@ impl<'a> Element<'a> {
         }
     }
 
-    /// Moves the element into the arena, and leaves an empty one.
-    pub(crate) fn take(&mut self, arena: &'a Arena) -> &'a mut Self {
-        arena.alloc(std::mem::replace(self, Self::new(arena, self.tag, self.span)))
-    }
-
     /// Its directives.
     pub fn directives(&self) -> impl Iterator<Item = &'a Directive<'a>> {
         self.props.iter().filter_map(|prop| prop.as_directive())

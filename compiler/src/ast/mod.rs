@@ -28,7 +28,7 @@ pub struct Root<'a> {
 }
 
 /// A node of the template.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub enum Node<'a> {
     /// An element, a component, a `<slot>` or a `<template>`.
     Element(&'a mut Element<'a>),
@@ -48,6 +48,9 @@ pub enum Node<'a> {
     Group(&'a mut Group<'a>),
     /// Finished IR, such as a stringified static run.
     Rendered(&'a mut Rendered<'a>),
+    /// What [`std::mem::take`] leaves behind while a transform moves a node.
+    #[default]
+    Taken,
 }
 
 /// The content of a text node or a comment.
@@ -80,6 +83,7 @@ impl<'a> Node<'a> {
             Self::TextRun(run) => run.span,
             Self::Group(group) => group.span,
             Self::Rendered(rendered) => rendered.span,
+            Self::Taken => Span::default(),
         }
     }
 

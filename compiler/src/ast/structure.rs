@@ -2,7 +2,7 @@
 
 use super::{ForExpression, Node};
 use crate::expression::Expression;
-use crate::ir::{Expr, ListMemo};
+use crate::ir::{Expr, ListMemo, VNodeCall};
 use crate::names::NameMap;
 use crate::{List, Span};
 
@@ -18,7 +18,7 @@ pub struct If<'a> {
     /// The generated key of the first branch. Sibling chains count on from each other.
     pub(crate) first_key: u32,
     /// How many branches have each of the author's keys.
-    pub(crate) user_keys: NameMap<'a, u32>,
+    pub(crate) user_keys: Option<&'a mut NameMap<'a, u32>>,
 }
 
 /// One branch of an [`If`].
@@ -35,7 +35,7 @@ pub struct IfBranch<'a> {
     /// The element's own `key`.
     pub(crate) user_key: Option<super::Prop<'a>>,
     /// The fragment around the children, unless the only child stands for the branch.
-    pub(crate) fragment: Option<Expr<'a>>,
+    pub(crate) fragment: Option<&'a mut VNodeCall<'a>>,
     /// A `<Transition>` has struck the comments and whitespace from this branch. They are still
     /// printed, because Vue has built the fragment by then, but static caching does not see them.
     pub(crate) hides_insignificant: bool,
@@ -55,12 +55,12 @@ pub struct For<'a> {
     /// The fragment of all items, which gets its list last.
     pub codegen: Option<Expr<'a>>,
     /// The fragment around one item's children, unless the only child stands for the item.
-    pub(crate) fragment: Option<Expr<'a>>,
+    pub(crate) fragment: Option<&'a mut VNodeCall<'a>>,
     /// The element's `key`.
     pub(crate) key: Option<super::Prop<'a>>,
     /// The value of the element's `v-memo`.
     pub(crate) dependencies: Option<&'a Expression<'a>>,
-    pub(crate) memo: Option<ListMemo<'a>>,
+    pub(crate) memo: Option<&'a mut ListMemo<'a>>,
     pub(crate) element_span: Span,
     /// How many `v-for` the element has, and how many names they declare. The last one loops.
     pub(crate) directive_count: usize,
@@ -71,7 +71,7 @@ pub struct For<'a> {
 #[derive(Debug)]
 pub struct TextRun<'a> {
     /// The [`Node::Text`]s and [`Node::Interpolation`]s.
-    pub parts: List<'a, Node<'a>>,
+    pub parts: &'a mut [Node<'a>],
     /// The first part.
     pub span: Span,
     /// The text vnode, unless the run is all that its element holds.

@@ -270,7 +270,7 @@ pub struct RenderList<'a> {
     /// One item: a vnode, or an [`Expr::DynamicSlot`].
     pub body: Expr<'a>,
     /// `v-memo` on the same element.
-    pub memo: Option<ListMemo<'a>>,
+    pub memo: Option<&'a mut ListMemo<'a>>,
     /// The directive.
     pub span: Span,
 }

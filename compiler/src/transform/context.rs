@@ -1,7 +1,7 @@
 //! What all transforms of one template share.
 
 use super::{CLIENT_PIPELINE, NodeTransform, Pipeline};
-use crate::ast::Element;
+use crate::ast::{Group, Node};
 use crate::diagnostic::Diagnostics;
 use crate::expression::Expression;
 use crate::ir::{
@@ -36,7 +36,9 @@ pub struct Context<'a> {
     pub(super) slot_depth: u32,
     pub(super) in_v_once: bool,
     /// The last `<script>` or `<style>` that was left out.
-    pub(super) dropped_element: Option<&'a mut Element<'a>>,
+    pub(super) dropped_element: Node<'a>,
+    /// Groups whose visit is over, for later branches to use.
+    pub(super) spare_groups: List<'a, &'a mut Group<'a>>,
     pub(super) imports: Imports<'a>,
     pub(super) cache_size: u32,
     pub(super) temps: u32,
@@ -102,7 +104,8 @@ impl<'a> Context<'a> {
             loop_depth: 0,
             slot_depth: 0,
             in_v_once: false,
-            dropped_element: None,
+            dropped_element: Node::Taken,
+            spare_groups: arena.list([]),
             imports: Imports::new(arena),
             cache_size: 0,
             temps: 0,

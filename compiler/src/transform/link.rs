@@ -5,7 +5,7 @@ use super::text::bare_text;
 use super::{Content, Context};
 use crate::ast::{DirectiveKind, Element, For, If, Node};
 use crate::ir::{
-    Branch, Cache, CacheReason, CommentVNode, Expr, PatchFlags, RenderList, SlotFunction,
+    Branch, Cache, CacheReason, CommentVNode, Expr, PatchFlags, RenderList, SlotFunction, VNodeCall,
 };
 use crate::limits::with_stack;
 use crate::{Code, Diagnostic, List, Span};
@@ -114,14 +114,14 @@ fn cached_children<'a>(value: Expr<'a>, owner: &Element<'a>, context: &Context<'
 
 /// One branch or one item: its fragment, or else its only child.
 fn block<'a>(
-    fragment: Option<Expr<'a>>,
+    fragment: Option<&'a mut VNodeCall<'a>>,
     children: &mut [Node<'a>],
     context: &mut Context<'a>,
 ) -> Expr<'a> {
     match (fragment, children) {
-        (Some(mut fragment), children) => {
-            set_children(&mut fragment, array(children, context));
-            fragment
+        (Some(fragment), children) => {
+            fragment.children = Some(array(children, context));
+            Expr::VNode(fragment)
         }
         (None, [only]) => with_stack(|| node(only, context)),
         (None, _) => Expr::Null,

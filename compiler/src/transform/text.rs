@@ -1,5 +1,7 @@
 //! Joins neighbouring text and interpolations, and makes vnodes of them where they need to be.
 
+use std::mem::take;
+
 use super::{Context, NodeTransform, Place, Step};
 use crate::ast::{ElementKind, Node, TextRun};
 use crate::ir::{ConstantType, Expr, Helper, PatchFlag, PatchFlags, TextVNode};
@@ -47,22 +49,18 @@ const fn is_text(node: &Node<'_>) -> bool {
 }
 
 fn gather_runs<'a>(children: &mut List<'a, Node<'a>>, arena: &'a Arena) {
-    let capacity = children.len();
-    for child in std::mem::replace(children, arena.list_with_capacity(capacity)) {
-        match children.last_mut() {
-            _ if !is_text(&child) => children.push(child),
-            Some(Node::TextRun(run)) => run.parts.push(child),
-            _ => {
-                let run = TextRun { span: child.span(), parts: arena.list([child]), codegen: None };
-                children.push(Node::TextRun(arena.alloc(run)));
-            }
+    for run in children.chunk_by_mut(|left, right| is_text(left) && is_text(right)) {
+        if is_text(&run[0]) {
+            let (span, parts) = (run[0].span(), arena.slice_of(run.iter_mut().map(take)));
+            run[0] = Node::TextRun(arena.alloc(TextRun { span, parts, codegen: None }));
         }
     }
+    children.retain(|child| !matches!(child, Node::Taken));
 }
 
 fn text_vnode<'a>(run: &TextRun<'a>, context: &mut Context<'a>) -> Expr<'a> {
     context.helper(Helper::CreateTextVNode);
-    let content = concatenation(&run.parts, context.arena);
+    let content = concatenation(run.parts, context.arena);
     let patch_flag = match content.constant_type() {
         ConstantType::NotConstant => PatchFlags::TEXT.into(),
         _ => PatchFlag::NONE,
@@ -76,7 +74,7 @@ pub(super) fn bare_text<'a>(node: &Node<'a>, arena: &'a Arena) -> Option<Expr<'a
     match node {
         Node::Text(text) => Some(Expr::String(text.content)),
         Node::Interpolation(interpolation) => Some(Expr::Interpolation(interpolation.expression)),
-        Node::TextRun(run) if run.codegen.is_none() => Some(concatenation(&run.parts, arena)),
+        Node::TextRun(run) if run.codegen.is_none() => Some(concatenation(run.parts, arena)),
         _ => None,
     }
 }

@@ -128,12 +128,22 @@ impl<'a> Context<'a> {
     ) {
         let is_root = matches!(place.parent, Parent::None);
         let group = Group { children: self.arena.take(children), span, is_root };
-        let mut node = Node::Group(self.arena.alloc(group));
-        if self.traverse(&mut node, place) {
-            *children = match node {
-                Node::Group(group) => self.arena.take(&mut group.children),
-                replacement => self.arena.list([replacement]),
-            };
+        let mut node = Node::Group(match self.spare_groups.pop() {
+            Some(spare) => {
+                *spare = group;
+                spare
+            }
+            None => self.arena.alloc(group),
+        });
+        if !self.traverse(&mut node, place) {
+            return;
+        }
+        match node {
+            Node::Group(group) => {
+                std::mem::swap(children, &mut group.children);
+                self.spare_groups.push(group);
+            }
+            replacement => children.push(replacement),
         }
     }
 

@@ -18,7 +18,7 @@ pub(super) fn constant_type<'a>(node: &mut Node<'a>, context: &mut Context<'a>) 
     match node {
         Node::Text(_) | Node::Comment(_) => ConstantType::CanStringify,
         Node::Interpolation(interpolation) => interpolation.expression.constant_type(),
-        Node::TextRun(run) => lowest(&mut run.parts, context),
+        Node::TextRun(run) => lowest(run.parts, context),
         Node::Element(element) if element.kind == ElementKind::Element => {
             let level =
                 element.analysis.constant_type.unwrap_or_else(|| element_type(element, context));

@@ -142,7 +142,7 @@ impl Writer<'_> {
                 Node::Interpolation(it) => {
                     self.html += &escape_html(&evaluate(it.expression)?.to_display_string())
                 }
-                Node::TextRun(run) => self.nodes(&run.parts)?,
+                Node::TextRun(run) => self.nodes(run.parts)?,
                 _ => {}
             }
         }

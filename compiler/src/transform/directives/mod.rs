@@ -61,13 +61,12 @@ fn take_structural<'a>(
 
 /// What a structural directive repeats or hides: the content of a `<template>`, or else the element.
 fn take_content<'a>(
-    element: &mut Element<'a>,
+    node: &mut Node<'a>,
     is_unwrapped: bool,
     context: &Context<'a>,
 ) -> crate::List<'a, Node<'a>> {
-    let arena = context.arena;
-    if is_unwrapped {
-        return arena.take(&mut element.children);
+    match node {
+        Node::Element(template) if is_unwrapped => context.arena.take(&mut template.children),
+        _ => context.arena.list([std::mem::take(node)]),
     }
-    arena.list([Node::Element(element.take(arena))])
 }

@@ -52,7 +52,7 @@ impl NodeTransform for VFor {
         if !context.writes_html {
             start_fragment(list, element, context);
         }
-        list.children = take_content(element, is_template, context);
+        list.children = take_content(node, is_template, context);
         *node = Node::For(list);
         Step::Exit
     }
@@ -61,7 +61,8 @@ impl NodeTransform for VFor {
         let Node::For(list) = node else { return };
         context.loop_depth -= 1;
         context.remove_identifiers(list.name_count);
-        let dropped = context.dropped_element.take().filter(|it| it.span == list.element_span);
+        let mut dropped = std::mem::take(&mut context.dropped_element);
+        let dropped = dropped.as_element_mut().filter(|it| it.span == list.element_span);
         if list.is_template {
             let mut children = list.children.iter().filter_map(Node::as_element);
             let key = children.find_map(|child| child.valued_prop("key"));
@@ -90,7 +91,8 @@ impl NodeTransform for VFor {
         if let Some(dependencies) = list.dependencies {
             context.helper(Helper::IsMemoSame);
             let key = list.key.and_then(Prop::value);
-            list.memo = Some(ListMemo { dependencies, key, index: context.next_cache_index() });
+            let memo = ListMemo { dependencies, key, index: context.next_cache_index() };
+            list.memo = Some(context.arena.alloc(memo));
         }
     }
 }
@@ -140,8 +142,7 @@ fn finish_item<'a>(list: &mut For<'a>, context: &mut Context<'a>) {
     let key = list.key.and_then(Prop::value);
     let span = list.element_span;
     let [Node::Element(item)] = &mut *list.children else {
-        let fragment = context.fragment(key, PatchFlags::STABLE_FRAGMENT.into(), span);
-        list.fragment = Some(Expr::VNode(fragment));
+        list.fragment = Some(context.fragment(key, PatchFlags::STABLE_FRAGMENT.into(), span));
         return;
     };
     let Some(codegen) = &mut item.codegen else { return };

@@ -19,19 +19,22 @@ impl NodeTransform for VIf {
         place: &mut Place<'_, 'a>,
         context: &mut Context<'a>,
     ) -> Step {
-        let Node::Element(element) = node else { return Step::Continue };
-        while let Some(directive) = take_structural(element, DirectiveKind::is_branch) {
+        while let Node::Element(element) = node
+            && let Some(directive) = take_structural(element, DirectiveKind::is_branch)
+        {
             let condition = condition(directive, context);
             if directive.kind == DirectiveKind::If {
-                *node = start_chain(element, condition, place, context);
+                let condition = extra_branches(element, context).or(condition);
+                *node = start_chain(node, condition, place, context);
                 return Step::exit_if(!context.writes_html);
             }
             let is_empty = element.kind == ElementKind::Template && element.children.is_empty();
-            if continue_chain(element, condition, place, context) {
-                if let Some(condition) = extra_branches(element, context)
+            if continue_chain(node, condition, place, context) {
+                if let Node::Element(template) = node
+                    && let Some(condition) = extra_branches(template, context)
                     && is_empty
                 {
-                    let chain = start_chain(element, Some(condition), place, context);
+                    let chain = start_chain(node, Some(condition), place, context);
                     displace(chain, place, context);
                 }
                 return Step::Remove;
@@ -68,18 +71,18 @@ fn condition<'a>(
 }
 
 fn new_branch<'a>(
-    element: &mut Element<'a>,
+    node: &mut Node<'a>,
     condition: Option<&'a Expression<'a>>,
     context: &Context<'a>,
 ) -> IfBranch<'a> {
-    let is_template = element.kind == ElementKind::Template;
-    let is_unwrapped = is_template && element.valued_directive(DirectiveKind::For).is_none();
+    let template = node.as_element().filter(|it| it.kind == ElementKind::Template);
+    let is_unwrapped = template.is_some_and(|it| it.valued_directive(DirectiveKind::For).is_none());
     IfBranch {
         condition,
-        span: element.span,
-        is_template,
-        user_key: element.valued_prop("key"),
-        children: take_content(element, is_unwrapped, context),
+        span: node.span(),
+        is_template: template.is_some(),
+        user_key: node.as_element().and_then(|it| it.valued_prop("key")),
+        children: take_content(node, is_unwrapped, context),
         fragment: None,
         hides_insignificant: false,
     }
@@ -101,22 +104,21 @@ fn extra_branches<'a>(
 }
 
 fn start_chain<'a>(
-    element: &mut Element<'a>,
+    node: &mut Node<'a>,
     first_condition: Option<&'a Expression<'a>>,
     place: &Place<'_, 'a>,
     context: &mut Context<'a>,
 ) -> Node<'a> {
-    let first_condition = extra_branches(element, context).or(first_condition);
     let next_key = |sibling: &Node<'_>| match sibling {
         Node::If(chain) => Some(chain.first_key + chain.branches.len() as u32),
         _ => None,
     };
     Node::If(context.arena.alloc(If {
-        span: element.span,
-        branches: context.arena.list([new_branch(element, first_condition, context)]),
+        span: node.span(),
+        branches: context.arena.list([new_branch(node, first_condition, context)]),
         codegen: None,
         first_key: place.before.iter().rev().find_map(next_key).unwrap_or(0),
-        user_keys: NameMap::new(context.arena),
+        user_keys: None,
     }))
 }
 
@@ -130,9 +132,9 @@ fn displace<'a>(mut chain: Node<'a>, place: &mut Place<'_, 'a>, context: &mut Co
     place.replace_next(chain);
 }
 
-/// Moves `element` into the chain before it, and tells whether there is one.
+/// Moves `node` into the chain before it, and tells whether there is one.
 fn continue_chain<'a>(
-    element: &mut Element<'a>,
+    node: &mut Node<'a>,
     condition: Option<&'a Expression<'a>>,
     place: &mut Place<'_, 'a>,
     context: &mut Context<'a>,
@@ -140,14 +142,14 @@ fn continue_chain<'a>(
     let gap_start = place.before.iter().rposition(Node::is_significant).map_or(0, |last| last + 1);
     let mut comments = context.arena.list(place.before.drain(gap_start..).filter(Node::is_comment));
     let Some(Node::If(chain)) = place.before.last_mut() else {
-        context.error(Code::VElseNoAdjacentIf, element.span);
+        context.error(Code::VElseNoAdjacentIf, node.span());
         return false;
     };
     if chain.branches.last().is_some_and(|last| last.condition.is_none()) {
-        context.error(Code::VElseNoAdjacentIf, element.span);
+        context.error(Code::VElseNoAdjacentIf, node.span());
     }
     let key = chain.first_key + chain.branches.len() as u32;
-    let mut branch = new_branch(element, condition, context);
+    let mut branch = new_branch(node, condition, context);
     let in_transition =
         place.parent.as_element().is_some_and(|it| matches!(it.tag, "transition" | "Transition"));
     if context.options.development && !in_transition && !comments.is_empty() {
@@ -180,12 +182,14 @@ fn check_user_key<'a>(chain: &mut If<'a>, branch: &IfBranch<'a>, context: &mut C
         }
     };
     if let Some(earlier) = chain.branches.last().and_then(compiled_key).and_then(spelling)
-        && let Some(count) = chain.user_keys.insert(earlier, 1)
+        && let keys = chain.user_keys.get_or_insert_with(|| arena.alloc(NameMap::new(arena)))
+        && let Some(count) = keys.insert(earlier, 1)
     {
         *count += 1;
     }
     let Some(key) = branch.user_key else { return };
-    let repeats = spelling(key).and_then(|key| chain.user_keys.get(key).copied()).unwrap_or(0);
+    let repeats =
+        spelling(key).and_then(|key| chain.user_keys.as_ref()?.get(key).copied()).unwrap_or(0);
     for _ in (0..repeats).take(if context.diagnostics.is_past_limit() { 0 } else { usize::MAX }) {
         context.error(Code::VIfSameKey, key.span());
     }
@@ -221,7 +225,7 @@ fn finish_branch<'a>(branch: &mut IfBranch<'a>, key: u32, context: &mut Context<
         let mut flags = PatchFlags::STABLE_FRAGMENT;
         let is_padded_root = context.options.development && !branch.is_template && has_one_root;
         flags.set(PatchFlags::DEV_ROOT_FRAGMENT, is_padded_root);
-        branch.fragment = Some(Expr::VNode(context.fragment(Some(key), flags.into(), branch.span)));
+        branch.fragment = Some(context.fragment(Some(key), flags.into(), branch.span));
     }
     if branch.condition.is_some() {
         context.helper(Helper::CreateCommentVNode);

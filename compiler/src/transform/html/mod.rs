@@ -23,7 +23,7 @@ impl NodeTransform for SideEffectTags {
         _: &mut Place<'_, 'a>,
         context: &mut Context<'a>,
     ) -> Step {
-        let Some(element) = node.as_element_mut().filter(|it| matches!(it.tag, "script" | "style"))
+        let Some(element) = node.as_element().filter(|it| matches!(it.tag, "script" | "style"))
         else {
             return Step::Continue;
         };
@@ -33,7 +33,7 @@ impl NodeTransform for SideEffectTags {
         if context.options.development {
             context.error(Code::IgnoredSideEffectTag, element.span);
         }
-        context.dropped_element = Some(element.take(context.arena));
+        context.dropped_element = std::mem::take(node);
         Step::Remove
     }
 }

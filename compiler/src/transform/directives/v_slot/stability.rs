@@ -49,7 +49,7 @@ fn any_uses_scope<'a>(nodes: &[Node<'a>], context: &Context<'a>) -> bool {
                 || any_uses_scope(&branch.children, context)
         }),
         Node::Interpolation(interpolation) => context.refers_to_scope(interpolation.expression),
-        Node::TextRun(run) => any_uses_scope(&run.parts, context),
+        Node::TextRun(run) => any_uses_scope(run.parts, context),
         _ => false,
     };
     with_stack(|| nodes.iter().any(uses_scope))
