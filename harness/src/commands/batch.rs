@@ -1,13 +1,14 @@
 //! Works through many files in parallel, and prints their results in order.
 
+use std::borrow::Borrow;
 use std::collections::BTreeMap;
 use std::io::{self, BufWriter, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
+use std::thread;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::Status;
 use super::input::Input;
@@ -47,42 +48,66 @@ impl Output {
 }
 
 /// Calls `work` on each input. Each job has a `State` of its own, such as an arena to reuse.
+///
+/// This thread finds the inputs while the other jobs start on the first ones, and then joins in.
 pub fn run<State: Default>(
     args: &BatchArgs,
-    inputs: &[Input],
+    inputs: impl IntoIterator<Item: Borrow<Input> + Send>,
     work: impl Fn(&mut State, &Input) -> Output + Sync,
 ) -> Status {
-    let next = AtomicUsize::new(0);
-    let printer = Mutex::new(Printer::new(inputs.len()));
+    let progress = progress_bar();
+    let printer = Mutex::new(Printer::new(progress.clone()));
+    let (queue, waiting) = mpsc::channel();
+    let waiting = Mutex::new(waiting);
     let job = || {
         let mut state = State::default();
-        loop {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            let Some(input) = inputs.get(index) else { break };
-            let output = work(&mut state, input);
-            if !printer.lock().unwrap_or_else(PoisonError::into_inner).accept(index, output) {
+        for (index, input) in std::iter::from_fn(|| lock(&waiting).recv().ok()) {
+            let output = work(&mut state, Borrow::borrow(&input));
+            if !lock(&printer).accept(index, output) {
                 break;
             }
         }
     };
-    let jobs = job_count(args.jobs).min(inputs.len());
-    match (jobs > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(jobs).build()) {
-        Some(Ok(pool)) => drop(pool.broadcast(|_| job())),
-        _ => job(),
-    }
+    let jobs = job_count(args.jobs);
+    thread::scope(|scope| {
+        for (index, input) in inputs.into_iter().enumerate() {
+            progress.inc_length(1);
+            queue.send((index, input)).expect("the queue outlives the jobs");
+            if index == 1 {
+                progress.set_draw_target(ProgressDrawTarget::stderr());
+            }
+            if (1..jobs).contains(&index) {
+                // If the system refuses a thread, the other jobs do its share.
+                drop(thread::Builder::new().spawn_scoped(scope, job));
+            }
+        }
+        drop(queue);
+        job();
+    });
     printer.into_inner().unwrap_or_else(PoisonError::into_inner).finish()
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A bar that is not drawn yet, since one file needs none.
+fn progress_bar() -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:40} {pos}/{len} files");
+    ProgressBar::with_draw_target(Some(0), ProgressDrawTarget::hidden())
+        .with_style(style.expect("the template is valid"))
 }
 
 /// Prints something that belongs to no one file.
 pub fn print(output: Output) -> Status {
-    let mut printer = Printer::new(1);
+    let mut printer = Printer::new(ProgressBar::hidden());
     printer.accept(0, output);
     printer.finish()
 }
 
 /// The number of jobs that was asked for, or else one for each core.
 pub fn job_count(asked: Option<NonZeroUsize>) -> usize {
-    asked.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+    asked.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
 }
 
 /// Holds back each result until those before it have been printed.
@@ -96,20 +121,14 @@ struct Printer {
 }
 
 impl Printer {
-    fn new(files: usize) -> Self {
-        let style = ProgressStyle::with_template("{bar:40} {pos}/{len} files")
-            .expect("the template is valid");
+    fn new(progress: ProgressBar) -> Self {
         Self {
             waiting: BTreeMap::new(),
             printed: 0,
             status: Status::Clean,
             stdout: BufWriter::with_capacity(64 << 10, io::stdout()),
             error: None,
-            progress: if files > 1 {
-                ProgressBar::new(files as u64).with_style(style)
-            } else {
-                ProgressBar::hidden()
-            },
+            progress,
         }
     }
 

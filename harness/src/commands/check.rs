@@ -70,7 +70,7 @@ const OUTCOMES: [&str; 5] =
     ["ok", "with a mismatch", "unsupported", "with an error", "with no template"];
 
 pub fn run(args: &Args) -> Status {
-    let inputs = input::discover(&args.batch.paths);
+    let inputs = Vec::from_iter(input::discover(&args.batch.paths));
     let (tally, html) = (Tally::default(), args.html.report("check"));
     let status = batch::run(&args.batch, &inputs, |checker: &mut Option<Checker>, input| {
         let subject = Subject::read(input, args.checker.template.ts);

@@ -35,44 +35,28 @@ pub struct Source {
 }
 
 /// The inputs that `paths` name, in order. A folder gives its `.vue` files, less hidden and ignored ones.
-pub fn discover(paths: &[PathBuf]) -> Vec<Input> {
-    let mut inputs = Vec::new();
-    for path in paths {
-        if path.is_dir() {
-            search(path, &mut inputs);
-        } else {
-            inputs.push(Input { path: path.clone(), found_in: None, search_error: None });
-        }
-    }
-    inputs
+pub fn discover(paths: &[PathBuf]) -> impl Iterator<Item = Input> {
+    paths.iter().flat_map(|path| {
+        let found = path.is_dir().then(|| search(path));
+        let named = found.is_none().then(|| Input::at(path.clone()));
+        found.into_iter().flatten().chain(named)
+    })
 }
 
-fn search(folder: &Path, inputs: &mut Vec<Input>) {
-    let input = |path: &Path, search_error| Input {
-        path: path.into(),
-        found_in: Some(folder.into()),
-        search_error,
-    };
-    let before = inputs.len();
+fn search(folder: &Path) -> impl Iterator<Item = Input> {
+    let found = |path| Input { found_in: Some(folder.into()), ..Input::at(path) };
+    let failure = move |error| Input { search_error: Some(error), ..found(folder.into()) };
     let by_name = |a: &Path, b: &Path| a.as_os_str().cmp(b.as_os_str());
-    for entry in ignore::WalkBuilder::new(folder).sort_by_file_path(by_name).build() {
-        match entry {
-            Ok(entry)
-                if entry.file_type().is_some_and(|kind| kind.is_file())
-                    && has_extension(entry.path(), "vue") =>
-            {
-                inputs.push(input(entry.path(), None));
-            }
-            Ok(_) => {}
-            Err(error) => inputs.push(input(folder, Some(error.to_string()))),
+    let entries = ignore::WalkBuilder::new(folder).sort_by_file_path(by_name).build();
+    let mut inputs = entries.filter_map(move |entry| match entry {
+        Ok(entry) => {
+            let is_file = entry.file_type().is_some_and(|kind| kind.is_file());
+            (is_file && has_extension(entry.path(), "vue")).then(|| found(entry.into_path()))
         }
-    }
-    if inputs.len() == before {
-        inputs.push(input(
-            folder,
-            Some("it holds no .vue file that is neither hidden nor ignored".into()),
-        ));
-    }
+        Err(error) => Some(failure(error.to_string())),
+    });
+    let nothing = || failure("it holds no .vue file that is neither hidden nor ignored".into());
+    std::iter::once(inputs.next().unwrap_or_else(nothing)).chain(inputs)
 }
 
 fn has_extension(path: &Path, extension: &str) -> bool {
@@ -80,6 +64,11 @@ fn has_extension(path: &Path, extension: &str) -> bool {
 }
 
 impl Input {
+    /// The file at `path`.
+    pub const fn at(path: PathBuf) -> Self {
+        Self { path, found_in: None, search_error: None }
+    }
+
     /// The path as messages and JSON give it.
     pub fn name(&self) -> String {
         self.path.to_string_lossy().into_owned()

@@ -38,7 +38,7 @@ enum Step<'r> {
 }
 
 pub fn run(args: &Args) -> Status {
-    let inputs = input::discover(&args.batch.paths);
+    let inputs = Vec::from_iter(input::discover(&args.batch.paths));
     batch::run(&args.batch, &inputs, |checker: &mut Option<Checker>, input| {
         let subject = Subject::read(input, args.checker.template.ts);
         let (steps, problems) =

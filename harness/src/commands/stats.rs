@@ -61,7 +61,7 @@ struct AdviceJson<'s> {
 }
 
 pub fn run(args: &Args) -> Status {
-    let inputs = input::discover(&args.batch.paths);
+    let inputs = Vec::from_iter(input::discover(&args.batch.paths));
     let (summaries, report) = (Mutex::new(Vec::new()), args.html.report("stats"));
     let status = batch::run(&args.batch, &inputs, |meter: &mut Option<Meter>, input| {
         let subject = Subject::read(input, args.checker.template.ts);
@@ -107,7 +107,7 @@ pub fn measure(meter: &mut Meter, subject: &Subject, input: &Input) -> (Stats, V
 fn children_emits(subject: &Subject, path: &Path) -> Emits {
     let read = |(name, specifier): (String, String)| {
         let child = resolve(path, &specifier)?;
-        Some((name, declared_emits(&input::discover(&[child]).first()?.read().ok()?.text)?))
+        Some((name, declared_emits(&Input::at(child).read().ok()?.text)?))
     };
     imported_components(&subject.text).into_iter().filter_map(read).collect()
 }

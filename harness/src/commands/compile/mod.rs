@@ -24,7 +24,9 @@ use super::input::{self, Input};
 use super::subject::{Content, Subject};
 
 pub fn run(args: &Args) -> Status {
-    let inputs = input::discover(&args.batch.paths);
+    let mut inputs = input::discover(&args.batch.paths);
+    // Where a result is saved depends on all inputs. Otherwise compiling need not wait for them.
+    let planned = Vec::from_iter(inputs.by_ref().take(if args.out_dir.is_some() { usize::MAX } else { 2 }));
     let extension = match args.emit {
         Emit::Js | Emit::Ssr => "js",
         Emit::Ir => "ir.txt",
@@ -36,10 +38,10 @@ pub fn run(args: &Args) -> Status {
         args,
         typescript_options: Options { is_ts: true, ..options.clone() },
         options,
-        targets: args.out_dir.as_ref().map(|out_dir| Targets::plan(&inputs, out_dir, extension)),
-        names_files: inputs.len() > 1,
+        targets: args.out_dir.as_ref().map(|out_dir| Targets::plan(&planned, out_dir, extension)),
+        names_files: planned.len() > 1,
     };
-    batch::run(&args.batch, &inputs, |arena: &mut Arena, input| {
+    batch::run(&args.batch, planned.into_iter().chain(inputs), |arena: &mut Arena, input| {
         let compiled = command.compile_input(input, arena);
         // After a huge template, give the memory back before the code is copied for printing.
         if compiled.text.len() > 1 << 20 {
