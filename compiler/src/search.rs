@@ -1,95 +1,104 @@
 //! Searches through the few bytes of a name or an indentation, which end before memchr pays off.
-//! They take eight bytes at a time as one number.
+//! They take sixteen bytes at a time, so that the processor need not guess where a loop ends.
 
-use crate::shared::{is_html_whitespace, is_word_byte};
+use wide::{bytemuck, u8x16, u32x4};
 
-const fn repeated(byte: u8) -> u64 {
-    u64::from_le_bytes([byte; 8])
-}
-
-/// Has a bit in the first byte of `word` that is less than `limit`, and in none before it.
-const fn below(word: u64, limit: u8) -> u64 {
-    word.wrapping_sub(repeated(limit)) & !word & repeated(0x80)
-}
-
-/// The same for the first byte that is `byte`.
-const fn equal(word: u64, byte: u8) -> u64 {
-    below(word ^ repeated(byte), 1)
-}
-
-/// The offset of the first byte in which `test` leaves a bit. It must not pick a space.
+/// The offset of the first byte that `test` picks.
 #[inline(always)]
-fn find(bytes: &[u8], test: impl Fn(u64) -> u64) -> Option<usize> {
-    let find_in = |start: usize, word: u64| {
-        Some(test(word))
-            .filter(|&hits| hits != 0)
-            .map(|it| start + it.trailing_zeros() as usize / 8)
+fn find(bytes: &[u8], test: impl Fn(u8x16) -> u8x16) -> Option<usize> {
+    let first_hit = |chunk| {
+        let hits = test(chunk).to_bitmask();
+        (hits != 0).then_some(hits.trailing_zeros() as usize)
     };
-    let Some(&last) = bytes.last_chunk() else {
-        return find_in(
-            0,
-            bytes.iter().rfold(repeated(b' '), |word, &byte| word << 8 | u64::from(byte)),
-        );
+    let mut rest = bytes;
+    while let Some((&chunk, later)) = rest.split_first_chunk() {
+        if let Some(lane) = first_hit(u8x16::from_array(chunk)) {
+            return Some(bytes.len() - rest.len() + lane);
+        }
+        rest = later;
+    }
+    let start = bytes.len() - rest.len();
+    let Some(last) = bytes.len().checked_sub(4) else {
+        let last = bytes.len().checked_sub(1)?;
+        let word = u32::from_le_bytes([0, 1, 2, 3].map(|lane| bytes[last.min(lane)]));
+        return first_hit(bytemuck::cast(u32x4::splat(word)));
     };
-    let mut chunks = bytes.as_chunks().0.iter().enumerate();
-    let found = chunks.find_map(|(index, &chunk)| find_in(index * 8, u64::from_le_bytes(chunk)));
-    found.or_else(|| find_in(bytes.len() - 8, u64::from_le_bytes(last)))
+    // The words that would reach past the end overlap the one before.
+    let offset = |word: usize| last.min(start + word * 4);
+    let word = |word| bytes[offset(word)..].first_chunk().map_or(0, |&it| u32::from_ne_bytes(it));
+    let lane = first_hit(bytemuck::cast([word(0), word(1), word(2), word(3)]))?;
+    Some(offset(lane / 4) + lane % 4)
+}
+
+#[inline(always)]
+fn equal(chunk: u8x16, byte: u8) -> u8x16 {
+    chunk.simd_eq(u8x16::splat(byte))
+}
+
+#[inline(always)]
+fn within(chunk: u8x16, first: u8, last: u8) -> u8x16 {
+    let shifted = chunk - u8x16::splat(first);
+    shifted.min(u8x16::splat(last - first)).simd_eq(shifted)
 }
 
 /// The offset of the first `quote`.
 #[inline]
 pub(crate) fn find_quote(bytes: &[u8], quote: u8) -> Option<usize> {
-    find(bytes, |word| equal(word, quote))
+    find(bytes, |chunk| equal(chunk, quote))
 }
 
 /// The offset of the first `quote`, backslash or control character.
 #[inline]
 pub(crate) fn end_of_plain_string(bytes: &[u8], quote: u8) -> Option<usize> {
-    find(bytes, |word| equal(word, quote) | equal(word, b'\\') | below(word, b' '))
+    find(bytes, |chunk| equal(chunk, quote) | equal(chunk, b'\\') | within(chunk, 0, 0x1f))
 }
 
 /// The offset of the first byte from `at` on that is no whitespace.
 #[inline]
-pub(crate) fn after_whitespace(bytes: &[u8], mut at: usize) -> usize {
-    while bytes.get(at).is_some_and(|&byte| byte <= b' ' && is_html_whitespace(byte)) {
-        at += 1;
-        if let Some(&chunk) = bytes[at..].first_chunk() {
-            at += (u64::from_le_bytes(chunk) ^ repeated(b' ')).trailing_zeros() as usize / 8;
-        }
-    }
-    at
+pub(crate) fn after_whitespace(bytes: &[u8], at: usize) -> usize {
+    let Some(rest @ [..=b' ', ..]) = bytes.get(at..) else { return at };
+    let is_space = |it| equal(it, b' ') | within(it, b'\t', b'\n') | within(it, b'\x0c', b'\r');
+    at + find(rest, |chunk| !is_space(chunk)).unwrap_or(rest.len())
 }
 
-/// For each byte, whether it is a letter, a digit or `_`, or else `also`.
-const fn word_bytes(also: u8) -> [bool; 256] {
-    let (mut table, mut byte) = ([false; 256], 0);
-    while byte < 0x80 {
-        table[byte as usize] = is_word_byte(byte) || byte == also;
-        byte += 1;
-    }
-    table
+#[inline(always)]
+fn is_word(chunk: u8x16) -> u8x16 {
+    within(chunk | u8x16::splat(0x20), b'a', b'z') | within(chunk, b'0', b'9') | equal(chunk, b'_')
 }
 
 /// How many letters, digits and `_` the bytes start with.
 pub(crate) fn word_length(bytes: &[u8]) -> usize {
-    run_length(bytes, &const { word_bytes(b'_') })
+    find(bytes, |chunk| !is_word(chunk)).unwrap_or(bytes.len())
 }
 
 /// How many letters, digits, `_` and `$` the bytes start with.
 #[inline]
 pub(crate) fn ascii_name_length(bytes: &[u8]) -> usize {
-    run_length(bytes, &const { word_bytes(b'$') })
+    find(bytes, |chunk| !(is_word(chunk) | equal(chunk, b'$'))).unwrap_or(bytes.len())
 }
 
-#[inline(always)]
-fn run_length(bytes: &[u8], is_in_run: &[bool; 256]) -> usize {
-    let is_end = |&byte: &u8| !is_in_run[byte as usize];
-    // A chunk of fixed length is searched without a test for the end at each byte.
-    let (chunks, tail) = bytes.as_chunks::<4>();
-    for (index, chunk) in chunks.iter().enumerate() {
-        if let Some(length) = chunk.iter().position(is_end) {
-            return index * 4 + length;
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::shared::{is_html_whitespace, is_word_byte};
+
+    #[test]
+    fn each_byte_is_found_at_each_place_of_each_length() {
+        for (length, byte) in (0..40).flat_map(|length| (0..=255).map(move |it| (length, it))) {
+            for place in 0..length {
+                let among = |filler| {
+                    Vec::from_iter((0..length).map(|it| if it == place { byte } else { filler }))
+                };
+                let end = |goes_on| if goes_on { length } else { place };
+                let is_plain = byte >= b' ' && !b"'\\".contains(&byte);
+                assert_eq!(after_whitespace(&among(b' '), 0), end(is_html_whitespace(byte)));
+                assert_eq!(word_length(&among(b'a')), end(is_word_byte(byte)));
+                assert_eq!(
+                    ascii_name_length(&among(b'a')),
+                    end(is_word_byte(byte) || byte == b'$')
+                );
+                assert_eq!(end_of_plain_string(&among(b'a'), b'\''), (!is_plain).then_some(place));
+            }
         }
     }
-    tail.iter().position(is_end).map_or(bytes.len(), |length| chunks.len() * 4 + length)
 }
