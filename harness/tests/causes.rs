@@ -91,3 +91,14 @@ fn old_content_that_the_author_asked_for_is_no_finding() {
         assert_eq!(report.verdict(), Verdict::Ok, "{template}: {report:?}");
     }
 }
+
+#[test]
+fn rows_that_are_kept_inside_kept_rows_do_not_shift_the_others() {
+    let report = Checker::default().check(&scenario(json!({
+        "template": "<template v-for='(x, name) in map' :key='name'>\
+            <Teleport v-for='copy in 2' v-memo='[x > n]' to='#a'><img v-for='y in n' v-memo='[y]'></Teleport>\
+        </template>",
+        "states": [{ "map": { "a": 1, "c": 4 }, "n": 0 }, { "n": 3 }, { "map": { "a": 1, "b": 3, "c": 4 }, "n": 1 }],
+    })));
+    assert_eq!(report.verdict(), Verdict::Ok, "{report:?}");
+}

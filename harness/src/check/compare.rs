@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use blocktree_compiler::limits::with_stack;
 use blocktree_runtime::dom::NodeKind;
-use blocktree_runtime::{Eval, Failure, Host, IncidentKind, NodeId, Page};
+use blocktree_runtime::{Eval, Failure, Host, IncidentKind, NodeId, Page, Region};
 
 use super::census;
 use super::difference::{Aspect, Difference};
 use super::element::{self, Observations};
 use super::pairing::Pairing;
-use super::siblings::{Sibling, Visible, next_visible, push_children};
+use super::siblings::{Sibling, Stretch, Visible, next_visible, push_children};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Side {
@@ -93,34 +93,35 @@ impl<'c, 'a> Comparison<'c, 'a> {
         push_children(self.expected, expected, &mut self.siblings, &mut self.unvisited[1]);
         let (ours, theirs) = (start..middle, middle..self.siblings.len());
         let parents = Parents { actual, expected, were_paired };
-        let allows_old = |side, range: &Range<usize>| {
-            self.siblings[range.clone()].iter().any(|it| self.may_be_stale(side, it))
-        };
-        if allows_old(Side::Actual, &ours) || allows_old(Side::Expected, &theirs) {
-            self.children_with_old_content(ours, theirs, parents)?;
-        } else {
-            self.sequences(ours, theirs, parents)?;
-        }
+        let ours = Stretch { range: ours, region: self.actual.mark(actual).region };
+        let theirs = Stretch { range: theirs, region: self.expected.mark(expected).region };
+        self.stretches(ours, theirs, parents)?;
         self.siblings.truncate(start);
         Ok(())
     }
 
-    fn may_be_stale(&self, side: Side, sibling: &Sibling<'a>) -> bool {
+    fn may_be_stale(&self, side: Side, region: Option<&Region<'a>>) -> bool {
         let page = if side == Side::Actual { self.actual } else { self.expected };
-        sibling.region.filter(|_| !self.is_strict).is_some_and(|region| {
+        region.filter(|_| !self.is_strict).is_some_and(|region| {
             self.full_lane.is_none_or(|full| full == side && region.may_be_stale(page.step()))
         })
     }
 
-    /// Compares what lies outside any `v-once` or `v-memo`, and then each of those that has to be current.
-    fn children_with_old_content(
+    /// Compares what lies outside any inner `v-once` or `v-memo`, and then each of those that has to be current.
+    fn stretches(
         &mut self,
-        ours: Range<usize>,
-        theirs: Range<usize>,
+        ours: Stretch<'a>,
+        theirs: Stretch<'a>,
         parents: Parents,
     ) -> Result<(), Stop> {
+        let allows_old = |side, stretch: &Stretch<'a>| {
+            self.siblings[stretch.range.clone()].iter().any(|it| self.may_be_stale(side, it.region))
+        };
+        if !allows_old(Side::Actual, &ours) && !allows_old(Side::Expected, &theirs) {
+            return self.sequences(ours.range, theirs.range, parents);
+        }
         let [(our_plain, our_regions), (their_plain, their_regions)] =
-            [ours, theirs].map(|range| self.sort_by_region(range));
+            [ours, theirs].map(|stretch| stretch.split(&mut self.siblings));
         if our_regions.len() != their_regions.len() {
             // The pages keep different parts, so nodes that meet here need not stand for each other.
             let pairing = self.pairing.take();
@@ -130,30 +131,13 @@ impl<'c, 'a> Comparison<'c, 'a> {
         }
         self.sequences(our_plain, their_plain, parents)?;
         for (ours, theirs) in our_regions.into_iter().zip(their_regions) {
-            if !self.may_be_stale(Side::Actual, &self.siblings[ours.start])
-                && !self.may_be_stale(Side::Expected, &self.siblings[theirs.start])
+            if !self.may_be_stale(Side::Actual, ours.region)
+                && !self.may_be_stale(Side::Expected, theirs.region)
             {
-                self.sequences(ours, theirs, parents)?;
+                with_stack(|| self.stretches(ours, theirs, parents))?;
             }
         }
         Ok(())
-    }
-
-    /// Moves the siblings that lie in no region to the front. Returns their range, and that of each region.
-    fn sort_by_region(&mut self, range: Range<usize>) -> (Range<usize>, Vec<Range<usize>>) {
-        let siblings = &mut self.siblings[range.clone()];
-        siblings.sort_by_key(|sibling| sibling.region.is_some());
-        let plain = siblings.partition_point(|sibling| sibling.region.is_none());
-        let mut end = range.start + plain;
-        let regions = siblings[plain..]
-            .chunk_by(|a, b| a.region.map(std::ptr::from_ref) == b.region.map(std::ptr::from_ref));
-        let regions = regions
-            .map(|region| {
-                end += region.len();
-                end - region.len()..end
-            })
-            .collect();
-        (range.start..range.start + plain, regions)
     }
 
     fn sequences(

@@ -31,7 +31,7 @@ pub(super) fn push_children<'a>(
     unvisited: &mut usize,
 ) {
     let dom = page.dom();
-    let outer = page.mark(parent).region.map(std::ptr::from_ref);
+    let outer = page.mark(parent).region;
     // The ranges to go on with: the next node, the end, the target, and the region of the Teleport.
     let mut suspended = Vec::new();
     let mut range = (dom.first_child(parent), None, None, None);
@@ -45,8 +45,7 @@ pub(super) fn push_children<'a>(
         range.0 = dom.next_sibling(page.teleported_until(node).unwrap_or(node));
         *unvisited -= 1;
         let mark = page.mark(node);
-        let region =
-            mark.region.or(around).filter(|&region| Some(std::ptr::from_ref(region)) != outer);
+        let region = mark.region.or(around).filter(|&region| Some(region) != outer);
         siblings.push(Sibling { node, kind: dom.kind(node), target, region });
         if let Some((start, end)) = mark.teleported {
             suspended.push(std::mem::replace(
@@ -54,6 +53,33 @@ pub(super) fn push_children<'a>(
                 (dom.next_sibling(start), Some(end), dom.parent_node(start), region),
             ));
         }
+    }
+}
+
+/// Some siblings, and the `v-once` or `v-memo` that holds them all.
+pub(super) struct Stretch<'a> {
+    pub range: Range<usize>,
+    pub region: Option<&'a Region<'a>>,
+}
+
+impl<'a> Stretch<'a> {
+    /// Moves the siblings that lie in no further region to the front. Returns their range, and each next region whole,
+    /// so that what an old one holds cannot shift the later ones.
+    pub fn split(self, siblings: &mut [Sibling<'a>]) -> (Range<usize>, Vec<Self>) {
+        let next_region = |sibling: &Sibling<'a>| {
+            let outwards = std::iter::successors(sibling.region, |region| region.parent);
+            outwards.take_while(|&region| Some(region) != self.region).last()
+        };
+        let siblings = &mut siblings[self.range.clone()];
+        siblings.sort_by_cached_key(|sibling| next_region(sibling).is_some());
+        let plain = siblings.partition_point(|sibling| next_region(sibling).is_none());
+        let mut end = self.range.start + plain;
+        let stretch = |members: &[Sibling<'a>]| {
+            end += members.len();
+            Self { range: end - members.len()..end, region: next_region(&members[0]) }
+        };
+        let regions = siblings[plain..].chunk_by(|a, b| next_region(a) == next_region(b));
+        (self.range.start..self.range.start + plain, regions.map(stretch).collect())
     }
 }
 

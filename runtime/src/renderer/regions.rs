@@ -21,6 +21,13 @@ pub struct Region<'a> {
     had_paused: Cell<bool>,
 }
 
+/// Two copies are never equal, whatever they show.
+impl PartialEq for Region<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        ptr::eq(self, other)
+    }
+}
+
 impl Region<'_> {
     /// Whether the author allowed it to show old content at `step`. Only [`Keeping::PerCopy`](crate::Keeping) can tell.
     pub fn may_be_stale(&self, step: u32) -> bool {
@@ -66,10 +73,10 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         old.and_then(|old| old.component.get()).inspect(|instance| instance.region.set(region));
         self.process(old, new, &place)?;
         match earlier.map(|(_, region)| region) {
-            left if old.is_none() || is_same(left, own) => {}
+            left if old.is_none() || left == own => {}
             Some(left) => self.observer.end_region(left, region),
             None => self.change_marks(new, |mark| {
-                if mark.region.is_none() || is_same(mark.region, outer) {
+                if mark.region.is_none() || mark.region == outer {
                     mark.region = region;
                 }
             }),
@@ -104,10 +111,6 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         region.had_paused.set(same.is_some() && last.is_none_or(|last| last + 1 < step));
         region
     }
-}
-
-fn is_same<'a>(a: Option<&Region<'a>>, b: Option<&Region<'a>>) -> bool {
-    a.map(ptr::from_ref) == b.map(ptr::from_ref)
 }
 
 /// Leaves the DOM as it is, and makes `new` stand for it as `old` did.
