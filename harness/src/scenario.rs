@@ -31,6 +31,7 @@ pub struct Scenario {
     /// Free text.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
+    // The root's fields are not a flattened `Component`, because serde could then not name a misspelt one.
     /// The root's template.
     pub template: String,
     /// See [`Component::render`].

@@ -198,6 +198,7 @@ fn options_computed_targets_and_keys_of_text_are_supplied() {
     for template in [
         "<u>{{ $options.labels.close }}</u>",
         "<Teleport v-for='tab in tabs' :key='tab.id' :to='`#pane-${tab.id}`'><Card/><u>{{ a }}</u></Teleport>",
+        "<Teleport to='#outer'><Teleport :to='`#inner-${id}`'><u>{{ a }}</u></Teleport></Teleport>",
         "<u v-for='(view, name) in views'>{{ name.toLowerCase() }} {{ view }}</u>",
     ] {
         assert_eq!(verdict(template), Verdict::Ok, "{template}");

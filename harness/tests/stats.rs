@@ -45,6 +45,14 @@ fn flags_spare_the_static_props() {
 }
 
 #[test]
+fn what_a_teleport_sends_to_a_computed_target_is_measured() {
+    let template = "<Teleport :to='`#pane-${id}`'><p>{{ text }}</p></Teleport>";
+    let stats = Meter::default().measure_template(template, false, &Default::default()).unwrap();
+    let update = stats.updates.iter().find(|update| update.paths == ["text"]).unwrap();
+    assert_eq!(update.fates, [Fate::Visited, Fate::Changed]);
+}
+
+#[test]
 fn a_rotation_moves_one_keyed_row() {
     let template = "<ul><li v-for='r in rows' :key='r'>{{ r }}</li></ul>";
     let stats = measure(&scenario(

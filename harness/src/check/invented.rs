@@ -1,7 +1,5 @@
 //! Checks a bare template, on invented scenarios.
 
-use blocktree_runtime::Bump;
-
 use super::judge::{Outcome, States, judge};
 use super::shorten::{keep_steps, shorten};
 use super::{Checker, Report, Verdict};
@@ -44,6 +42,7 @@ impl Checker {
         let mut total = Report::default();
         let mut rejection = None;
         for mut scenario in invention.scenarios(self.seed) {
+            invention.supply_targets(&mut scenario, &mut programs, &mut self.pages);
             let (subject, states) = (subject_number(&scenario), states_of(&scenario));
             scenario
                 .renders_mut()
@@ -51,7 +50,7 @@ impl Checker {
                 .into_iter()
                 .for_each(|(_, render)| *render = code.map(Into::into));
             let Outcome { report, first_rejection, .. } =
-                judge_with_targets(&mut programs, &mut self.pages, &mut scenario);
+                judge(&mut programs, &mut self.pages, &scenario, states);
             total.steps += report.steps;
             total.rejected += report.rejected;
             rejection = rejection.or(first_rejection);
@@ -102,34 +101,20 @@ impl Checker {
         lane: Lane,
     ) -> (Vec<String>, Vec<Problem>) {
         let mut programs = Programs::new(&mut self.compiler, &mut self.programs);
-        let mut scenario = match Invention::new(&mut programs, template, is_ts) {
-            Ok(invention) => {
-                invention.scenarios(self.seed).next().expect("there is always a first state")
-            }
+        let invention = match Invention::new(&mut programs, template, is_ts) {
+            Ok(invention) => invention,
             Err(problems) => return (Vec::new(), problems),
         };
+        let mut scenario =
+            invention.scenarios(self.seed).next().expect("there is always a first state");
+        invention.supply_targets(&mut scenario, &mut programs, &mut self.pages);
         let states = states_of(&scenario);
-        let rejected =
-            judge_with_targets(&mut programs, &mut self.pages, &mut scenario).rejected_steps;
+        let rejected = judge(&mut programs, &mut self.pages, &scenario, states).rejected_steps;
         let accepted = keep_steps(&scenario, |step| !rejected.contains(&step));
         let (steps, problems) =
             self.run(if accepted.states.is_empty() { &scenario } else { &accepted }, lane);
         (steps, problems.into_iter().map(|problem| states.problem(problem, &scenario)).collect())
     }
-}
-
-/// Judges a scenario with the targets that its Teleports compute, which an app would have.
-fn judge_with_targets(
-    programs: &mut Programs<'_>,
-    arena: &mut Bump,
-    invented: &mut Scenario,
-) -> Outcome {
-    let outcome = judge(programs, arena, invented, states_of(invented));
-    if outcome.missed_targets.is_empty() {
-        return outcome;
-    }
-    invented.targets.extend(outcome.missed_targets);
-    judge(programs, arena, invented, states_of(invented))
 }
 
 fn states_of(invented: &Scenario) -> States {

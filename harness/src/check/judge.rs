@@ -1,7 +1,5 @@
 //! Takes the three lanes through one scenario, step by step.
 
-use std::collections::BTreeSet;
-
 use blocktree_runtime::js::Object;
 use blocktree_runtime::{Bump, Eval, Failure, IncidentKind, Location, Page};
 
@@ -13,7 +11,6 @@ use super::shorten::keep_steps;
 use super::{Blame, Cause, Finding, Report};
 use crate::lanes::{Programs, whole_states};
 use crate::scenario::IN_CODE;
-use crate::scenario::is_target;
 use crate::{Lane, Problem, ProblemKind, Scenario};
 
 /// Where a scenario's states come from.
@@ -53,8 +50,6 @@ pub(super) struct Outcome {
     pub report: Report,
     pub rejected_steps: Vec<usize>,
     pub first_rejection: Option<Problem>,
-    /// The targets that Teleports looked for in vain.
-    pub missed_targets: BTreeSet<String>,
 }
 
 pub(super) fn judge(
@@ -95,8 +90,6 @@ pub(super) fn judge(
             (mounted, _) => mounted.and_then(|()| lanes.step(state, &fresh)),
         };
         outcome.report.paths |= lanes.block.paths();
-        let missed = fresh.missed_targets().iter().filter(|selector| is_target(selector));
-        outcome.missed_targets.extend(missed.map(|selector| selector.to_string()));
         match (result, states) {
             (Ok(None), _) => outcome.report.steps += 1,
             (Ok(Some(evidence)), States::Given) => {

@@ -4,13 +4,15 @@
 //!    [`condition`]s.
 //! 2. [`variants`] gives each place a few plausible values.
 //! 3. A [`tour`] brings each branch on screen, and there changes one place at a time. [`plan`] cuts it into episodes.
-//! 4. [`values`] writes each step as JSON, and [`stand_ins`] supplies the components around the template.
+//! 4. [`values`] writes each step as JSON, and [`stand_ins`] supplies the components around the template,
+//!    and [`targets`] the elements that its Teleports look for.
 
 mod condition;
 mod infer;
 mod place;
 mod plan;
 mod stand_ins;
+mod targets;
 mod tour;
 mod values;
 mod variants;

@@ -7,7 +7,7 @@ use blocktree_compiler::shared::{camelize, capitalize, escape_html};
 use super::infer::{Callee, Interface, SlotName, Usage};
 use super::place::{GIVEN_ATTRS, GIVEN_SLOTS, MOUNTED, PlaceId, Places, SLOT_TEXT, STATE, Uses};
 use crate::Scenario;
-use crate::scenario::{Component, is_target};
+use crate::scenario::Component;
 
 /// The name of the template under check, where it has a parent.
 const SUBJECT: &str = "CheckedFile";
@@ -47,16 +47,7 @@ pub(super) struct Surroundings {
 impl Surroundings {
     pub fn new(usage: &Usage<'_>, template: &str, is_ts: bool) -> Self {
         let places = &usage.places;
-        let mut shell = Scenario {
-            ts: is_ts,
-            targets: usage
-                .teleport_targets
-                .iter()
-                .filter(|it| is_target(it) && !matches!(it.as_str(), "#a" | "#b"))
-                .cloned()
-                .collect(),
-            ..Scenario::default()
-        };
+        let mut shell = Scenario { ts: is_ts, ..Scenario::default() };
         let mut events = BTreeMap::new();
         for (callee, Interface { slots, listeners }) in &usage.components {
             let names = match callee {

@@ -170,7 +170,9 @@ impl Meter {
         let outline = Outline::new(None, template, is_ts, &self.compiler.options);
         let mut session = Session::new(vec![outline], self.is_brief);
         let mut programs = Programs::new(&mut self.compiler, &mut self.programs);
-        for mut scenario in Invention::new(&mut programs, template, is_ts)?.everyday_scenarios() {
+        let invention = Invention::new(&mut programs, template, is_ts)?;
+        for mut scenario in invention.everyday_scenarios() {
+            invention.supply_targets(&mut scenario, &mut programs, &mut self.pages);
             for (name, stand_in) in &mut scenario.components {
                 stand_in.emits = emits.get(name).cloned().unwrap_or_default();
             }

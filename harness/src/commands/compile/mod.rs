@@ -26,7 +26,8 @@ use super::subject::{Content, Subject};
 pub fn run(args: &Args) -> Status {
     let mut inputs = input::discover(&args.batch.paths);
     // Where a result is saved depends on all inputs. Otherwise compiling need not wait for them.
-    let planned = Vec::from_iter(inputs.by_ref().take(if args.out_dir.is_some() { usize::MAX } else { 2 }));
+    let planned =
+        Vec::from_iter(inputs.by_ref().take(if args.out_dir.is_some() { usize::MAX } else { 2 }));
     let extension = match args.emit {
         Emit::Js | Emit::Ssr => "js",
         Emit::Ir => "ir.txt",

@@ -29,7 +29,7 @@ pub(super) struct Usage<'p> {
     pub components: BTreeMap<Callee, Interface<'p>>,
     /// The names that it reads from `$props`.
     pub props: BTreeSet<&'p str>,
-    pub teleport_targets: BTreeSet<String>,
+    pub has_teleport: bool,
     /// Whether it reads `$parent`.
     pub needs_parent: bool,
 }
@@ -72,7 +72,7 @@ pub(super) fn infer<'p>(arena: &'p Bump, program: Program<'p>) -> Usage<'p> {
         guards: vec![Guard::new(None, Condition::Unknown, None)],
         components: BTreeMap::new(),
         props: BTreeSet::new(),
-        teleport_targets: BTreeSet::new(),
+        has_teleport: false,
         needs_parent: false,
     };
     let mut walker = Walker {

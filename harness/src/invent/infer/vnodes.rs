@@ -167,13 +167,8 @@ impl<'p> Walker<'p> {
             }
             _ => Uses::SHOWN,
         };
-        for source in self.used(value, uses) {
-            if let (Uses::TELEPORT_TARGET, Source::Sample(Sample::Literal(Json::String(target)))) =
-                (uses, source)
-            {
-                self.usage.teleport_targets.insert(target);
-            }
-        }
+        self.usage.has_teleport |= uses == Uses::TELEPORT_TARGET;
+        self.used(value, uses);
     }
 
     /// In a class object only the truth of the values counts.
