@@ -43,12 +43,17 @@ pub(super) fn behaviour<'a>(
         let text = |does: Option<&String>| does.map_or("does nothing", String::as_str).into();
         return Ok(Some(Difference::new(Aspect::Listener(event.into()), text(ours), text(theirs))));
     }
+    let is_bare = |(page, element): Element| {
+        page.mark(element).reference.is_none() && page.mark(element).directives().next().is_none()
+    };
+    if is_bare(actual) && is_bare(expected) {
+        return Ok(None);
+    }
     for (aspect, read) in
         [(Aspect::Directive, directives as fn(Element) -> String), (Aspect::Ref, reference)]
     {
         let (ours, theirs) = (read(actual), read(expected));
-        // `memcmp` is slow on the dangling pointer of an empty string, and nearly all of these are empty.
-        if ours.len() + theirs.len() > 0 && ours != theirs {
+        if ours != theirs {
             return Ok(Some(Difference::new(aspect, or_nothing(ours), or_nothing(theirs))));
         }
     }

@@ -68,9 +68,9 @@ impl<'p> Invention<'p> {
 
     fn scenario(&self, episode: &Episode) -> Scenario {
         let mut world = World::new(&self.usage.places, &self.variants);
-        let mut states: Vec<_> =
-            episode.steps.iter().map(|changes| world.advance(changes)).collect();
+        episode.steps.iter().for_each(|changes| world.advance(changes));
         let fixed_slots = (!episode.slots_vary).then(|| world.given_slots());
+        let mut states = world.states;
         if fixed_slots.is_some() {
             states.iter_mut().for_each(|state| drop(state.shift_remove(place::GIVEN_SLOTS)));
         }

@@ -81,6 +81,17 @@ pub(super) enum Sample {
     Joined(Vec<Sample>),
 }
 
+impl Sample {
+    /// Calls `visit` with each place whose value it copies.
+    pub fn for_each_place(&self, visit: &mut impl FnMut(PlaceId)) {
+        match self {
+            Self::Of(place) => visit(*place),
+            Self::Joined(parts) => parts.iter().for_each(|part| part.for_each_place(visit)),
+            Self::Literal(_) | Self::Undefined => {}
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Place<'p> {
     /// The last name in its path.

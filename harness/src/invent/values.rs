@@ -1,5 +1,7 @@
 //! Writes a choice of variants as a state.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value as Json, json};
 
 use super::place::{GIVEN_SLOTS, PlaceId, Places, STATE, Sample, Uses};
@@ -15,14 +17,16 @@ pub(super) fn number(value: f64) -> Json {
     if value as i64 as f64 == value { (value as i64).into() } else { value.into() }
 }
 
-/// The variant that each place has now, and the state that was last written.
+/// The variant that each place has now, and the states that have been written.
 pub(super) struct World<'w, 'p> {
     places: &'w Places<'p>,
     variants: &'w Variants,
     chosen: Vec<u8>,
-    written: State,
-    /// The keys that hold a copy of another place, and so may change with any step.
-    dependent_keys: Vec<PlaceId>,
+    pub states: Vec<State>,
+    /// For each key, the state that last assigned it.
+    assigned_in: Vec<Option<usize>>,
+    /// Each key of which a part may be copied, with the key that holds the copy.
+    copies: BTreeSet<(PlaceId, PlaceId)>,
 }
 
 /// Which of the many values at one place is being written.
@@ -51,7 +55,7 @@ impl Row {
 
     fn called(&self, is_usual: bool) -> Self {
         Self {
-            label: format!("{}({{args}})-", self.label),
+            label: [&self.label, "({args})-"].concat(),
             is_usual: self.is_usual || is_usual,
             ..*self
         }
@@ -60,44 +64,41 @@ impl Row {
 
 impl<'w, 'p> World<'w, 'p> {
     pub fn new(places: &'w Places<'p>, variants: &'w Variants) -> Self {
-        let copies = |id: &PlaceId| {
-            places[*id]
-                .samples
-                .iter()
-                .chain(&places[*id].sought)
-                .any(|it| matches!(it, Sample::Of(_) | Sample::Joined(_)))
-        };
-        let dependent_keys = places.ids().filter(copies).map(|id| places.key_of(id)).collect();
-        Self {
-            places,
-            variants,
-            chosen: vec![0; places.ids().len()],
-            written: State::new(),
-            dependent_keys,
+        let mut copies = BTreeSet::new();
+        for id in places.ids() {
+            for sample in places[id].samples.iter().chain(&places[id].sought) {
+                sample.for_each_place(&mut |original| {
+                    copies.insert((places.key_of(original), places.key_of(id)));
+                });
+            }
         }
+        let count = places.ids().len();
+        let (chosen, assigned_in) = (vec![0; count], vec![None; count]);
+        Self { places, variants, chosen, states: Vec::new(), assigned_in, copies }
     }
 
-    /// Makes `changes`, and returns the keys of the state that then differ.
-    pub fn advance(&mut self, changes: &[(PlaceId, u8)]) -> State {
-        changes.iter().for_each(|&(place, variant)| self.chosen[place.0] = variant);
-        let mut keys = if self.written.is_empty() {
-            self.places[STATE].members.clone()
-        } else {
-            self.dependent_keys.clone()
-        };
-        keys.extend(changes.iter().map(|&(place, _)| self.places.key_of(place)));
-        keys.sort_unstable();
-        keys.dedup();
-        let mut state = State::new();
+    /// Makes `changes`, and adds a state with the keys that then differ.
+    pub fn advance(&mut self, changes: &[(PlaceId, u8)]) {
+        let mut keys = BTreeSet::new();
+        if self.states.is_empty() {
+            keys.extend(&self.places[STATE].members);
+        }
+        for &(place, variant) in changes {
+            self.chosen[place.0] = variant;
+            let key = self.places.key_of(place);
+            let copies = self.copies.range((key, STATE)..).take_while(|copy| copy.0 == key);
+            keys.extend(copies.map(|copy| copy.1).chain([key]));
+        }
+        let mut state = State::with_capacity(keys.len());
         for key in keys {
             let value = self.value(key, &Row::default()).unwrap_or_else(undefined);
             let name = self.places[key].name;
-            if self.written.get(name) != Some(&value) {
-                self.written.insert(name.into(), value.clone());
+            if self.assigned_in[key.0].is_none_or(|step| self.states[step][name] != value) {
+                self.assigned_in[key.0] = Some(self.states.len());
                 state.insert(name.into(), value);
             }
         }
-        state
+        self.states.push(state);
     }
 
     /// The names of the slots that the parent gives now.
@@ -137,10 +138,14 @@ impl<'w, 'p> World<'w, 'p> {
 
     fn text(&self, id: PlaceId, row: &Row, letter: char) -> String {
         let name = self.places[id].name.trim_start_matches(|c: char| !c.is_ascii_alphabetic());
-        let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+        let name = if name.is_empty() { "text" } else { name };
+        let mut text = String::with_capacity(name.len() + row.label.len() + 4);
         // The second text starts differently too, for a template that shows only an initial.
-        let start = if letter == 'a' { "" } else { "x-" };
-        format!("{start}{}-{}{letter}", if name.is_empty() { "text" } else { &name }, row.label)
+        text.push_str(if letter == 'a' { "" } else { "x-" });
+        text.extend(name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }));
+        text.extend(["-", &row.label]);
+        text.push(letter);
+        text
     }
 
     fn item(&self, container: PlaceId, row: &Row) -> Json {
@@ -177,10 +182,13 @@ impl<'w, 'p> World<'w, 'p> {
     }
 
     fn members(&self, id: PlaceId, row: &Row) -> State {
-        let members = self.places[id].members.iter();
-        members
-            .filter_map(|&member| Some((self.places[member].name.into(), self.value(member, row)?)))
-            .collect()
+        let members = &self.places[id].members;
+        let entry =
+            |&member| Some((String::from(self.places[member].name), self.value(member, row)?));
+        // With room for what the callers add.
+        let mut entries = State::with_capacity(members.len() + 2);
+        entries.extend(members.iter().filter_map(entry));
+        entries
     }
 
     fn object(&self, id: PlaceId, row: &Row) -> Json {
