@@ -98,6 +98,7 @@ fn each_kind_of_binding_changes() {
         "<u>{{ $attrs.title }}</u>",
         "<u>{{ $props.title }}</u>",
         "<u>{{ new Date(when).toLocaleDateString() }}</u>",
+        "<u>{{ require(`./${name}.png`).default }}</u>",
         "<u>{{ rows.filter(row => row.done).map(row => row.label).join() }}</u>",
         "<Card><template #body='{ item }'><u>{{ item.label }}</u></template></Card>",
         "<component :is='wrapper'><u>{{ text }}</u></component>",

@@ -1,5 +1,6 @@
 //! The few values that each place takes. The first is its usual one, and is true as a condition.
 
+use blocktree_runtime::js::takes_stand_in;
 use serde_json::{Value as Json, json};
 
 use super::condition::Test;
@@ -243,8 +244,8 @@ fn variants_of(places: &Places<'_>, id: PlaceId) -> Vec<Variant> {
     if place.uses.contains(Uses::OPTIONAL) {
         variants.push(literal(Json::Null));
     }
-    // The clock and the locale are read once, so their stand-ins never change.
-    let is_fixed = matches!(places[places.key_of(id)].name, "Date" | "Intl");
+    // Nothing renders again when a global changes, so its stand-in never does.
+    let is_fixed = takes_stand_in(places[places.key_of(id)].name);
     let mut distinct = Vec::new();
     for variant in variants {
         if !distinct.contains(&variant)

@@ -208,9 +208,9 @@ impl<'a> Vm<'a> {
     }
 
     fn global(&self, name: &'a str) -> Eval<Option<Value<'a>>> {
-        match (name, self.app.state_slot(name)) {
-            ("Date" | "Intl", Some(slot)) => Ok(Some(self.reactivity.state(slot).peek())),
-            _ => builtins::global(name),
+        match self.app.state_slot(name).filter(|_| builtins::takes_stand_in(name)) {
+            Some(slot) => Ok(Some(self.reactivity.state(slot).peek())),
+            None => builtins::global(name),
         }
     }
 

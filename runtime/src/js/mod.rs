@@ -23,7 +23,7 @@ mod value;
 mod vm;
 
 pub(crate) use self::alike::is_alike;
-pub use self::builtins::{Collection, RegExp};
+pub use self::builtins::{Collection, RegExp, takes_stand_in};
 pub(crate) use self::builtins::{CollectionKind, display_json, parse_float};
 pub(crate) use self::convert::to_int32;
 pub use self::describe::describe;

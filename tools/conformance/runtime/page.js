@@ -120,7 +120,7 @@ export class Page {
   }
 
   #globals() {
-    return Object.fromEntries(['Date', 'Intl'].map(name => [name, this.#state[name] ?? globalThis[name]]))
+    return Object.fromEntries(['Date', 'Intl', 'require'].filter(name => this.#state[name]).map(name => [name, this.#state[name]]))
   }
 
   /** Vue's helpers, of which a few also write down what no DOM node tells. */

@@ -1,5 +1,6 @@
 //! Calls: of unknown functions, and of JavaScript's own, which say what their receivers and arguments are.
 
+use blocktree_runtime::js::takes_stand_in;
 use blocktree_runtime::program::{Expr, ExprKind};
 
 use super::{Flow, Followed, Source, Walker, either, list_of, places_of, single_place};
@@ -34,14 +35,14 @@ impl<'p> Walker<'p> {
         optional: bool,
     ) -> Followed<'p> {
         let function = match callee.kind {
-            ExprKind::Global(name) if !is_stand_in(name) => {
+            ExprKind::Global(name) if !takes_stand_in(name) => {
                 return self.global_call(name, "", arguments);
             }
             ExprKind::Member {
                 object: &Expr { kind: ExprKind::Global(namespace), .. },
                 name,
                 ..
-            } if !is_stand_in(namespace) => {
+            } if !takes_stand_in(namespace) => {
                 return self.global_call(namespace, name, arguments);
             }
             ExprKind::Member { object, name, optional } if let Some(uses) = receiver_of(name) => {
@@ -220,9 +221,4 @@ impl<'p> Walker<'p> {
         add_sample(&mut self.usage.places[place].sought, sample.clone());
         Condition::Test(place, Test::Contains(sample))
     }
-}
-
-/// The clock and the locale are invented like any unknown function.
-fn is_stand_in(global: &str) -> bool {
-    matches!(global, "Date" | "Intl")
 }

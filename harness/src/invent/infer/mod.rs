@@ -12,6 +12,7 @@ use std::rc::Rc;
 
 use blocktree_compiler::limits::with_stack;
 use blocktree_runtime::Bump;
+use blocktree_runtime::js::takes_stand_in;
 use blocktree_runtime::program::{Change, Expr, ExprKind, LogicalOperator, Program, UnaryOperator};
 use serde_json::Value as Json;
 
@@ -183,7 +184,7 @@ impl<'p> Walker<'p> {
                     .clone();
             }
             ExprKind::Context(name) => return self.context(self.names[name as usize]),
-            ExprKind::Global(name @ ("Date" | "Intl")) => {
+            ExprKind::Global(name) if takes_stand_in(name) => {
                 return vec![Source::Place(self.usage.places.key(name))];
             }
             ExprKind::This => return vec![Source::Place(STATE)],

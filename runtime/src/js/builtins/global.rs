@@ -51,6 +51,11 @@ static CONSOLE_METHODS: Members = Members {
     unsupported: "assert clear count countReset dir dirxml group groupCollapsed groupEnd table time timeEnd timeLog trace",
 };
 
+/// Whether a key of the state may stand in for this global: the clock, the locale, or a bundler's `require`.
+pub fn takes_stand_in(global: &str) -> bool {
+    matches!(global, "Date" | "Intl" | "require")
+}
+
 /// The global of this name, or `None` if JavaScript has none.
 pub(crate) fn global<'a>(name: &str) -> Eval<Option<Value<'a>>> {
     match name {

@@ -34,6 +34,7 @@ use self::call::Call;
 pub use self::collection::Collection;
 pub(crate) use self::collection::CollectionKind;
 pub(super) use self::global::global;
+pub use self::global::takes_stand_in;
 pub(crate) use self::json::display_json;
 pub(crate) use self::number::parse_float;
 pub use self::regexp::RegExp;
