@@ -52,6 +52,11 @@ fn a_fault_keeps_its_name_when_it_shows_in_another_way() {
         "states": [{ "a": true }, { "a": false }],
     });
     assert_eq!(causes(late_update), ["once-in-suspense"]);
+    let true_value = json!({
+        "template": "<input v-model='s' type='checkbox' :true-value='own'>",
+        "states": [{ "s": "x", "own": "y" }, { "own": "x" }],
+    });
+    assert_eq!(causes(true_value), ["model-misses-value"]);
 }
 
 #[test]

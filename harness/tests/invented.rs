@@ -171,6 +171,8 @@ fn what_the_author_asked_for_is_no_finding() {
         "<p v-memo='[a]'>{{ a }} {{ text }}</p>",
         "<p v-for='row in rows' :key='row.id' v-memo='[row.id === selected]'>{{ row.label }}</p>",
         "<KeepAlive><component :is='view' :title='title'/></KeepAlive>",
+        "<label v-for='it in items' :key='it.id'><input type='radio' :name='name' :checked='it.on'></label>",
+        "<select><option v-for='it in items' :key='it.id' :selected='it.on'>{{ it.id }}</option></select>",
         "<Teleport v-if='a' to='body'><p>one</p></Teleport><Teleport v-if='b' to='body'><p>two</p></Teleport>",
     ];
     templates

@@ -64,6 +64,8 @@ pub enum IncidentKind {
     StringifiedWithoutNodes,
     /// A radio button or a checkbox should change, but the value of its `v-model` has not.
     ModelMissesValue,
+    /// A radio button or an option is marked as chosen, but so is another that excludes it.
+    TwoChosen,
     /// The DOM node of a vnode is not that of the Suspense content which it stands for.
     StaleSuspenseRoot,
     /// A component has no flag but `NEED_HYDRATION`, so no block tracks it.

@@ -7,7 +7,7 @@ use crate::helpers::Keeper;
 use crate::js::{Object, Value, Vm};
 use crate::program::Site;
 use crate::renderer::{Leak, Mark, PatchPaths, Renderer, ShownComponent, Trace};
-use crate::{App, Counters, Eval, Incident, NodeId};
+use crate::{App, Counters, Eval, Incident, IncidentKind, NodeId};
 
 /// How `v-once` and `v-memo` keep their content.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -71,6 +71,13 @@ impl<'a> Page<'a> {
         }
         self.renderer.flush()?;
         self.renderer.observer.prune();
+        for control in self.dom().take_overruled() {
+            self.renderer.vm.report(
+                IncidentKind::TwoChosen,
+                self.mark(control).location,
+                Some(control),
+            );
+        }
         Ok(())
     }
 

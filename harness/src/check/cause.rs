@@ -153,6 +153,9 @@ causes! {
     HiddenTwice = "hidden-twice", from HiddenTwice =>
         "`v-show` shares this element's `display` with a `style` or another `v-show`, and the last to change wins",
         "hide the element with one `v-show` alone";
+    TwoChosen = "two-chosen", from TwoChosen =>
+        "two radio buttons of one group, or two options of one select, are chosen at once, so the last to change wins",
+        "derive each `checked` or `selected` from one value, or use `v-model`";
     SelectKeepsChoice = "select-keeps-choice" =>
         "this select keeps an option that a new mount would not choose",
         "render the options in the template that binds the select, so that both update together";

@@ -20,7 +20,8 @@ pub(super) fn diagnose<'a>(
 ) -> (Cause, Option<Incident>) {
     let scene = Scene::new(blame, difference, actual, expected);
     let incidents = actual.incidents();
-    let suspects = incidents.iter().rev().filter(|incident| explains(incident, difference, &scene));
+    let suspects =
+        incidents.iter().rev().filter(|incident| explains(incident, blame, difference, &scene));
     match suspects.min_by_key(|incident| remoteness(&incident.kind)) {
         Some(incident) => (cause_of(incident, &incidents), Some(incident.clone())),
         None if is_unmerged_handler(difference, expected) => (Cause::HandlerMerged, None),
@@ -65,6 +66,11 @@ fn is_unmerged_handler(difference: &Difference, expected: &Page<'_>) -> bool {
             .any(|incident| matches!(incident.kind, IncidentKind::HandlerMerged))
 }
 
+fn is_about_choice(difference: &Difference) -> bool {
+    difference.aspect == Aspect::Property
+        && [".checked", ".selected"].iter().any(|name| difference.actual.contains(name))
+}
+
 /// With no incident, all that can be named is how the page is wrong.
 fn symptom(blame: Blame, difference: &Difference, page: &Page<'_>) -> Cause {
     match difference.aspect {
@@ -91,7 +97,12 @@ fn symptom(blame: Blame, difference: &Difference, page: &Page<'_>) -> Cause {
 }
 
 /// Whether the incident can do the kind of harm that `difference` is, and happened where that lies.
-fn explains(incident: &Incident, difference: &Difference, scene: &Scene<'_, '_>) -> bool {
+fn explains(
+    incident: &Incident,
+    blame: Blame,
+    difference: &Difference,
+    scene: &Scene<'_, '_>,
+) -> bool {
     use IncidentKind as Kind;
     let (place, aspect) = (incident.location, &difference.aspect);
     let throws = matches!(aspect, Aspect::Throws { .. });
@@ -120,6 +131,7 @@ fn explains(incident: &Incident, difference: &Difference, scene: &Scene<'_, '_>)
         Kind::RowWithoutBlock { for_key: true } => {
             *aspect == Aspect::Identity && scene.lies_at(place)
         }
+        Kind::TwoChosen => blame != Blame::Hints && is_about_choice(difference) && is_near(),
         Kind::MovedWithoutNodes => *aspect == Aspect::Throws { lost_node: true } || is_near(),
         Kind::Collision { old, .. } => scene.lies_at(old) || is_near(),
         // A slot's content stands in another template, so only the DOM tells that it belongs there.

@@ -108,6 +108,8 @@ pub(super) fn judge(
                 match (evidence.cause, evidence.blame) {
                     // The real data may well have distinct keys.
                     (Cause::RepeatedKey, _) if repeats_a_key(&lanes.full) => {}
+                    // It may also well choose only one.
+                    (Cause::TwoChosen, _) => {}
                     (_, Blame::FullDiffOnly) => {
                         outcome.report.warnings.push(Finding::new(evidence, played))
                     }

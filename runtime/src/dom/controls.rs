@@ -156,7 +156,16 @@ impl<'a> Dom<'a> {
     }
 
     fn turn_off(&self, element: NodeId) {
-        self.existing_control(element).inspect(|state| state.is_on.set(false));
+        if self.existing_control(element).is_some_and(|state| state.is_on.replace(false)) {
+            self.overruled.borrow_mut().push(element);
+        }
+    }
+
+    /// The controls that have been switched off by another since the last call, although they are still marked as on.
+    pub(crate) fn take_overruled(&self) -> impl Iterator<Item = NodeId> {
+        let is_marked =
+            |node| self.has_attribute(node, "checked") || self.has_attribute(node, "selected");
+        self.overruled.take().into_iter().filter(move |&node| is_marked(node) && !self.is_on(node))
     }
 
     fn is_radio(&self, node: NodeId) -> bool {
@@ -240,11 +249,13 @@ impl<'a> Dom<'a> {
             return;
         }
         let last = self.options(select).filter(|&option| self.is_on(option)).last();
-        self.options(select).for_each(|option| self.turn_off(option));
+        self.options(select)
+            .filter(|&option| Some(option) != last)
+            .for_each(|option| self.turn_off(option));
         self.settle(select, last);
     }
 
-    /// Selects `wanted`, or else the first option that can be chosen, in a single select that has none selected.
+    /// Selects `wanted`, or else the first option that can be chosen, in a single select that has no other selected.
     fn settle(&mut self, select: NodeId, wanted: Option<NodeId>) {
         let is_disabled = |node| self.has_attribute(node, "disabled");
         let can_be_chosen = |&option: &NodeId| {

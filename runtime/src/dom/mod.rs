@@ -44,6 +44,8 @@ pub struct Dom<'a> {
     ids: FxHashSet<&'a str>,
     /// The radio buttons that are checked, by name, and perhaps some that no longer are.
     checked_radios: RefCell<FxHashMap<&'a str, Vec<NodeId>>>,
+    /// The radio buttons and options that another has switched off in this step.
+    overruled: RefCell<Vec<NodeId>>,
     /// Until there is a select or a radio button, no insertion needs to look at its surroundings.
     has_groups: bool,
 }
@@ -100,6 +102,7 @@ impl<'a> Dom<'a> {
             container_count: 0,
             ids: FxHashSet::default(),
             checked_radios: RefCell::default(),
+            overruled: RefCell::default(),
             has_groups: false,
         };
         let body = dom.add_element("body", Namespace::Html);

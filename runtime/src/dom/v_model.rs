@@ -23,6 +23,13 @@ impl<'a> Model<'_, 'a> {
         !self.binding.value.strict_equals(self.binding.old_value.get())
     }
 
+    /// Vue takes it that the control's own value has not changed.
+    fn report_miss(&self, is_wrong: bool) {
+        if is_wrong {
+            self.vm.report(IncidentKind::ModelMissesValue, Location::NOWHERE, Some(self.element));
+        }
+    }
+
     fn includes(&self, list: impl IntoIterator<Item = Value<'a>>, value: Value<'a>) -> Eval<bool> {
         list.into_iter()
             .try_fold(false, |found, item| Ok(found || self.vm.loose_equal(item, value)?))
@@ -100,9 +107,14 @@ impl<'a> Dom<'a> {
             value => {
                 let when_checked =
                     self.field(model.element, "_trueValue").unwrap_or(Value::Boolean(true));
-                let is_checked = model.vm.loose_equal(value, when_checked)?;
+                let is_checked = match model.has_changed() {
+                    true => model.vm.loose_equal(value, when_checked)?,
+                    false => self.is_on(model.element),
+                };
+                // The hook runs before the props are patched, so the element has the old `true-value`.
+                let next = model.props.own("true-value").unwrap_or(when_checked);
+                model.report_miss(is_checked != model.vm.loose_equal(value, next)?);
                 if !model.has_changed() {
-                    self.leave_as_it_is(model, is_checked);
                     return Ok(());
                 }
                 is_checked
@@ -119,17 +131,10 @@ impl<'a> Dom<'a> {
     fn update_radio(&mut self, model: &Model<'_, 'a>, hook: Hook) -> Eval<()> {
         let is_checked = model.vm.loose_equal(model.binding.value, model.props.get("value"))?;
         if hook == Hook::BeforeUpdate && !model.has_changed() {
-            self.leave_as_it_is(model, is_checked);
+            model.report_miss(is_checked != self.is_on(model.element));
             return Ok(());
         }
         self.set_property(model.vm, model.element, "checked", Value::Boolean(is_checked))
-    }
-
-    /// Vue takes it that nothing has changed while the model has not.
-    fn leave_as_it_is(&self, model: &Model<'_, 'a>, should_be_checked: bool) {
-        if should_be_checked != self.is_on(model.element) {
-            model.vm.report(IncidentKind::ModelMissesValue, Location::NOWHERE, Some(model.element));
-        }
     }
 
     fn update_select(&mut self, model: &Model<'_, 'a>) -> Eval<()> {
