@@ -10,7 +10,7 @@ use crate::{List, Span};
 #[derive(Debug)]
 pub struct If<'a> {
     /// The branches so far.
-    pub branches: List<'a, IfBranch<'a>>,
+    pub branches: List<'a, &'a mut IfBranch<'a>>,
     /// The first branch.
     pub span: Span,
     /// The conditional, which gets its branches last.

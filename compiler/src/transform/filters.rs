@@ -17,22 +17,28 @@ impl NodeTransform for Filters {
         _: &mut Place<'_, 'a>,
         context: &mut Context<'a>,
     ) -> Step {
-        match node {
-            _ if !context.options.keeps(Compat::FILTERS) => {}
-            Node::Interpolation(it) => it.expression = rewrite(it.expression, context),
-            Node::Element(element) => {
-                for prop in &mut element.props {
-                    if let Prop::Directive(directive) = prop
-                        && directive.kind != DirectiveKind::For
-                    {
-                        let expression = directive.expression.map(|it| rewrite(it, context));
-                        *directive = context.arena.alloc(Directive { expression, ..**directive });
-                    }
-                }
-            }
-            _ => {}
+        if context.options.keeps(Compat::FILTERS) {
+            rewrite_node(node, context);
         }
         Step::Continue
+    }
+}
+
+#[cold]
+fn rewrite_node<'a>(node: &mut Node<'a>, context: &mut Context<'a>) {
+    match node {
+        Node::Interpolation(it) => it.expression = rewrite(it.expression, context),
+        Node::Element(element) => {
+            for prop in &mut element.props {
+                if let Prop::Directive(directive) = prop
+                    && directive.kind != DirectiveKind::For
+                {
+                    let expression = directive.expression.map(|it| rewrite(it, context));
+                    *directive = context.arena.alloc(Directive { expression, ..**directive });
+                }
+            }
+        }
+        _ => {}
     }
 }
 

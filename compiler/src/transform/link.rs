@@ -130,7 +130,9 @@ fn block<'a>(
 
 fn conditional<'a>(chain: &mut If<'a>, codegen: &mut Expr<'a>, context: &mut Context<'a>) {
     let Some(Expr::Conditional(conditional)) = core(codegen) else { return };
-    conditional.branches.reserve_exact(chain.branches.len());
+    conditional
+        .branches
+        .reserve_exact(chain.branches.iter().filter(|it| it.condition.is_some()).count());
     let mut placeholder = None;
     for branch in &mut chain.branches {
         let value = block(branch.fragment.take(), &mut branch.children, context);

@@ -202,6 +202,8 @@ pub(crate) struct Analysis<'a> {
     needs_patch: bool,
     /// It stays a block even in a loop over a constant.
     needs_block: bool,
+    /// It is a `v-if` branch, so its props will be given a key.
+    is_branch: bool,
     /// Its `v-memo` is compiled as part of its `v-for`.
     has_list_memo: bool,
     constant_type: Option<ConstantType>,

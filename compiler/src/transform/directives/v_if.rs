@@ -22,6 +22,7 @@ impl NodeTransform for VIf {
         while let Node::Element(element) = node
             && let Some(directive) = take_structural(element, DirectiveKind::is_branch)
         {
+            element.analysis.is_branch = true;
             let condition = condition(directive, context);
             if directive.kind == DirectiveKind::If {
                 let condition = extra_branches(element, context).or(condition);
@@ -74,10 +75,10 @@ fn new_branch<'a>(
     node: &mut Node<'a>,
     condition: Option<&'a Expression<'a>>,
     context: &Context<'a>,
-) -> IfBranch<'a> {
+) -> &'a mut IfBranch<'a> {
     let template = node.as_element().filter(|it| it.kind == ElementKind::Template);
     let is_unwrapped = template.is_some_and(|it| it.valued_directive(DirectiveKind::For).is_none());
-    IfBranch {
+    context.arena.alloc(IfBranch {
         condition,
         span: node.span(),
         is_template: template.is_some(),
@@ -85,7 +86,7 @@ fn new_branch<'a>(
         children: take_content(node, is_unwrapped, context),
         fragment: None,
         hides_insignificant: false,
-    }
+    })
 }
 
 /// Takes further branch directives off an element, and gives the condition of a repeated `v-if`.
@@ -149,18 +150,18 @@ fn continue_chain<'a>(
         context.error(Code::VElseNoAdjacentIf, node.span());
     }
     let key = chain.first_key + chain.branches.len() as u32;
-    let mut branch = new_branch(node, condition, context);
+    let branch = new_branch(node, condition, context);
     let in_transition =
         place.parent.as_element().is_some_and(|it| matches!(it.tag, "transition" | "Transition"));
     if context.options.development && !in_transition && !comments.is_empty() {
         comments.append(&mut branch.children);
         branch.children = comments;
     }
-    check_user_key(chain, &branch, context);
+    check_user_key(chain, branch, context);
 
     context.traverse_group(&mut branch.children, branch.span, place);
     if !context.writes_html {
-        finish_branch(&mut branch, key, context);
+        finish_branch(branch, key, context);
     }
     if let Some(Node::If(chain)) = place.before.last_mut() {
         chain.branches.push(branch);
@@ -181,7 +182,7 @@ fn check_user_key<'a>(chain: &mut If<'a>, branch: &IfBranch<'a>, context: &mut C
             is_as_written.then(|| arena.concat(&[":", code.text]))
         }
     };
-    if let Some(earlier) = chain.branches.last().and_then(compiled_key).and_then(spelling)
+    if let Some(earlier) = chain.branches.last().and_then(|it| compiled_key(it)).and_then(spelling)
         && let keys = chain.user_keys.get_or_insert_with(|| arena.alloc(NameMap::new(arena)))
         && let Some(count) = keys.insert(earlier, 1)
     {

@@ -43,10 +43,11 @@ pub(super) fn build<'a>(
 ) -> Props<'a> {
     let arena = context.arena;
     context.dynamic_names.clear();
+    let gets_key = element.analysis.is_branch && !element.props.is_empty();
     let mut builder = Builder {
         purpose,
         has_children: !element.children.is_empty(),
-        properties: arena.list_with_capacity(element.props.len()),
+        properties: arena.list_with_capacity(element.props.len() + usize::from(gets_key)),
         merged: arena.list([]),
         leading: arena.list([]),
         directives: arena.list([]),
