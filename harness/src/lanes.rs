@@ -189,7 +189,9 @@ pub(crate) fn whole_states<'a>(
     let mut interner = Interner::new(arena);
     let whole = &*arena.alloc(Object::default());
     scenario.states.iter().map(move |state| {
-        state.iter().for_each(|(key, value)| whole.set(arena, key, interner.intern(value)));
+        state
+            .iter()
+            .for_each(|(key, value)| whole.set(arena, key.as_str(), interner.intern(value)));
         whole
     })
 }

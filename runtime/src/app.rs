@@ -7,7 +7,7 @@ use bumpalo::Bump;
 use rustc_hash::FxBuildHasher;
 
 use crate::component::{Binding, Definition, Render, is_public_property};
-use crate::js::Value;
+use crate::js::{Name, Text, Value};
 use crate::limits;
 use crate::program::{Helper, Program};
 use crate::renderer::{KEEP_ALIVE, TRANSITION, TRANSITION_GROUP};
@@ -56,8 +56,8 @@ impl<'a> App<'a> {
         }
         let define = |index, component: &Component<'a>| -> &'a Definition<'a> {
             let props = component.props.iter().map(|name| &*arena.alloc_str(&camelize(name)));
-            let props: Vec<&str> =
-                props.filter(|name| !name.starts_with('$') && !is_reserved_prop(name)).collect();
+            let props = props.filter(|name| !name.starts_with('$') && !is_reserved_prop(name));
+            let props = Vec::from_iter(props.map(Name::new));
             let definition = arena.alloc(Definition {
                 name: component.name,
                 bindings: &[],
@@ -112,7 +112,7 @@ impl<'a> App<'a> {
     }
 
     /// The component of this name, or else the name, which then is a tag.
-    pub(crate) fn resolve_component(&self, name: &'a str) -> Value<'a> {
+    pub(crate) fn resolve_component(&self, name: Text<'a>) -> Value<'a> {
         let find = |name: &str| self.registry.get(name).copied();
         let found = find(name).or_else(|| {
             let camelized = camelize(name);

@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 
 use crate::Eval;
-use crate::js::{Object, Value, Vm};
+use crate::js::{Key, Object, Value, Vm};
 use crate::vnode::DirectiveBinding;
 
 /// For how many nodes a page makes room at its start.
@@ -121,7 +121,7 @@ pub trait Host<'a> {
         &mut self,
         vm: &Vm<'a>,
         element: NodeId,
-        key: &'a str,
+        key: &'a Key<'a>,
         previous: Value<'a>,
         next: Value<'a>,
         namespace: Namespace,

@@ -6,6 +6,8 @@
 pub use blocktree_compiler::ir::Helper;
 pub use oxc_syntax::operator::{BinaryOperator, LogicalOperator, UnaryOperator};
 
+use crate::js::{Key, Name, Roles};
+
 /// A range of bytes in one of an app's templates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Location {
@@ -51,6 +53,8 @@ pub struct Expr<'a> {
 /// The kinds of [`Expr`].
 #[derive(Clone, Copy, Debug)]
 #[expect(missing_docs, reason = "the fields have the names that ESTree gives them")]
+// A plain tag takes fewer instructions to match than one that is packed into a field.
+#[repr(u8)]
 pub enum ExprKind<'a> {
     Undefined,
     Null,
@@ -66,8 +70,7 @@ pub enum ExprKind<'a> {
     /// A chain of `+` in which every part is a string, as in a text with interpolations.
     Concat(&'a [Expr<'a>]),
     Array(&'a [Expr<'a>]),
-    /// An object literal whose keys are fixed, distinct and not integers.
-    Record(&'a [(&'a str, Expr<'a>)]),
+    Record(Record<'a>),
     /// Any other object literal. An entry with no key is a spread.
     Object(&'a [(Option<Expr<'a>>, Expr<'a>)]),
     /// `...argument`, in an array or among arguments.
@@ -80,9 +83,11 @@ pub enum ExprKind<'a> {
     /// A name that nothing in the module declares.
     Global(&'a str),
     Member {
-        object: &'a Expr<'a>,
-        name: &'a str,
         optional: bool,
+        /// The slot of the current frame that `object` reads, or else one that no frame has.
+        slot: u32,
+        object: &'a Expr<'a>,
+        name: Name<'a>,
     },
     Index {
         object: &'a Expr<'a>,
@@ -133,6 +138,11 @@ pub enum ExprKind<'a> {
     Function(&'a FunctionCode<'a>),
     /// A helper that is not called, such as `Fragment` or `vShow`.
     Symbol(Helper),
+    /// `toDisplayString(value)`.
+    Display(&'a Expr<'a>),
+    /// `normalizeClass(value)`.
+    Class(&'a Expr<'a>),
+    /// A call of a helper that has no kind of its own.
     Helper {
         helper: Helper,
         arguments: &'a [Expr<'a>],
@@ -159,6 +169,22 @@ pub enum ExprKind<'a> {
     SyntaxError(&'a str),
     /// Valid JavaScript that the runtime cannot evaluate, named as a noun phrase.
     Unsupported(&'static str),
+}
+
+/// An object literal whose keys are fixed, distinct and not integers.
+#[derive(Clone, Copy, Debug)]
+pub struct Record<'a> {
+    /// Its keys and their values.
+    pub fields: &'a [(Key<'a>, Expr<'a>)],
+    /// Those of all its keys.
+    pub roles: Roles,
+}
+
+impl<'a> Record<'a> {
+    /// The names of its keys, with their values.
+    pub fn iter(self) -> impl Iterator<Item = (&'a str, &'a Expr<'a>)> {
+        self.fields.iter().map(|(key, value)| (key.text(), value))
+    }
 }
 
 /// A variable: `slot` of the frame that lies `depth` functions further out.
@@ -191,8 +217,12 @@ pub enum Change<'a> {
 pub struct Site<'a> {
     /// The place.
     pub location: Location,
-    /// The names of the props that the `PROPS` flag covers.
-    pub dynamic_props: &'a [&'a str],
+    /// The props that the `PROPS` flag covers, each with its likely position among all the props.
+    pub dynamic_props: &'a [(Key<'a>, u32)],
+    /// The likely position of `class`.
+    pub class_position: u32,
+    /// The likely position of `style`.
+    pub style_position: u32,
     /// Whether a key, if there is one, is the author's. A `v-if` branch or a slot otherwise gets one made up.
     pub has_own_key: bool,
     /// Whether it is the fragment around the rows of a `v-for`, which has the same place as they have.
@@ -205,7 +235,14 @@ impl Site<'_> {
 
     /// A site with no hints.
     pub const fn at(location: Location) -> Self {
-        Self { location, dynamic_props: &[], has_own_key: false, is_list: false }
+        Self {
+            location,
+            dynamic_props: &[],
+            class_position: 0,
+            style_position: 0,
+            has_own_key: false,
+            is_list: false,
+        }
     }
 }
 
@@ -262,6 +299,8 @@ pub struct FunctionCode<'a> {
     pub slots: u32,
     /// Its parameters.
     pub parameters: &'a [Pattern<'a>],
+    /// Whether each parameter is just the slot at its own position.
+    pub has_plain_parameters: bool,
     /// Its statements.
     pub body: &'a [Statement<'a>],
 }

@@ -7,7 +7,7 @@ use bumpalo::Bump;
 use crate::component::{Definition, Instance};
 use crate::helpers::Kept;
 use crate::host::NodeId;
-use crate::js::{Array, Function, List, Object, Value};
+use crate::js::{Array, AsName, Function, Key, List, Object, Roles, Text, Value, Vm, same_text};
 use crate::program::{Helper, Site};
 use crate::renderer::{Region, SuspenseBoundary, TeleportState, TransitionHooks};
 use crate::{Eval, Failure};
@@ -33,7 +33,7 @@ pub struct VNode<'a> {
 
 #[derive(Clone, Copy)]
 pub(crate) enum VNodeType<'a> {
-    Element(&'a str),
+    Element(Text<'a>),
     Text,
     Comment,
     Static,
@@ -51,7 +51,9 @@ pub(crate) enum Children<'a> {
     None,
     /// An empty string that was not normalised, and so does not count as text.
     Blank,
-    Text(&'a str),
+    Text(Text<'a>),
+    /// The text of an element that is just a number. Its digits are written only if they are needed.
+    Number(f64),
     Array(&'a Array<'a>),
     Slots(&'a Object<'a>),
 }
@@ -150,6 +152,17 @@ impl<'a> VNodeType<'a> {
         }
     }
 
+    #[inline(never)]
+    fn equals(&self, other: &Self) -> bool {
+        match (*self, *other) {
+            (Self::Element(a), Self::Element(b)) => same_text(a, b),
+            (Self::Component(a), Self::Component(b)) => std::ptr::eq(a, b),
+            (Self::Functional(a), Self::Functional(b)) => std::ptr::eq(a, b),
+            (Self::Invalid(a), Self::Invalid(b)) => a.strict_equals(*b),
+            (a, b) => std::mem::discriminant(&a) == std::mem::discriminant(&b),
+        }
+    }
+
     #[inline]
     pub fn is_component(self) -> bool {
         matches!(self, Self::Component(_) | Self::Functional(_))
@@ -173,23 +186,35 @@ impl<'a> VNodeType<'a> {
 impl<'a> Children<'a> {
     /// A string as the element helpers take it.
     #[inline]
-    pub fn from_text(text: &'a str) -> Self {
+    pub fn from_text(text: Text<'a>) -> Self {
         if text.is_empty() { Self::Blank } else { Self::Text(text) }
     }
 
     #[inline]
-    pub fn value(self) -> Value<'a> {
+    pub fn value(self, vm: &Vm<'a>) -> Value<'a> {
         match self {
             Self::None => Value::Null,
-            Self::Blank => Value::String(""),
+            Self::Number(_) => vm.string(self.text(vm)),
+            Self::Blank => Value::String(&""),
             Self::Text(text) => Value::String(text),
             Self::Array(array) => Value::Array(array),
             Self::Slots(slots) => Value::Object(slots),
         }
     }
 
-    pub fn text(self) -> &'a str {
-        if let Self::Text(text) = self { text } else { "" }
+    /// The text, or else an empty string.
+    #[inline]
+    pub fn text(self, vm: &Vm<'a>) -> &'a str {
+        match self {
+            Self::Text(text) => text,
+            Self::Number(number) => vm.number_to_string(number),
+            _ => "",
+        }
+    }
+
+    #[inline]
+    pub fn is_text(self) -> bool {
+        matches!(self, Self::Text(_) | Self::Number(_))
     }
 }
 
@@ -197,44 +222,46 @@ impl<'a> VNode<'a> {
     /// Vue's `isSameVNodeType`: whether one can be patched into the other.
     #[inline(always)]
     pub(crate) fn is_same_type(&self, other: &Self) -> bool {
-        // Mostly both come from one place in a template, and have a number for a key or none.
-        if let (VNodeType::Element(a), VNodeType::Element(b)) = (self.kind, other.kind)
-            && std::ptr::eq(a, b)
-        {
-            match (self.key, other.key) {
-                (Value::Null, Value::Null) => return true,
-                (Value::Number(a), Value::Number(b)) => return a == b,
-                _ => {}
+        let has_same_kind = match (self.kind, other.kind) {
+            (VNodeType::Element(a), VNodeType::Element(b)) if std::ptr::eq(a, b) => true,
+            (VNodeType::Component(a), VNodeType::Component(b)) => std::ptr::eq(a, b),
+            _ => self.kind.equals(&other.kind),
+        };
+        has_same_kind
+            && match (self.key, other.key) {
+                (Value::Null, Value::Null) => true,
+                (Value::Number(a), Value::Number(b)) => a == b,
+                _ => self.has_same_key(other),
             }
-        }
-        self.has_equal_type_and_key(other)
     }
 
     #[inline(never)]
-    fn has_equal_type_and_key(&self, other: &Self) -> bool {
-        let same_type = match (self.kind, other.kind) {
-            (VNodeType::Element(a), VNodeType::Element(b)) => crate::js::same_text(a, b),
-            (VNodeType::Component(a), VNodeType::Component(b)) => std::ptr::eq(a, b),
-            (VNodeType::Functional(a), VNodeType::Functional(b)) => std::ptr::eq(a, b),
-            (VNodeType::Invalid(a), VNodeType::Invalid(b)) => a.strict_equals(*b),
-            (a, b) => std::mem::discriminant(&a) == std::mem::discriminant(&b),
-        };
-        same_type && self.key.strict_equals(other.key)
+    fn has_same_key(&self, other: &Self) -> bool {
+        self.key.strict_equals(other.key)
+    }
+
+    /// Whether it cannot be in use elsewhere: it has not been mounted, and is not static content from the cache.
+    #[inline(always)]
+    pub(crate) fn is_new(&self) -> bool {
+        self.el.get().is_none() && self.patch_flag.get() != PatchFlag::CACHED
     }
 
     /// Whether the children are `===`.
     #[inline(always)]
-    pub(crate) fn has_same_children(&self, other: &Self) -> bool {
-        if let (Children::Text(a), Children::Text(b)) = (self.children.get(), other.children.get())
-        {
-            return crate::js::same_text(a, b);
+    pub(crate) fn has_same_children(&self, vm: &Vm<'a>, other: &Self) -> bool {
+        match (self.children.get(), other.children.get()) {
+            (Children::Text(a), Children::Text(b)) if std::ptr::eq(a, b) => true,
+            (Children::Number(a), Children::Number(b)) if a == b => true,
+            _ => self.has_equal_children(vm, other),
         }
-        self.has_identical_children(other)
     }
 
-    #[cold]
-    fn has_identical_children(&self, other: &Self) -> bool {
-        self.children.get().value() == other.children.get().value()
+    #[inline(never)]
+    fn has_equal_children(&self, vm: &Vm<'a>, other: &Self) -> bool {
+        match (self.children.get(), other.children.get()) {
+            (Children::Text(a), Children::Text(b)) => same_text(a, b),
+            (a, b) => a.value(vm) == b.value(vm),
+        }
     }
 
     pub(crate) fn has_key(&self) -> bool {
@@ -242,15 +269,21 @@ impl<'a> VNode<'a> {
     }
 
     #[inline]
-    pub(crate) fn prop(&self, name: &str) -> Value<'a> {
+    pub(crate) fn prop<'n>(&self, name: impl AsName<'n>) -> Value<'a> {
         self.props.get().map_or(Value::Undefined, |props| props.get(name))
     }
 
-    /// Like [`VNode::prop`], but quicker for a constant name.
+    /// Like [`VNode::prop`], for a key that is likely to stand at `position`.
     #[inline(always)]
-    pub(crate) fn fixed_prop(&self, name: &'static str) -> Value<'a> {
+    pub(crate) fn prop_at(&self, key: &Key<'_>, position: u32) -> Value<'a> {
         let Some(props) = self.props.get() else { return Value::Undefined };
-        props.get_fixed(name)
+        props.own_at(key, position).unwrap_or_default()
+    }
+
+    /// Its props, if one of them may have one of `roles`.
+    #[inline(always)]
+    pub(crate) fn props_with(&self, roles: Roles) -> Option<&'a Object<'a>> {
+        self.props.get().filter(|props| props.may_have(roles))
     }
 
     /// The children if they are an array, or else none.
@@ -272,14 +305,14 @@ impl<'a> VNode<'a> {
     }
 
     /// A property, for a template that looks into a vnode.
-    pub(crate) fn property(&self, name: &str) -> Eval<Value<'a>> {
+    pub(crate) fn property(&self, vm: &Vm<'a>, name: &str) -> Eval<Value<'a>> {
         Ok(match name {
             "type" => self.kind.value(),
             "key" => self.key,
-            "el" => self.el.get().map_or(Value::Null, |_| Value::Opaque("el")),
+            "el" => self.el.get().map_or(Value::Null, |_| Value::Opaque(&"el")),
             "memo" => self.extra(|extras| extras.memo).map_or(Value::Undefined, Value::Array),
             "props" => self.props.get().map_or(Value::Null, Value::Object),
-            "children" => self.children.get().value(),
+            "children" => self.children.get().value(vm),
             _ => {
                 return Err(Failure::unsupported(format_args!("the property `{name}` of a vnode")));
             }

@@ -53,7 +53,7 @@ impl<'a> Vm<'a> {
         self.track_binding(instance, instance.definition.bindings[name as usize])
     }
 
-    #[inline]
+    #[inline(always)]
     fn track_binding(
         &self,
         instance: &'a Instance<'a>,
@@ -101,7 +101,7 @@ impl<'a> Vm<'a> {
             "$show" => Value::Native(&SHOW),
             "$standIn" => Value::Native(&STAND_IN),
             _ if !OUTSIDE.contains(&name) => Value::Undefined,
-            _ if self.is_probing() => Value::Opaque(name),
+            _ if self.is_probing() => Value::Opaque(self.text(name)),
             _ => return Err(Failure::unsupported(format_args!("`{name}` outside a listener"))),
         })
     }

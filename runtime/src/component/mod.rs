@@ -14,7 +14,7 @@ pub(crate) use self::context::Binding;
 pub use self::context::is_public_property;
 pub(crate) use self::reactivity::{Dep, Reactivity, Signal};
 use crate::host::Namespace;
-use crate::js::{Array, Object, ObjectKind, SCAN_LIMIT, Value, Vm, same_text};
+use crate::js::{Array, AsName, Name, Object, ObjectKind, SCAN_LIMIT, Value, Vm};
 use crate::program::Program;
 use crate::renderer::{KeepAliveState, Region, TransitionState};
 use crate::vnode::{VNode, VNodeType};
@@ -23,7 +23,7 @@ use crate::vnode::{VNode, VNodeType};
 pub struct Definition<'a> {
     pub(crate) name: &'a str,
     /// The names of its props, in camel case.
-    pub(crate) props: &'a [&'a str],
+    pub(crate) props: &'a [Name<'a>],
     /// If there are many props, their indices in the order of their names.
     pub(crate) sorted_props: &'a [usize],
     pub(crate) emits: &'a [&'a str],
@@ -50,7 +50,7 @@ static FUNCTIONAL: Definition<'static> =
     Definition::built_in("functional component", &[], Render::Functional);
 
 impl<'a> Definition<'a> {
-    pub(crate) const fn built_in(name: &'a str, props: &'a [&'a str], render: Render<'a>) -> Self {
+    pub(crate) const fn built_in(name: &'a str, props: &'a [Name<'a>], render: Render<'a>) -> Self {
         Self {
             name,
             props,
@@ -63,19 +63,23 @@ impl<'a> Definition<'a> {
     }
 
     /// What [`Definition::sorted_props`] holds for `props`.
-    pub(crate) fn sort_props(arena: &'a Bump, props: &[&str]) -> &'a [usize] {
+    pub(crate) fn sort_props(arena: &'a Bump, props: &[Name<'_>]) -> &'a [usize] {
         let count = if props.len() > SCAN_LIMIT { props.len() } else { 0 };
         let indices = arena.alloc_slice_fill_iter(0..count);
-        indices.sort_by_key(|&index| props[index]);
+        indices.sort_by_key(|&index| props[index].text);
         indices
     }
 
-    pub(crate) fn prop_index(&self, name: &str) -> Option<usize> {
-        if self.sorted_props.is_empty() {
-            return self.props.iter().position(|&prop| same_text(prop, name));
-        }
-        let first = self.sorted_props.partition_point(|&index| self.props[index] < name);
-        self.sorted_props.get(first).copied().filter(|&index| self.props[index] == name)
+    #[inline]
+    pub(crate) fn prop_index<'n>(&self, name: impl AsName<'n>) -> Option<usize> {
+        name.with_name(|name| {
+            if self.sorted_props.is_empty() {
+                return self.props.iter().position(|prop| prop.is(name));
+            }
+            let first =
+                self.sorted_props.partition_point(|&index| self.props[index].text < name.text);
+            self.sorted_props.get(first).copied().filter(|&index| self.props[index].is(name))
+        })
     }
 
     /// The name at an index of [`Program::names`].

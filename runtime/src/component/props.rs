@@ -1,10 +1,10 @@
 //! Sorts what a parent passes into props and attributes, and decides whether a child must render.
 
-use blocktree_compiler::shared::{camelize, hyphenate, is_reserved_prop};
+use blocktree_compiler::shared::{camelize, hyphenate};
 
 use super::{Definition, Instance};
 use crate::counters::count;
-use crate::js::{Object, Value, Vm};
+use crate::js::{AsName, Key, Object, Roles, Value, Vm};
 use crate::vnode::{Children, Flags, VNode};
 use crate::{Eval, Failure, IncidentKind};
 
@@ -16,8 +16,10 @@ impl<'a> Vm<'a> {
         passed: Option<&Object<'a>>,
     ) -> bool {
         let mut attrs_changed = false;
-        for (key, value) in
-            passed.iter().flat_map(|passed| passed.iter()).filter(|(key, _)| !is_reserved_prop(key))
+        for (key, value) in passed
+            .iter()
+            .flat_map(|passed| passed.entries())
+            .filter(|(key, _)| !key.is(Roles::RESERVED))
         {
             if let Some(index) = declared_prop(instance, key) {
                 self.reactivity.write(&instance.props[index], value);
@@ -52,10 +54,13 @@ impl<'a> Vm<'a> {
 
     fn update_dynamic_props(&self, instance: &Instance<'a>, vnode: &VNode<'a>) -> Eval<bool> {
         let mut attrs_changed = false;
-        for &key in
-            vnode.site.dynamic_props.iter().filter(|key| !instance.definition.is_emit_listener(key))
+        for (key, position) in vnode
+            .site
+            .dynamic_props
+            .iter()
+            .filter(|(key, _)| !instance.definition.is_emit_listener(key))
         {
-            let value = props_of(vnode)?.get(key);
+            let value = props_of(vnode)?.own_at(key, *position).unwrap_or_default();
             if instance.attrs.has(key) || !instance.is_stateful() {
                 if !instance.attrs.get(key).strict_equals(value) {
                     instance.attrs.set(self.arena, key, value);
@@ -75,28 +80,28 @@ impl<'a> Vm<'a> {
         next: &VNode<'a>,
     ) -> bool {
         let passed = next.props.get();
-        let is_passed = |key: &str| passed.is_some_and(|passed| passed.has(key));
         let mut attrs_changed = self.set_full_props(instance, passed);
         for (name, prop) in instance.definition.props.iter().zip(instance.props) {
-            if is_passed(name) || matches!(prop.peek(), Value::Undefined) {
+            if is_passed(name, passed) || matches!(prop.peek(), Value::Undefined) {
                 continue;
             }
-            let kebab = hyphenate(name);
-            if !is_passed(&kebab)
-                && [*name, &*kebab]
-                    .iter()
+            let kebab = hyphenate(name.text);
+            if !is_passed(&*kebab, passed)
+                && [name.text, &*kebab]
+                    .into_iter()
                     .any(|key| !matches!(previous.prop(key), Value::Undefined))
             {
                 self.reactivity.write(prop, Value::Undefined);
             }
         }
-        for (key, _) in instance.attrs.iter().rev().filter(|(key, _)| !is_passed(key)) {
+        for (key, _) in instance.attrs.entries().rev().filter(|&(key, _)| !is_passed(key, passed)) {
             instance.attrs.remove(key);
             attrs_changed = true;
         }
         attrs_changed
     }
 
+    #[inline(always)]
     pub(crate) fn should_update_component(
         &self,
         definition: &Definition<'a>,
@@ -109,17 +114,7 @@ impl<'a> Vm<'a> {
         }
         let flag = next.patch_flag.get();
         if !optimized || flag.0 < 0 {
-            let has_children = |vnode: &VNode| vnode.children.get().value().is_truthy();
-            let is_stable = matches!(next.children.get(), Children::Slots(slots) if slots.get("$stable").is_truthy());
-            if (has_children(previous) || has_children(next)) && !is_stable {
-                return Ok(true);
-            }
-            return match (previous.props.get(), next.props.get()) {
-                (Some(old), Some(new)) => {
-                    Ok(!std::ptr::eq(old, new) && self.have_props_changed(definition, old, new)?)
-                }
-                (old, new) => Ok(old.is_some() || new.is_some()),
-            };
+            return self.should_update_without_hints(definition, previous, next);
         }
         if flag.has(Flags::DYNAMIC_SLOTS) {
             return Ok(true);
@@ -131,19 +126,43 @@ impl<'a> Vm<'a> {
             }
             return self.have_props_changed(definition, old, props_of(next)?);
         }
-        for key in next.site.dynamic_props.iter().filter(|_| flag.has(Flags::PROPS)) {
-            if self.has_prop_changed(
-                definition,
-                key,
-                props_of(previous)?.get(key),
-                props_of(next)?.get(key),
-            )? {
+        if !flag.has(Flags::PROPS) || next.site.dynamic_props.is_empty() {
+            return Ok(false);
+        }
+        let (old, new) = (props_of(previous)?, props_of(next)?);
+        for (key, position) in next.site.dynamic_props {
+            let old = old.own_at(key, *position).unwrap_or_default();
+            let new = new.own_at(key, *position).unwrap_or_default();
+            if self.has_prop_changed(definition, key, old, new)? {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
+    #[inline(never)]
+    fn should_update_without_hints(
+        &self,
+        definition: &Definition<'a>,
+        previous: &VNode<'a>,
+        next: &VNode<'a>,
+    ) -> Eval<bool> {
+        let has_children = |vnode: &VNode<'a>| vnode.children.get().value(self).is_truthy();
+        let is_stable = |slots: &Object| slots.get("$stable").is_truthy();
+        let has_stable_slots =
+            matches!(next.children.get(), Children::Slots(slots) if is_stable(slots));
+        if (has_children(previous) || has_children(next)) && !has_stable_slots {
+            return Ok(true);
+        }
+        match (previous.props.get(), next.props.get()) {
+            (Some(old), Some(new)) => {
+                Ok(!std::ptr::eq(old, new) && self.have_props_changed(definition, old, new)?)
+            }
+            (old, new) => Ok(old.is_some() || new.is_some()),
+        }
+    }
+
+    #[inline(never)]
     fn have_props_changed(
         &self,
         definition: &Definition<'a>,
@@ -153,7 +172,7 @@ impl<'a> Vm<'a> {
         if old.len() != new.len() {
             return Ok(true);
         }
-        for (key, value) in new.iter() {
+        for (key, value) in new.entries() {
             if old
                 .own(key)
                 .map_or(Ok(true), |old| self.has_prop_changed(definition, key, old, value))?
@@ -164,17 +183,17 @@ impl<'a> Vm<'a> {
         Ok(false)
     }
 
-    #[inline]
+    #[inline(always)]
     fn has_prop_changed(
         &self,
         definition: &Definition<'a>,
-        key: &str,
+        key: &Key<'_>,
         old: Value<'a>,
         new: Value<'a>,
     ) -> Eval<bool> {
         count(&self.counters.props_compared);
         let is_same = old.strict_equals(new)
-            || (key == "style"
+            || (key.is(Roles::STYLE)
                 && old.is_object()
                 && new.is_object()
                 && self.loose_equal(new, old)?);
@@ -182,9 +201,14 @@ impl<'a> Vm<'a> {
     }
 }
 
-fn declared_prop(instance: &Instance<'_>, key: &str) -> Option<usize> {
-    let find = |name: &str| instance.definition.prop_index(name);
-    find(key).or_else(|| key.contains('-').then(|| find(&camelize(key))).flatten())
+fn is_passed<'n>(name: impl AsName<'n>, passed: Option<&Object<'_>>) -> bool {
+    passed.is_some_and(|passed| passed.has(name))
+}
+
+fn declared_prop(instance: &Instance<'_>, key: &Key<'_>) -> Option<usize> {
+    let (definition, name) = (instance.definition, key.text());
+    let camelized = || name.contains('-').then(|| definition.prop_index(&*camelize(name)));
+    definition.prop_index(key).or_else(|| camelized().flatten())
 }
 
 /// The props of a vnode whose patch flag promises some.

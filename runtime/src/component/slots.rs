@@ -17,13 +17,13 @@ impl<'a> Vm<'a> {
             return Ok(false);
         }
         self.assign_slots(instance, vnode)?;
-        for (name, _) in instance.slots.iter().rev() {
+        for (name, _) in instance.slots.entries().rev() {
             let stays = match children {
                 Children::Slots(slots) => {
                     !slots.get(name).is_nullish()
                         || (slot_flag(slots) == 0 && slots.get("$stable").is_truthy())
                 }
-                _ => name == "default" && children.value().is_truthy(),
+                _ => name.text() == "default" && children.value(self).is_truthy(),
             };
             if !stays {
                 instance.slots.remove(name);
@@ -35,8 +35,12 @@ impl<'a> Vm<'a> {
     pub(crate) fn assign_slots(&self, instance: &Instance<'a>, vnode: &VNode<'a>) -> Eval<()> {
         let slots = match vnode.children.get() {
             Children::Slots(slots) => slots,
-            children if children.value().is_truthy() => {
-                instance.slots.set(self.arena, "default", self.constant_slot(children.value())?);
+            children if children.value(self).is_truthy() => {
+                instance.slots.set(
+                    self.arena,
+                    "default",
+                    self.constant_slot(children.value(self))?,
+                );
                 return Ok(());
             }
             _ => return Ok(()),
@@ -46,7 +50,7 @@ impl<'a> Vm<'a> {
             instance.slots.kind.set(ObjectKind::Slots(flag));
         }
         for (name, slot) in
-            slots.iter().filter(|(name, _)| !matches!(*name, "_" | "_ctx" | "$stable"))
+            slots.entries().filter(|(name, _)| !matches!(name.text(), "_" | "_ctx" | "$stable"))
         {
             let slot = match (slot, vnode.ctx) {
                 _ if flag != 0 || as_slot(slot).is_some() => slot,

@@ -1,7 +1,7 @@
 //! Attributes, and the names that the DOM accepts for them and for elements.
 
 use super::{Control, Dom};
-use crate::js::{Object, Value};
+use crate::js::{AsName, Object, Text, Value};
 use crate::{Eval, Failure, Host, Namespace, NodeId};
 
 impl<'a> Dom<'a> {
@@ -24,17 +24,16 @@ impl<'a> Dom<'a> {
     }
 
     /// `name` is spelled as it is stored.
-    #[inline]
-    pub(super) fn set_attribute(&mut self, element: NodeId, name: &'a str, value: &'a str) {
-        self.write_attribute(element, name, Some(value));
+    pub(super) fn set_attribute(&mut self, element: NodeId, name: impl AsName<'a>, value: &'a str) {
+        self.write_attribute(element, name, Some(self.arena.alloc(value)));
     }
 
     /// Sets or removes an attribute whose name is spelled as it is stored.
     pub(super) fn write_attribute(
         &mut self,
         element: NodeId,
-        name: &'a str,
-        value: Option<&'a str>,
+        name: impl AsName<'a>,
+        value: Option<Text<'a>>,
     ) {
         let (arena, node) = (self.arena, &mut self.nodes[element.index()]);
         let is_control = node.control != Control::None;
@@ -45,16 +44,16 @@ impl<'a> Dom<'a> {
         match value {
             Some(value) => {
                 let attributes =
-                    node.attributes.get_or_insert_with(|| arena.alloc(Object::default()));
-                attributes.set(arena, name, Value::String(value));
-                if name == "id" {
+                    node.attributes.get_or_insert_with(|| arena.alloc_with(Object::default));
+                attributes.set_inline(arena, name, Value::String(value));
+                if name.text() == "id" {
                     self.ids.insert(value);
                 }
             }
             None => node.attributes.into_iter().for_each(|attributes| attributes.remove(name)),
         }
         if is_control && (old.is_some() || value.is_some()) {
-            self.control_attribute_changed(element, name, old);
+            self.control_attribute_changed(element, name.text(), old);
         }
     }
 
@@ -62,27 +61,36 @@ impl<'a> Dom<'a> {
     pub(super) fn assign_attribute(
         &mut self,
         element: NodeId,
-        name: &'a str,
-        value: Option<&'a str>,
+        name: impl AsName<'a>,
+        value: Option<Text<'a>>,
     ) -> Eval<()> {
         let namespace = self.namespace(element);
-        let name = if value.is_some() {
-            self.valid_name(name, namespace)?
+        let stored = if value.is_some() {
+            self.valid_name(name.text(), namespace)?
         } else {
-            self.fold_case(name, namespace)
+            self.fold_case(name.text(), namespace)
         };
-        self.write_attribute(element, name, value);
+        if std::ptr::eq(stored, name.text()) {
+            self.write_attribute(element, name, value);
+        } else {
+            self.write_attribute(element, stored, value);
+        }
         Ok(())
     }
 
     /// The name of an element or an attribute as it is stored. Throws unless XML allows it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn valid_name(&self, name: &'a str, namespace: Namespace) -> Eval<&'a str> {
         if let [b'a'..=b'z', rest @ ..] = name.as_bytes()
             && rest.iter().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
         {
             return Ok(name);
         }
+        self.other_valid_name(name, namespace)
+    }
+
+    #[inline(never)]
+    fn other_valid_name(&self, name: &'a str, namespace: Namespace) -> Eval<&'a str> {
         if !name.starts_with(starts_name) || !name.chars().all(continues_name) {
             return Err(Failure::throw(
                 "InvalidCharacterError",

@@ -2,8 +2,11 @@
 
 use std::borrow::Cow;
 
+use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+
+use crate::js::same_text;
 
 const IMPORTANT: &str = "!important";
 
@@ -31,10 +34,12 @@ impl<'a> Declarations<'a> {
         let mut declarations = Self::default();
         while !text.is_empty() {
             let end = declaration_end(text).unwrap_or(text.len());
-            if let Some((name, value)) = skip_comments(&text[..end]).split_once(':')
-                && !value.trim_ascii().is_empty()
+            let declaration = skip_comments(&text[..end]);
+            if let Some(colon) = declaration.bytes().position(|byte| byte == b':')
+                && let value = declaration[colon + 1..].trim_ascii()
+                && !value.is_empty()
             {
-                declarations.put(name.trim_ascii().into(), value);
+                declarations.put(declaration[..colon].trim_ascii().into(), value);
             }
             text = text.get(end + 1..).unwrap_or_default();
         }
@@ -54,17 +59,8 @@ impl<'a> Declarations<'a> {
         }
     }
 
-    fn put(&mut self, mut name: Cow<'a, str>, value: &'a str) {
-        let is_name_part = |c: char| c.is_alphanumeric() || c == '-' || c == '_';
-        if name.is_empty()
-            || name.starts_with(|c: char| c.is_ascii_digit())
-            || !name.chars().all(is_name_part)
-        {
-            return;
-        }
-        if !name.starts_with("--") && name.contains(|c: char| c.is_ascii_uppercase()) {
-            name.to_mut().make_ascii_lowercase();
-        }
+    fn put(&mut self, name: Cow<'a, str>, value: &'a str) {
+        let Some(name) = stored_name(name) else { return };
         let value = value.trim_ascii();
         let is_important = value.ends_with(IMPORTANT);
         let value = value.strip_suffix(IMPORTANT).unwrap_or(value).trim_ascii_end();
@@ -85,27 +81,47 @@ impl<'a> Declarations<'a> {
         let is_live = |&position: &usize| !self.list[position].value.is_empty();
         let scanned = (0..self.list.len().min(SCAN_LIMIT))
             .filter(is_live)
-            .find(|&index| self.list[index].name == name);
+            .find(|&index| same_text(&self.list[index].name, name));
         scanned.or_else(|| self.positions.get(name).copied().filter(is_live))
     }
 
+    /// The pieces of `cssText`.
+    fn pieces(&self) -> impl Iterator<Item = &str> {
+        let live = self.list.iter().filter(|kept| !kept.value.is_empty());
+        live.enumerate().flat_map(|(index, Declaration { name, value, is_important })| {
+            let gap = if index == 0 { "" } else { " " };
+            [gap, name, ": ", value, if *is_important { " !important;" } else { ";" }]
+        })
+    }
+
     /// `cssText`.
-    pub fn text(&self) -> String {
-        let mut text = String::new();
-        for Declaration { name, value, is_important } in
-            self.list.iter().filter(|kept| !kept.value.is_empty())
-        {
-            let gap = if text.is_empty() { "" } else { " " };
-            text.extend([gap, name, ": ", value, if *is_important { " !important;" } else { ";" }]);
-        }
-        text
+    pub fn text_in<'t>(&self, arena: &'t Bump) -> &'t str {
+        let length = self.pieces().map(str::len).sum();
+        let mut text = bumpalo::collections::String::with_capacity_in(length, arena);
+        self.pieces().for_each(|piece| text.push_str(piece));
+        text.into_bump_str()
     }
 
     /// `cssText`, with the declarations in the order of their names.
     pub fn sorted_text(mut self) -> String {
         self.list.sort_unstable_by(|a, b| a.name.cmp(&b.name));
-        self.text()
+        self.pieces().collect()
     }
+}
+
+/// A property's name as it is stored, if it is valid.
+#[inline]
+fn stored_name(mut name: Cow<'_, str>) -> Option<Cow<'_, str>> {
+    if name.bytes().next()?.is_ascii_digit() {
+        return None;
+    }
+    if !name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-') {
+        name.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_').then_some(())?;
+        if !name.starts_with("--") {
+            name.to_mut().make_ascii_lowercase();
+        }
+    }
+    Some(name)
 }
 
 fn skip_comments(mut text: &str) -> &str {

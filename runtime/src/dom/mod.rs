@@ -27,7 +27,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::controls::{Control, ControlState};
 pub use self::observe::Observed;
 use crate::host::FIRST_NODES;
-use crate::js::{List, Object, Value, Vm};
+use crate::js::{AsName, Key, Object, Value, Vm};
 use crate::program::Helper;
 use crate::vnode::DirectiveBinding;
 use crate::{DirectiveHook, DirectiveTarget, Eval, Host, Namespace, NodeId};
@@ -114,7 +114,7 @@ impl<'a> Dom<'a> {
                 None => ("class", target.trim_start_matches('.')),
             };
             let container = dom.add_element("div", Namespace::Html);
-            let attributes = List::from_slice(arena, &[(name, Value::String(value))]);
+            let attributes = [(name.to_key(arena), Value::String(arena.alloc(value)))];
             dom.node_mut(container).attributes = Some(Object::from_entries(arena, attributes));
             dom.link(container, body, None);
             dom.container_count += 1;
@@ -168,13 +168,19 @@ impl<'a> Dom<'a> {
         self.kind(node) == NodeKind::Element { tag: name, namespace: Namespace::Html }
     }
 
-    #[inline]
+    #[inline(always)]
     fn extras(&mut self, element: NodeId) -> &'a Extras<'a> {
-        let arena = self.arena;
-        self.node_mut(element).extras.get_or_insert_with(|| arena.alloc(Extras::default()))
+        let Some(extras) = self.node(element).extras else { return self.add_extras(element) };
+        extras
     }
 
-    #[inline]
+    #[inline(never)]
+    fn add_extras(&mut self, element: NodeId) -> &'a Extras<'a> {
+        let extras = self.arena.alloc_with(Extras::default);
+        self.node_mut(element).extras.insert(extras)
+    }
+
+    #[inline(always)]
     fn add(&mut self, kind: NodeKind<'a>, control: Control) -> NodeId {
         self.nodes.push(Node {
             kind,
@@ -226,7 +232,7 @@ impl<'a> Host<'a> for Dom<'a> {
         self.add(NodeKind::Comment(text), Control::None)
     }
 
-    #[inline]
+    #[inline(never)]
     fn insert(&mut self, child: NodeId, parent: NodeId, anchor: Option<NodeId>) -> Eval<()> {
         self.check_insertion(Some(child), parent, anchor)?;
         let anchor = if anchor == Some(child) { self.next_sibling(child) } else { anchor };
@@ -310,12 +316,12 @@ impl<'a> Host<'a> for Dom<'a> {
         ))
     }
 
-    #[inline]
+    #[inline(always)]
     fn patch_prop(
         &mut self,
         vm: &Vm<'a>,
         element: NodeId,
-        key: &'a str,
+        key: &'a Key<'a>,
         previous: Value<'a>,
         next: Value<'a>,
         namespace: Namespace,

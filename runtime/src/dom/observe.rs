@@ -79,7 +79,7 @@ impl<'a> Dom<'a> {
         if let Some(default) = default_value
             && let Some(value) = self.control_value(element).filter(|value| *value != default)
         {
-            seen.push((Observed::Property("value"), describe(Value::String(&value)).into()));
+            seen.push((Observed::Property("value"), describe(Value::String(&&*value)).into()));
         }
         let switch = if control == Control::Option { "selected" } else { "checked" };
         if matches!(control, Control::Input | Control::Option)

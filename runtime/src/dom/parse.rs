@@ -175,7 +175,7 @@ impl TreeSink for Sink<'_, '_> {
                 Some(prefix) => arena.alloc_str(&format!("{}:{}", &*prefix, &*name.local)),
                 None => arena.alloc_str(&name.local),
             };
-            dom.set_attribute(node, name, arena.alloc_str(&value));
+            dom.set_attribute(node, &*name, arena.alloc_str(&value));
         }
         Handle { node, name, holds_html_in_math: flags.mathml_annotation_xml_integration_point }
     }

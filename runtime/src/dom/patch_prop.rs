@@ -1,49 +1,61 @@
 //! How Vue decides whether a prop is a class, a style, a listener, a property or an attribute.
 
-use blocktree_compiler::shared::{is_model_listener, is_on, is_special_boolean_attr};
+use blocktree_compiler::shared::is_special_boolean_attr;
 
 use super::{Control, Dom, NodeKind};
-use crate::js::{Value, Vm};
+use crate::js::{AsName, Key, Roles, Value, Vm};
 use crate::{Eval, Failure, Host, IncidentKind, Location, Namespace, NodeId};
 
 impl<'a> Dom<'a> {
+    #[inline(always)]
     pub(super) fn patch(
         &mut self,
         vm: &Vm<'a>,
         element: NodeId,
-        key: &'a str,
+        key: &'a Key<'a>,
         previous: Value<'a>,
         next: Value<'a>,
         is_svg: bool,
     ) -> Eval<()> {
-        let is_element = matches!(self.kind(element), NodeKind::Element { .. });
-        if is_on(key) {
-            if is_element {
-                self.patch_listener(element, key, next);
-            }
+        if key.is(Roles::LISTENER) {
+            self.patch_listener(element, key, next);
             return Ok(());
         }
-        if !is_element {
-            return match key {
+        self.patch_other(vm, element, key, previous, next, is_svg)
+    }
+
+    #[inline(never)]
+    fn patch_other(
+        &mut self,
+        vm: &Vm<'a>,
+        element: NodeId,
+        key: &'a Key<'a>,
+        previous: Value<'a>,
+        next: Value<'a>,
+        is_svg: bool,
+    ) -> Eval<()> {
+        let name = key.text();
+        if !matches!(self.kind(element), NodeKind::Element { .. }) {
+            return match name {
                 "class" if !is_svg && !next.is_nullish() => Ok(()),
                 _ => Err(Failure::type_error(format_args!(
-                    "cannot set `{key}` on a node that is no element"
+                    "cannot set `{name}` on a node that is no element"
                 ))),
             };
         }
         if self.node(element).control == Control::Input
-            && matches!(key, "type" | "min" | "max")
+            && matches!(name, "type" | "min" | "max")
             && self.parent_node(element).is_some()
         {
             vm.report(IncidentKind::InputRestricted, Location::NOWHERE, Some(element));
         }
-        match key.as_bytes() {
+        match name.as_bytes() {
             b"class" => self.patch_class(vm, element, next, is_svg),
             b"style" => self.patch_style(vm, element, previous, next),
-            [b'.', ..] => self.patch_property(vm, element, &key[1..], next),
-            [b'^', ..] => self.patch_plain_attribute(vm, element, &key[1..], next),
-            _ if self.should_set_as_property(element, key, next, is_svg) => {
-                self.patch_property(vm, element, key, next)
+            [b'.', ..] => self.patch_property(vm, element, &name[1..], next),
+            [b'^', ..] => self.patch_plain_attribute(vm, element, &name[1..], next),
+            _ if self.should_set_as_property(element, name, next, is_svg) => {
+                self.patch_property(vm, element, name, next)
             }
             _ => self.patch_plain_attribute(vm, element, key, next),
         }
@@ -57,20 +69,23 @@ impl<'a> Dom<'a> {
         is_svg: bool,
     ) -> Eval<()> {
         if class.is_nullish() {
-            self.write_attribute(element, "class", None);
+            self.write_attribute(element, Key::CLASS, None);
         } else if !is_svg && self.namespace(element) == Namespace::Svg {
             self.set_property(vm, element, "className", class)?;
         } else {
-            self.set_attribute(element, "class", vm.to_string(class)?);
+            self.write_attribute(element, Key::CLASS, Some(vm.to_text(class)?));
         }
         Ok(())
     }
 
-    fn patch_listener(&mut self, element: NodeId, key: &'a str, handler: Value<'a>) {
+    #[inline(always)]
+    fn patch_listener(&mut self, element: NodeId, key: &'a Key<'a>, handler: Value<'a>) {
         if !handler.is_truthy() {
             self.node(element).extras.inspect(|extras| extras.listeners.remove(key));
-        } else if !is_model_listener(key) {
-            self.extras(element).listeners.set(self.arena, key, handler);
+        } else if !key.is(Roles::MODEL_LISTENER)
+            && matches!(self.kind(element), NodeKind::Element { .. })
+        {
+            self.extras(element).listeners.set_inline(self.arena, key, handler);
         }
     }
 
@@ -131,7 +146,7 @@ impl<'a> Dom<'a> {
         if self.field(element, "_value").is_none()
             || self.control_value(element).as_deref() != Some(text)
         {
-            self.set_property(vm, element, "value", Value::String(text))?;
+            self.set_property(vm, element, "value", vm.string(text))?;
         }
         self.set_field(element, "_value", value);
         Ok(())
@@ -152,7 +167,7 @@ impl<'a> Dom<'a> {
         };
         let (value, removes_attribute) = match is_blank.then(type_of).flatten() {
             Some("boolean") => (Value::Boolean(!value.is_nullish()), false),
-            Some("string") if value.is_nullish() => (Value::String(""), true),
+            Some("string") if value.is_nullish() => (Value::String(&""), true),
             Some("number") => (Value::Number(0.0), true),
             _ => (value, false),
         };
@@ -172,29 +187,29 @@ impl<'a> Dom<'a> {
         &mut self,
         vm: &Vm<'a>,
         element: NodeId,
-        key: &'a str,
+        key: impl AsName<'a>,
         value: Value<'a>,
     ) -> Eval<()> {
-        match key {
+        match key.text() {
             "true-value" => self.set_field(element, "_trueValue", value),
             "false-value" => self.set_field(element, "_falseValue", value),
             _ => {}
         }
-        self.patch_attribute(vm, element, key, value, is_special_boolean_attr(key))
+        self.patch_attribute(vm, element, key, value, is_special_boolean_attr(key.text()))
     }
 
     fn patch_attribute(
         &mut self,
         vm: &Vm<'a>,
         element: NodeId,
-        name: &'a str,
+        name: impl AsName<'a>,
         value: Value<'a>,
         is_boolean: bool,
     ) -> Eval<()> {
         let text = match value {
-            _ if is_boolean => (value.is_truthy() || value.as_str() == Some("")).then_some(""),
+            _ if is_boolean => (value.is_truthy() || value.as_str() == Some("")).then_some(&""),
             Value::Undefined | Value::Null => None,
-            _ => Some(vm.to_string(value)?),
+            _ => Some(vm.to_text(value)?),
         };
         self.assign_attribute(element, name, text)
     }

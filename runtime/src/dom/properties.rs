@@ -33,10 +33,10 @@ impl<'a> Dom<'a> {
             return Ok(());
         };
         let attribute = match property.setter {
-            Setter::String => Some(vm.to_string(value)?),
+            Setter::String => Some(vm.to_text(value)?),
             Setter::Nullable if value.is_nullish() => None,
-            Setter::Nullable => Some(vm.to_string(value)?),
-            Setter::Boolean => value.is_truthy().then_some(""),
+            Setter::Nullable => Some(vm.to_text(value)?),
+            Setter::Boolean => value.is_truthy().then_some(&""),
             Setter::Number { is_integer, zero, negative } => {
                 let number = vm.to_number(value)?;
                 let number = if is_integer { to_int32(number).into() } else { number };
@@ -52,8 +52,8 @@ impl<'a> Dom<'a> {
                 } else {
                     negative
                 } {
-                    OutOfRange::Same => Some(vm.number_to_string(number)),
-                    OutOfRange::Becomes(text) => Some(text),
+                    OutOfRange::Same => Some(vm.text(vm.number_to_string(number))),
+                    OutOfRange::Becomes(text) => Some(vm.text(text)),
                     OutOfRange::Skip => {
                         return Err(Failure::throw(
                             "IndexSizeError",
@@ -86,7 +86,7 @@ impl<'a> Dom<'a> {
         value: Value<'a>,
     ) -> Eval<()> {
         let value = match property.type_of {
-            "string" => Value::String(vm.to_string(value)?),
+            "string" => Value::String(vm.to_text(value)?),
             "number" => Value::Number(vm.to_number(value)?),
             "boolean" => Value::Boolean(value.is_truthy()),
             _ if property.setter == Setter::Handler && value.is_primitive() => Value::Null,

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use crate::Namespace;
+use crate::js::Key;
 
 /// A property of some elements.
 pub(super) struct Property {
@@ -14,7 +15,7 @@ pub(super) struct Property {
     pub type_of: &'static str,
     pub setter: Setter,
     /// The attribute that it reflects, if it reflects one.
-    pub attribute: String,
+    pub attribute: Key<'static>,
 }
 
 /// What an assignment to a property does.
@@ -71,7 +72,7 @@ static TABLE: LazyLock<FxHashMap<&str, Vec<Property>>> = LazyLock::new(|| {
         let setter = parse_setter(setter);
         for entry in names.split(' ') {
             let (name, attribute) = entry.split_once('=').unwrap_or((entry, entry));
-            let attribute = attribute.to_ascii_lowercase();
+            let attribute = Key::new(attribute.to_ascii_lowercase().leak());
             table.entry(name).or_default().push(Property { owners, type_of, setter, attribute });
         }
     }

@@ -7,7 +7,7 @@ use blocktree_compiler::shared::hyphenate;
 use super::Dom;
 use super::css::Declarations;
 use super::v_show::Shown;
-use crate::js::{Value, Vm};
+use crate::js::{Key, Value, Vm};
 use crate::{Eval, IncidentKind, Location, NodeId};
 
 impl<'a> Dom<'a> {
@@ -17,7 +17,7 @@ impl<'a> Dom<'a> {
 
     pub(super) fn store_style(&mut self, element: NodeId, style: &Declarations<'a>) {
         if style.has_changed {
-            self.set_attribute(element, "style", self.arena.alloc_str(&style.text()));
+            self.set_attribute(element, Key::STYLE, style.text_in(self.arena));
         }
     }
 
@@ -32,7 +32,7 @@ impl<'a> Dom<'a> {
             return Ok(());
         }
         if next.as_str().is_none() && !next.is_truthy() && previous.is_truthy() {
-            self.write_attribute(element, "style", None);
+            self.write_attribute(element, Key::STYLE, None);
         }
         let mut style = self.style(element);
         let sets_display = apply_style(vm, &mut style, previous, next)?;
@@ -78,12 +78,12 @@ pub(super) fn apply_style<'a>(
                 .filter_map(|part| part.split_once(':'))
                 .try_for_each(|(key, _)| clear_if_gone(key.trim()))?;
         }
-        _ => vm.for_each_entry(previous, |key, _| clear_if_gone(key))?,
+        _ => vm.for_each_entry(previous, |key, _| clear_if_gone(key.text()))?,
     }
     let mut sets_display = false;
     vm.for_each_entry(next, |key, value| {
-        sets_display |= key == "display";
-        set_declaration(vm, style, key, value)
+        sets_display |= key.text() == "display";
+        set_declaration(vm, style, key.text(), value)
     })?;
     Ok(sets_display)
 }

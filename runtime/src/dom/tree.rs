@@ -36,8 +36,12 @@ impl<'a> Dom<'a> {
         })
     }
 
+    fn contains(&self, outer: NodeId, inner: NodeId) -> bool {
+        self.ancestry(inner).any(|above| above == outer)
+    }
+
     /// Throws what `insertBefore` throws. `child` is `None` for nodes that are yet to be made.
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_insertion(
         &self,
         child: Option<NodeId>,
@@ -48,7 +52,7 @@ impl<'a> Dom<'a> {
             child == parent
                 || (self.first_child(child).is_some()
                     && self.parent_node(child) != Some(parent)
-                    && self.ancestry(parent).any(|above| above == child))
+                    && self.contains(child, parent))
         };
         if !matches!(self.kind(parent), NodeKind::Element { .. }) {
             Err(Failure::throw("HierarchyRequestError", "only an element can have children"))
@@ -65,7 +69,7 @@ impl<'a> Dom<'a> {
     }
 
     /// Inserts a node that has no parent, and lets the controls around it react.
-    #[inline]
+    #[inline(always)]
     pub(super) fn attach(&mut self, child: NodeId, parent: NodeId, anchor: Option<NodeId>) {
         self.link(child, parent, anchor);
         if self.has_groups {
@@ -74,7 +78,7 @@ impl<'a> Dom<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn link(&mut self, child: NodeId, parent: NodeId, next: Option<NodeId>) {
         let previous = match next {
             Some(next) => self.node_mut(next).previous.replace(child),
@@ -88,7 +92,7 @@ impl<'a> Dom<'a> {
         (node.parent, node.previous, node.next) = (Some(parent), previous, next);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn detach(&mut self, child: NodeId) {
         let node = self.node_mut(child);
         let Some(parent) = node.parent.take() else { return };

@@ -143,7 +143,7 @@ impl<'a> Dom<'a> {
             return Err(Failure::type_error("v-model found no options on its element"));
         }
         let options = Vec::from_iter(self.options(select).map(|option| {
-            let shown = || Value::String(vm.keep(self.control_value(option).unwrap_or_default()));
+            let shown = || vm.string(vm.keep(self.control_value(option).unwrap_or_default()));
             (option, self.field(option, "_value").unwrap_or_else(shown))
         }));
         if !self.has_attribute(select, "multiple") {
@@ -166,7 +166,7 @@ impl<'a> Dom<'a> {
 }
 
 fn text_value<'a>(model: &Model<'_, 'a>) -> Value<'a> {
-    if model.binding.value.is_nullish() { Value::String("") } else { model.binding.value }
+    if model.binding.value.is_nullish() { Value::String(&"") } else { model.binding.value }
 }
 
 /// Whether the array or the set of a multiple select holds an option's value.

@@ -11,6 +11,8 @@ pub(crate) struct BlockStack<'a> {
     top: Cell<Option<&'a OpenBlock<'a>>>,
     /// How many times tracking has been paused and not resumed.
     pauses: Cell<i32>,
+    /// The block that collects now, which follows from the other two.
+    collecting: Cell<Option<&'a Block<'a>>>,
 }
 
 struct OpenBlock<'a> {
@@ -23,9 +25,9 @@ struct OpenBlock<'a> {
 
 impl<'a> BlockStack<'a> {
     /// `openBlock`.
-    #[inline]
+    #[inline(always)]
     pub fn open(&self, arena: &'a Bump, disable_tracking: bool) {
-        self.top.set(Some(arena.alloc_with(|| OpenBlock {
+        self.set_top(Some(arena.alloc_with(|| OpenBlock {
             block: Block::default(),
             collects: !disable_tracking,
             depth: self.depth() + 1,
@@ -34,15 +36,15 @@ impl<'a> BlockStack<'a> {
     }
 
     /// Closes the current block and returns it, if it has collected.
-    #[inline]
+    #[inline(always)]
     pub fn close(&self) -> Option<&'a Block<'a>> {
         let block = self.current();
-        self.top.set(self.top.get()?.outer);
+        self.set_top(self.top.get()?.outer);
         block
     }
 
     /// Closes the current block as that of `vnode`, which in turn is a dynamic child of the block around it.
-    #[inline]
+    #[inline(always)]
     pub fn close_into(&self, arena: &'a Bump, vnode: &'a VNode<'a>) {
         let block = self.close();
         let tracked =
@@ -51,12 +53,18 @@ impl<'a> BlockStack<'a> {
         self.push(arena, vnode);
     }
 
-    #[inline]
+    #[inline(always)]
+    fn set_top(&self, top: Option<&'a OpenBlock<'a>>) {
+        self.top.set(top);
+        self.collecting.set(self.current().filter(|_| self.is_tracking()));
+    }
+
+    #[inline(always)]
     fn current(&self) -> Option<&'a Block<'a>> {
         self.top.get().filter(|top| top.collects).map(|top| &top.block)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn depth(&self) -> u32 {
         self.top.get().map_or(0, |top| top.depth)
     }
@@ -71,12 +79,13 @@ impl<'a> BlockStack<'a> {
     /// `setBlockTracking`.
     pub fn set_tracking(&self, change: i32, in_once: bool) {
         self.pauses.set(self.pauses.get().saturating_sub(change));
+        self.set_top(self.top.get());
         if let Some(block) = self.current().filter(|_| change < 0 && in_once) {
             block.has_once.set(true);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_tracking(&self) -> bool {
         self.pauses.get() <= 0
     }
@@ -87,12 +96,12 @@ impl<'a> BlockStack<'a> {
     }
 
     /// The block that collects now.
-    #[inline]
+    #[inline(always)]
     pub fn collecting(&self) -> Option<&'a Block<'a>> {
-        self.current().filter(|_| self.is_tracking())
+        self.collecting.get()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&self, arena: &'a Bump, vnode: &'a VNode<'a>) {
         if let Some(block) = self.collecting() {
             block.vnodes.push(arena, vnode);
@@ -100,7 +109,7 @@ impl<'a> BlockStack<'a> {
     }
 
     /// Adds a new vnode if an update may concern it. A component always counts, since its instance must be handed on.
-    #[inline]
+    #[inline(always)]
     pub fn track(&self, arena: &'a Bump, vnode: &'a VNode<'a>) {
         let flag = vnode.patch_flag.get();
         if (flag.0 > 0 || vnode.kind.is_component()) && flag != PatchFlag::of(Flags::NEED_HYDRATION)

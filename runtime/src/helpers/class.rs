@@ -4,28 +4,41 @@ use blocktree_compiler::shared::js_trim;
 use smallvec::SmallVec;
 
 use crate::Eval;
-use crate::js::{Frame, Value, Vm};
+use crate::js::{Frame, Text, Value, Vm};
 use crate::program::{Expr, ExprKind};
 
-/// The names so far, with a space between each two.
+/// The names so far.
 #[derive(Default)]
-struct Names<'a>(SmallVec<[&'a str; 16]>);
+struct Names<'a> {
+    first: Option<Text<'a>>,
+    /// All of them with a space between each two, once there are two.
+    parts: SmallVec<[&'a str; 16]>,
+}
 
 impl<'a> Names<'a> {
-    #[inline]
-    fn add(&mut self, name: &'a str) {
-        if !self.0.is_empty() {
-            self.0.push(" ");
+    #[inline(always)]
+    fn add(&mut self, name: Text<'a>) {
+        match self.first {
+            None => self.first = Some(name),
+            Some(first) => self.add_more(first, name),
         }
-        self.0.push(name);
     }
 
-    #[inline]
-    fn join(&self, vm: &Vm<'a>) -> Eval<&'a str> {
-        match self.0[..] {
-            [] => Ok(""),
-            [only] => Ok(js_trim(only)),
-            ref parts => vm.concat(parts).map(js_trim),
+    #[inline(never)]
+    fn add_more(&mut self, first: &'a str, name: &'a str) {
+        if self.parts.is_empty() {
+            self.parts.push(first);
+        }
+        self.parts.push(" ");
+        self.parts.push(name);
+    }
+
+    #[inline(always)]
+    fn join(&self, vm: &Vm<'a>) -> Eval<Text<'a>> {
+        match self.first {
+            None => Ok(&""),
+            Some(only) if self.parts.is_empty() => Ok(vm.trim(only)),
+            Some(_) => Ok(vm.trim(vm.text(vm.concat(&self.parts)?))),
         }
     }
 }
@@ -33,13 +46,13 @@ impl<'a> Names<'a> {
 impl<'a> Vm<'a> {
     /// `normalizeClass(class)`. Nothing else can see a literal there, so none is built.
     #[inline(never)]
-    pub(crate) fn eval_class(&self, class: &'a Expr<'a>, frame: &'a Frame<'a>) -> Eval<&'a str> {
+    pub(crate) fn eval_class(&self, class: &'a Expr<'a>, frame: &'a Frame<'a>) -> Eval<Text<'a>> {
         match class.kind {
-            ExprKind::Record(fields) => {
+            ExprKind::Record(record) => {
                 let mut names = Names::default();
-                for (name, test) in fields {
-                    if self.eval_test(test, frame)? {
-                        names.add(name);
+                for (key, test) in record.fields {
+                    if self.eval_test_inline(test, frame)? {
+                        names.add(&key.name.text);
                     }
                 }
                 names.join(self)
@@ -55,7 +68,7 @@ impl<'a> Vm<'a> {
 
     /// An item that is no literal is read only at the end, since a later one may change it.
     #[inline(never)]
-    fn eval_class_list(&self, items: &'a [Expr<'a>], frame: &'a Frame<'a>) -> Eval<&'a str> {
+    fn eval_class_list(&self, items: &'a [Expr<'a>], frame: &'a Frame<'a>) -> Eval<Text<'a>> {
         let mut values = SmallVec::<[Value; 8]>::new();
         for item in items {
             values.push(match item.kind {
@@ -66,27 +79,27 @@ impl<'a> Vm<'a> {
         self.join_classes(values.iter().copied())
     }
 
-    pub(crate) fn normalize_class(&self, value: Value<'a>) -> Eval<&'a str> {
+    #[inline(never)]
+    pub(crate) fn normalize_class(&self, value: Value<'a>) -> Eval<Text<'a>> {
         match value {
-            Value::String(text) => Ok(js_trim(text)),
+            Value::String(text) => Ok(self.trim(text)),
             Value::Array(items) => self.join_classes(items.iter()),
             Value::Object(object) => {
                 let mut names = Names::default();
-                object
-                    .iter()
-                    .filter(|(_, on)| on.is_truthy())
-                    .for_each(|(name, _)| names.add(name));
+                for (key, _) in object.entries().filter(|(_, on)| on.is_truthy()) {
+                    names.add(&key.name.text);
+                }
                 names.join(self)
             }
-            _ => Ok(""),
+            _ => Ok(&""),
         }
     }
 
-    fn join_classes(&self, items: impl Iterator<Item = Value<'a>>) -> Eval<&'a str> {
+    fn join_classes(&self, items: impl Iterator<Item = Value<'a>>) -> Eval<Text<'a>> {
         let mut names = Names::default();
         for item in items {
             let name = match item {
-                Value::String(text) => self.spend(1).map(|()| js_trim(text))?,
+                Value::String(text) => self.spend(1).map(|()| self.trim(text))?,
                 _ => self.nested(|| self.normalize_class(item))?,
             };
             if !name.is_empty() {
@@ -94,5 +107,15 @@ impl<'a> Vm<'a> {
             }
         }
         names.join(self)
+    }
+
+    #[inline]
+    fn trim(&self, text: Text<'a>) -> Text<'a> {
+        let ends = [text.as_bytes().first(), text.as_bytes().last()];
+        if ends.iter().all(|end| end.is_none_or(u8::is_ascii_graphic)) {
+            text
+        } else {
+            self.text(js_trim(text))
+        }
     }
 }

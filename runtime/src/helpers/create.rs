@@ -3,45 +3,59 @@
 use std::cell::Cell;
 
 use crate::counters::count;
-use crate::js::{Frame, Function, FunctionKind, Object, Value, Vm};
+use crate::js::{Frame, Function, FunctionKind, Object, ObjectKind, Roles, Value, Vm};
 use crate::program::{Expr, ExprKind, Helper, Site, VNodeCall};
 use crate::vnode::{Children, Flags, PatchFlag, VNode, VNodeType};
 use crate::{Eval, Failure, IncidentKind};
 
 impl<'a> Vm<'a> {
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn eval_vnode(
         &self,
         call: &'a VNodeCall<'a>,
         frame: &'a Frame<'a>,
     ) -> Eval<&'a VNode<'a>> {
-        if self.stack.is_low() {
-            return self.deeper(|| self.eval_vnode(call, frame));
-        }
         if let Some(disable_tracking) = call.open_block {
             self.blocks.open(self.arena, disable_tracking);
         }
-        if !call.is_element {
-            return self.eval_any_vnode(call, frame);
+        if call.is_element {
+            self.eval_element(call, frame)
+        } else {
+            self.eval_any_vnode(call, frame)
+        }
+    }
+
+    /// The arguments and the call of `createElementVNode` or `createElementBlock`.
+    #[inline(never)]
+    fn eval_element(&self, call: &'a VNodeCall<'a>, frame: &'a Frame<'a>) -> Eval<&'a VNode<'a>> {
+        if self.stack.is_low() {
+            return self.deeper(|| self.eval_element(call, frame));
         }
         let kind = match call.tag.kind {
-            ExprKind::String(tag) => VNodeType::Element(tag),
+            ExprKind::String(ref tag) => VNodeType::Element(tag),
             _ => element_type(self.eval(&call.tag, frame)?)?,
         };
         let props = match &call.props {
             None => None,
-            Some(Expr { kind: ExprKind::Record(fields), .. }) => {
-                Some(self.eval_record(fields, frame)?)
+            Some(Expr { kind: ExprKind::Record(record), .. }) => {
+                Some(self.eval_record_inline(record, frame)?)
+            }
+            Some(Expr { kind: ExprKind::Local(hoisted), .. }) => {
+                props_object(frame.local(*hoisted).get())?
             }
             Some(props) => props_object(self.eval(props, frame)?)?,
         };
         let children = match &call.children {
             None => Children::None,
             Some(list @ Expr { kind: ExprKind::Array(items), .. }) => {
-                Children::Array(list.locates(self.eval_array(items, frame))?)
+                Children::Array(list.locates(self.eval_array_inline(items, frame))?)
             }
-            Some(text) if let Some(text) = self.eval_if_text(text, frame) => {
-                Children::from_text(text?)
+            Some(text @ Expr { kind: ExprKind::Display(value), .. }) => {
+                match text.locates(self.eval_inline(value, frame))? {
+                    Value::String(text) => Children::from_text(text),
+                    Value::Number(number) if kind.is_element() => Children::Number(number),
+                    other => Children::from_text(text.locates(self.to_display_string(other))?),
+                }
             }
             Some(other) => element_children(self.eval(other, frame)?)?,
         };
@@ -53,11 +67,14 @@ impl<'a> Vm<'a> {
     /// The arguments and the call of `createVNode` or `createBlock`.
     #[inline(never)]
     fn eval_any_vnode(&self, call: &'a VNodeCall<'a>, frame: &'a Frame<'a>) -> Eval<&'a VNode<'a>> {
-        let tag = self.eval(&call.tag, frame)?;
+        if self.stack.is_low() {
+            return self.deeper(|| self.eval_any_vnode(call, frame));
+        }
+        let tag = self.eval_inline(&call.tag, frame)?;
         let props = match &call.props {
             None => Value::Null,
-            Some(Expr { kind: ExprKind::Record(fields), .. }) => {
-                Value::Object(self.eval_record(fields, frame)?)
+            Some(Expr { kind: ExprKind::Record(record), .. }) => {
+                Value::Object(self.eval_record_inline(record, frame)?)
             }
             Some(props) => self.eval(props, frame)?,
         };
@@ -66,7 +83,23 @@ impl<'a> Vm<'a> {
             Some(children) => self.eval(children, frame)?,
         };
         let flag = PatchFlag(call.patch_flag);
-        let vnode = self.create_vnode(tag, props, children, flag, &call.site)?;
+        let vnode = match (tag, props) {
+            // There is nothing to normalise in most components' vnodes.
+            (Value::Component(definition), Value::Object(props))
+                if props.kind.get() == ObjectKind::Plain
+                    && !props.may_have(Roles::CLASS | Roles::STYLE)
+                    && children.is_nullish() =>
+            {
+                self.build_vnode(
+                    VNodeType::Component(definition),
+                    Some(props),
+                    Children::None,
+                    flag,
+                    &call.site,
+                )
+            }
+            _ => self.create_vnode(tag, props, children, flag, &call.site)?,
+        };
         if flag == PatchFlag::of(Flags::NEED_HYDRATION)
             && !call.is_block
             && vnode.kind.is_component()
@@ -104,7 +137,7 @@ impl<'a> Vm<'a> {
     }
 
     /// `createVNode`, without the tracking.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn create_vnode(
         &self,
         tag: Value<'a>,
@@ -183,13 +216,10 @@ impl<'a> Vm<'a> {
             ctx: self.rendering.get(),
             extras: Cell::new(None),
         });
-        if let Some(props) = props {
-            for (name, value) in props.iter() {
-                match name {
-                    "key" if !value.is_nullish() => vnode.key = value,
-                    "ref" if !value.is_nullish() => self.set_ref(vnode, props),
-                    _ => {}
-                }
+        if let Some(props) = props.filter(|props| props.may_have(Roles::KEY | Roles::REF)) {
+            vnode.key = key_in(props);
+            if props.may_have(Roles::REF) {
+                self.set_ref(vnode, props);
             }
         }
         vnode
@@ -197,7 +227,10 @@ impl<'a> Vm<'a> {
 
     #[cold]
     fn set_ref(&self, vnode: &VNode<'a>, props: &Object<'a>) {
-        vnode.change_extras(self.arena, |extras| extras.reference = props.own("ref"));
+        let reference = props.by_role(Roles::REF);
+        if !reference.is_nullish() {
+            vnode.change_extras(self.arena, |extras| extras.reference = Some(reference));
+        }
     }
 
     /// `cloneVNode`. The clone shares the original's children and DOM nodes.
@@ -213,9 +246,8 @@ impl<'a> Vm<'a> {
                 Value::Object(extra_props),
             ])?;
             clone.props.set(Some(props));
-            clone.key =
-                Some(props.get("key")).filter(|key| !key.is_nullish()).unwrap_or(Value::Null);
-            if !extra_props.get("ref").is_nullish() {
+            clone.key = key_in(props);
+            if extra_props.may_have(Roles::REF) {
                 self.set_ref(clone, extra_props);
             }
             if !vnode.kind.is_fragment() {
@@ -244,8 +276,7 @@ impl<'a> Vm<'a> {
     /// `cloneIfMounted`: a vnode that may be in use elsewhere is cloned before it is given a DOM node.
     #[inline]
     pub(crate) fn clone_if_mounted(&self, vnode: &'a VNode<'a>) -> &'a VNode<'a> {
-        let is_new = vnode.el.get().is_none() && vnode.patch_flag.get() != PatchFlag::CACHED;
-        if is_new || vnode.extra(|extras| extras.memo.is_some()) {
+        if vnode.is_new() || vnode.extra(|extras| extras.memo.is_some()) {
             vnode
         } else {
             self.copy_vnode(vnode)
@@ -268,7 +299,7 @@ impl<'a> Vm<'a> {
                 (VNodeType::Comment, Children::None)
             }
             Value::Array(array) => (VNodeType::Fragment, Children::Array(self.copy_array(array))),
-            _ => (VNodeType::Text, Children::Text(self.to_string(child)?)),
+            _ => (VNodeType::Text, Children::Text(self.to_text(child)?)),
         };
         Ok(self.new_vnode(kind, None, children, PatchFlag::default(), Site::NONE))
     }
@@ -309,28 +340,37 @@ impl<'a> Vm<'a> {
                 return Err(Failure::unsupported("a vnode in place of an array of children"));
             }
             _ if is_teleport => {
-                let text = Value::String(self.to_string(children)?);
+                let text = Value::String(self.to_text(children)?);
                 Children::Array(self.array(&[Value::VNode(self.normalize_vnode(text)?)]))
             }
-            _ => Children::Text(self.to_string(children)?),
+            _ => Children::Text(self.to_text(children)?),
         };
         vnode.children.set(normalized);
         Ok(())
     }
 }
 
-#[inline]
-fn props_object(props: Value<'_>) -> Eval<Option<&Object<'_>>> {
-    match props {
-        Value::Object(props) => Ok(Some(props)),
-        _ if !props.is_truthy() => Ok(None),
-        _ => Err(no_props(props)),
+#[inline(always)]
+fn key_in<'a>(props: &Object<'a>) -> Value<'a> {
+    match props.by_role(Roles::KEY) {
+        Value::Undefined => Value::Null,
+        key => key,
     }
 }
 
-#[cold]
-fn no_props(value: Value<'_>) -> Box<Failure> {
-    Failure::unsupported(format_args!("{value:?} as the props of a vnode"))
+#[inline(always)]
+fn props_object(props: Value<'_>) -> Eval<Option<&Object<'_>>> {
+    props
+        .as_object()
+        .map_or_else(|| refuse_unless_falsy(props).map(|()| None), |props| Ok(Some(props)))
+}
+
+#[inline(never)]
+fn refuse_unless_falsy(props: Value<'_>) -> Eval<()> {
+    if props.is_truthy() {
+        return Err(Failure::unsupported(format_args!("{props:?} as the props of a vnode")));
+    }
+    Ok(())
 }
 
 fn element_type(tag: Value<'_>) -> Eval<VNodeType<'_>> {

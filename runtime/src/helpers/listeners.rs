@@ -9,10 +9,11 @@ impl<'a> Vm<'a> {
     pub(super) fn to_handlers(&self, source: Value<'a>, preserve_case: bool) -> Eval<Value<'a>> {
         let handlers = self.object();
         self.for_each_entry(source, |event, handler| {
-            let key = if preserve_case && event.bytes().any(|byte| byte.is_ascii_uppercase()) {
-                self.concat(&["on:", event])?
+            let key = if preserve_case && event.text().bytes().any(|byte| byte.is_ascii_uppercase())
+            {
+                self.concat(&["on:", event.text()])?
             } else {
-                self.arena.alloc_str(&to_handler_key(event))
+                self.arena.alloc_str(&to_handler_key(event.text()))
             };
             handlers.set(self.arena, key, handler);
             Ok(())

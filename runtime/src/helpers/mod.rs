@@ -16,7 +16,7 @@ use blocktree_compiler::shared::{camelize, capitalize, to_handler_key};
 pub(crate) use self::block::BlockStack;
 pub(crate) use self::kept::{Directive, Keeper, Kept};
 pub(crate) use self::slots::{STABLE, as_slot, slot_flag};
-use crate::js::{Frame, Value, Vm, display_json};
+use crate::js::{Frame, Text, Value, Vm, display_json};
 use crate::program::{Expr, Helper, Site};
 use crate::vnode::{Children, PatchFlag, VNodeType};
 use crate::{Eval, Failure};
@@ -35,10 +35,9 @@ impl<'a> Vm<'a> {
 
     /// `toDisplayString(value)`.
     #[inline(never)]
-    pub(crate) fn eval_display(&self, value: &'a Expr<'a>, frame: &'a Frame<'a>) -> Eval<&'a str> {
-        match self.eval(value, frame)? {
+    pub(crate) fn eval_display(&self, value: &'a Expr<'a>, frame: &'a Frame<'a>) -> Eval<Text<'a>> {
+        match self.eval_inline(value, frame)? {
             Value::String(text) => Ok(text),
-            Value::Number(number) => Ok(self.number_to_string(number)),
             other => self.to_display_string(other),
         }
     }
@@ -52,7 +51,7 @@ impl<'a> Vm<'a> {
         let argument = |index: usize| arguments.get(index).copied().unwrap_or_default();
         let first = argument(0);
         let text_or = |default| {
-            if matches!(first, Value::Undefined) { Ok(default) } else { self.to_string(first) }
+            if matches!(first, Value::Undefined) { Ok(default) } else { self.to_text(first) }
         };
         let leaf = |kind, text, flag| {
             self.new_vnode(kind, None, Children::Text(text), PatchFlag(flag), site)
@@ -61,12 +60,12 @@ impl<'a> Vm<'a> {
             Helper::ToDisplayString => Value::String(self.to_display_string(first)?),
             Helper::CreateTextVNode => {
                 let flag = if let Value::Number(flag) = argument(1) { flag as i32 } else { 0 };
-                let text = leaf(VNodeType::Text, text_or(" ")?, flag);
+                let text = leaf(VNodeType::Text, text_or(&" ")?, flag);
                 self.blocks.track(self.arena, text);
                 Value::VNode(text)
             }
             Helper::CreateCommentVNode => {
-                let comment = leaf(VNodeType::Comment, text_or("")?, 0);
+                let comment = leaf(VNodeType::Comment, text_or(&"")?, 0);
                 if argument(1).is_truthy() {
                     self.blocks.open(self.arena, false);
                     self.blocks.close_into(self.arena, comment);
@@ -74,7 +73,7 @@ impl<'a> Vm<'a> {
                 Value::VNode(comment)
             }
             Helper::CreateStaticVNode => {
-                Value::VNode(leaf(VNodeType::Static, self.to_string(first)?, 0))
+                Value::VNode(leaf(VNodeType::Static, self.to_text(first)?, 0))
             }
             Helper::OpenBlock => {
                 self.blocks.open(self.arena, first.is_truthy());
@@ -84,12 +83,16 @@ impl<'a> Vm<'a> {
                 self.blocks.set_tracking(self.to_number(first)? as i32, argument(1).is_truthy());
                 Value::Undefined
             }
-            Helper::ResolveComponent => self.app.resolve_component(self.to_string(first)?),
+            Helper::ResolveComponent => self.app.resolve_component(self.to_text(first)?),
             Helper::ResolveDynamicComponent => {
                 let name = first.as_object().and_then(|it| it.own("$component")).unwrap_or(first);
-                name.as_str().map_or(first, |name| self.app.resolve_component(name))
+                if let Value::String(name) = name {
+                    self.app.resolve_component(name)
+                } else {
+                    first
+                }
             }
-            Helper::ResolveDirective => Value::Directive(self.to_string(first)?),
+            Helper::ResolveDirective => Value::Directive(self.to_text(first)?),
             Helper::WithDirectives => self.with_directives(first, argument(1))?,
             Helper::RenderList => self.render_list(first, argument(1), argument(2), argument(3))?,
             Helper::RenderSlot => Value::VNode(self.render_slot(arguments, site)?),
@@ -103,15 +106,15 @@ impl<'a> Vm<'a> {
             Helper::ToHandlers => self.to_handlers(first, argument(1).is_truthy())?,
             Helper::WithModifiers => self.guard(first, argument(1), false)?,
             Helper::WithKeys => self.guard(first, argument(1), true)?,
-            Helper::ToHandlerKey if !first.is_truthy() => Value::String(""),
+            Helper::ToHandlerKey if !first.is_truthy() => Value::String(&""),
             Helper::ToHandlerKey => {
-                Value::String(self.arena.alloc_str(&to_handler_key(string_argument(first)?)))
+                self.string(self.arena.alloc_str(&to_handler_key(string_argument(first)?)))
             }
             Helper::Camelize => {
-                Value::String(self.arena.alloc_str(&camelize(string_argument(first)?)))
+                self.string(self.arena.alloc_str(&camelize(string_argument(first)?)))
             }
             Helper::Capitalize => {
-                Value::String(self.arena.alloc_str(&capitalize(string_argument(first)?)))
+                self.string(self.arena.alloc_str(&capitalize(string_argument(first)?)))
             }
             Helper::IsMemoSame
                 if let (Value::VNode(cached), Value::Array(values)) = (first, argument(1)) =>
@@ -131,14 +134,14 @@ impl<'a> Vm<'a> {
     }
 
     #[inline(never)]
-    fn to_display_string(&self, value: Value<'a>) -> Eval<&'a str> {
+    fn to_display_string(&self, value: Value<'a>) -> Eval<Text<'a>> {
         match value {
-            Value::String(text) => Ok(text),
-            Value::Undefined | Value::Null => Ok(""),
-            Value::Object(object) if object.get("toString").is_function() => self.to_string(value),
-            Value::RegExp(regexp) => regexp.text(self),
-            _ if value.is_object() => display_json(self, value),
-            _ => self.to_string(value),
+            Value::Number(number) => Ok(self.text(self.number_to_string(number))),
+            Value::Undefined | Value::Null => Ok(&""),
+            Value::Object(object) if object.get("toString").is_function() => self.to_text(value),
+            Value::RegExp(_) => self.to_text(value),
+            _ if value.is_object() => Ok(self.text(display_json(self, value)?)),
+            _ => self.to_text(value),
         }
     }
 }

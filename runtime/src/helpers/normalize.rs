@@ -1,9 +1,9 @@
 //! Normalises and merges props.
 
-use blocktree_compiler::shared::{is_model_listener, is_on, parse_string_style};
+use blocktree_compiler::shared::parse_string_style;
 use smallvec::SmallVec;
 
-use crate::js::{Object, ObjectKind, Value, Vm};
+use crate::js::{Key, Object, ObjectKind, Roles, Value, Vm};
 use crate::{Eval, IncidentKind, Location};
 
 impl<'a> Vm<'a> {
@@ -21,8 +21,8 @@ impl<'a> Vm<'a> {
                 for (name, value) in parse_string_style(text) {
                     merged.set(
                         self.arena,
-                        self.arena.alloc_str(&name),
-                        Value::String(self.arena.alloc_str(&value)),
+                        &*self.arena.alloc_str(&name),
+                        self.string(self.arena.alloc_str(&value)),
                     );
                 }
             } else {
@@ -40,16 +40,16 @@ impl<'a> Vm<'a> {
             return Ok(if props.is_truthy() { props } else { Value::Null });
         };
         props = self.normalize_class_and_style(props)?;
-        let style = props.get("style");
+        let style = props.get(Key::STYLE);
         if style.is_truthy() && style.as_str().is_none() && !style.is_object() {
-            props = self.with_prop(props, "style", Value::Undefined);
+            props = self.with_prop(props, Key::STYLE, Value::Undefined);
         }
         Ok(Value::Object(props))
     }
 
     #[inline]
     pub(super) fn normalize_class_and_style(&self, props: &'a Object<'a>) -> Eval<&'a Object<'a>> {
-        if props.keys().any(|name| matches!(name, "class" | "style")) {
+        if props.may_have(Roles::CLASS | Roles::STYLE) {
             self.with_normal_class_and_style(props)
         } else {
             Ok(props)
@@ -57,27 +57,29 @@ impl<'a> Vm<'a> {
     }
 
     fn with_normal_class_and_style(&self, mut props: &'a Object<'a>) -> Eval<&'a Object<'a>> {
-        for (name, value) in props.iter() {
-            let normalized = match name {
-                "class" if value.is_truthy() && value.as_str().is_none() => {
+        for (key, value) in props.entries() {
+            let normalized = match key.roles {
+                Roles::CLASS if value.is_truthy() && value.as_str().is_none() => {
                     Value::String(self.normalize_class(value)?)
                 }
-                "style" if value.as_array().is_some() => self.normalize_style(value)?,
+                Roles::STYLE if value.as_array().is_some() => self.normalize_style(value)?,
                 _ => continue,
             };
-            props = self.with_prop(props, name, normalized);
+            props = self.with_prop(props, key, normalized);
         }
         Ok(props)
     }
 
     /// Vue changes `props` in place. An object of the state is copied first, because the lanes share it.
-    fn with_prop(&self, props: &'a Object<'a>, name: &'a str, value: Value<'a>) -> &'a Object<'a> {
-        let props = if let ObjectKind::State(_) = props.kind.get() {
-            props.copy(self.arena)
-        } else {
-            props
-        };
-        props.set(self.arena, name, value);
+    fn with_prop(
+        &self,
+        props: &'a Object<'a>,
+        key: &'a Key<'a>,
+        value: Value<'a>,
+    ) -> &'a Object<'a> {
+        let props =
+            if props.kind.get() == ObjectKind::State { props.copy(self.arena) } else { props };
+        props.set(self.arena, key, value);
         props
     }
 
@@ -96,9 +98,9 @@ impl<'a> Vm<'a> {
     pub(super) fn merge_props(&self, sources: &[Value<'a>]) -> Eval<&'a Object<'a>> {
         let merged = self.object();
         for &source in sources {
-            self.for_each_entry(source, |name, incoming| {
-                if let Some(value) = self.merge_prop(name, merged, incoming)? {
-                    merged.set(self.arena, name, value);
+            self.for_each_entry(source, |key, incoming| {
+                if let Some(value) = self.merge_prop(key, merged, incoming)? {
+                    merged.set(self.arena, key, value);
                 }
                 Ok(())
             })?;
@@ -109,30 +111,32 @@ impl<'a> Vm<'a> {
     /// The new value of one prop, if it is to be set.
     fn merge_prop(
         &self,
-        name: &str,
+        key: &'a Key<'a>,
         merged: &Object<'a>,
         incoming: Value<'a>,
     ) -> Eval<Option<Value<'a>>> {
-        let both = || Value::Array(self.array(&[merged.get(name), incoming]));
-        Ok(match name {
-            "" => None,
-            "class" if merged.get(name).strict_equals(incoming) => None,
-            "class" => Some(Value::String(self.normalize_class(both())?)),
-            "style" => Some(self.normalize_style(both())?),
-            _ if is_on(name) => self.merge_listeners(name, merged.get(name), incoming),
+        let both = || Value::Array(self.array(&[merged.get(key), incoming]));
+        Ok(match key.roles {
+            _ if key.text().is_empty() => None,
+            Roles::CLASS if merged.get(key).strict_equals(incoming) => None,
+            Roles::CLASS => Some(Value::String(self.normalize_class(both())?)),
+            Roles::STYLE => Some(self.normalize_style(both())?),
+            _ if key.is(Roles::LISTENER) => self.merge_listeners(key, merged.get(key), incoming),
             _ => Some(incoming),
         })
     }
 
     fn merge_listeners(
         &self,
-        name: &str,
+        key: &'a Key<'a>,
         existing: Value<'a>,
         incoming: Value<'a>,
     ) -> Option<Value<'a>> {
         if !incoming.is_truthy() {
-            return (incoming.is_nullish() && existing.is_nullish() && !is_model_listener(name))
-                .then_some(incoming);
+            return (incoming.is_nullish()
+                && existing.is_nullish()
+                && !key.is(Roles::MODEL_LISTENER))
+            .then_some(incoming);
         }
         if !existing.is_truthy() {
             return Some(incoming);

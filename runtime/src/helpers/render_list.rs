@@ -2,13 +2,13 @@
 
 use std::cell::Cell;
 
-use crate::js::{Array, Function, FunctionKind, List, Value, Vm, code_units};
+use crate::js::{Array, Function, FunctionKind, Text, Value, Vm};
 use crate::program::{Expr, ExprKind, Helper, Site, Statement, VNodeCall};
 use crate::vnode::VNode;
 use crate::{Eval, IncidentKind};
 
 /// A value to render a row for, with its key if it is a property.
-type Item<'a> = (Value<'a>, Option<&'a str>);
+type Item<'a> = (Value<'a>, Option<Text<'a>>);
 
 #[derive(Clone, Copy)]
 struct Loop<'a> {
@@ -54,7 +54,7 @@ impl<'a> Vm<'a> {
         {
             self.report(kind, row.location, None);
         }
-        let rows = Value::Array(self.array_of(List::from_cells(rows)));
+        let rows = Value::Array(Array::new(self.arena, rows));
         if cache.is_truthy() {
             self.set(cache, self.to_string(index)?, rows)?;
         }
@@ -65,8 +65,10 @@ impl<'a> Vm<'a> {
     fn items_of(&self, source: Value<'a>) -> Eval<Vec<Item<'a>>> {
         let mut items = Vec::new();
         match source {
-            Value::Object(object) => items.extend(object.iter().map(|(key, it)| (it, Some(key)))),
-            Value::String(text) => items.extend(code_units(text)?.map(|unit| (unit, None))),
+            Value::Object(object) => {
+                items.extend(object.entries().map(|(key, it)| (it, Some(&key.name.text))))
+            }
+            Value::String(text) => items.extend(self.code_units(text)?.map(|unit| (unit, None))),
             Value::RegExp(_) => {}
             _ if source.is_object() => self.iterate(source, |item| {
                 items.push((item, None));
@@ -84,23 +86,44 @@ impl<'a> Vm<'a> {
         item_at: impl Fn(usize) -> Item<'a>,
     ) -> Eval<&'a [Cell<Value<'a>>]> {
         self.check_array_length(count)?;
-        let rows: &[Cell<Value>] = self.arena.alloc_slice_fill_default(count);
-        for (position, result) in rows.iter().enumerate() {
+        let rows = self.new_values(count);
+        let render_row = |position| {
             let (item, key) = item_at(position);
             let number = Value::Number(position as f64);
             let (second, third) =
                 key.map_or((number, Value::Undefined), |key| (Value::String(key), number));
             let cached = cached.and_then(|rows| rows.get(position)).unwrap_or_default();
             let arguments = [item, second, third, cached];
-            let row =
-                self.keeper.for_item(item, || self.call(render, Value::Undefined, &arguments))?;
-            if let (Some(items), Value::VNode(row)) = (&self.row_items, row) {
-                items.borrow_mut().insert(row, item);
+            self.keeper.for_item(item, || self.call(render, Value::Undefined, &arguments))
+        };
+        match render {
+            // Most rows are given only their item, and most pages need not know which is being rendered.
+            Value::Function(&Function { kind: FunctionKind::Closure(code, frame), .. })
+                if code.has_plain_parameters
+                    && code.parameters.len() == 1
+                    && !self.observes
+                    && self.has_hints() =>
+            {
+                fill(rows, |position| self.call_closure(code, frame, &[item_at(position).0]))?
             }
-            result.set(row);
+            _ => fill(rows, render_row)?,
+        }
+        if let Some(items) = &self.row_items {
+            let rows = rows.iter().enumerate();
+            items.borrow_mut().extend(rows.filter_map(|(position, row)| {
+                Some((std::ptr::from_ref(row.get().as_vnode()?), item_at(position).0))
+            }));
         }
         Ok(rows)
     }
+}
+
+#[inline(never)]
+fn fill<'a>(rows: &[Cell<Value<'a>>], render: impl Fn(usize) -> Eval<Value<'a>>) -> Eval<()> {
+    for (position, row) in rows.iter().enumerate() {
+        row.set(render(position)?);
+    }
+    Ok(())
 }
 
 /// A row whose key an earlier row has too.

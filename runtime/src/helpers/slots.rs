@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use blocktree_compiler::ir::SlotFlag;
 
-use crate::js::{Array, Function, FunctionKind, List, Object, ObjectKind, SlotFunction, Value, Vm};
+use crate::js::{Array, Function, FunctionKind, Key, Object, ObjectKind, SlotFunction, Value, Vm};
 use crate::program::Site;
 use crate::vnode::{Children, Flags, PatchFlag, VNode, VNodeType};
 use crate::{Eval, Failure};
@@ -84,10 +84,11 @@ impl<'a> Vm<'a> {
         let vnodes = items.iter().map(|item| {
             self.normalize_vnode(item.get()).map(|vnode| Cell::new(Value::VNode(vnode)))
         });
-        let normalized =
-            self.array_of(List::from_cells(self.arena.alloc_slice_try_fill_iter(vnodes)?));
+        let normalized = Array::new(self.arena, self.arena.alloc_slice_try_fill_iter(vnodes)?);
         // Only code without hints gets here with a conditional slot, and its branches must stay apart too.
-        normalized.key.set(content.as_array().and_then(|content| content.key.get()));
+        if let key @ Some(_) = content.as_array().and_then(|content| content.traits().key) {
+            normalized.change_traits(self.arena, |traits| traits.key = key);
+        }
         Ok(normalized)
     }
 
@@ -155,7 +156,7 @@ impl<'a> Vm<'a> {
                 _ => None,
             };
             let content_key =
-                content.and_then(|content| content.key.get().copied()).unwrap_or_default();
+                content.and_then(|content| content.traits().key.copied()).unwrap_or_default();
             let key = [self.get(props, "key")?, branch_key, content_key]
                 .into_iter()
                 .find(|key| key.is_truthy());
@@ -175,10 +176,7 @@ impl<'a> Vm<'a> {
             };
             let flag =
                 if is_stable { PatchFlag::of(Flags::STABLE_FRAGMENT) } else { PatchFlag::BAIL };
-            let props = Object::from_entries(
-                self.arena,
-                List::from_slice(self.arena, &[("key", Value::String(key))]),
-            );
+            let props = Object::from_entries(self.arena, [(Key::KEY, self.string(key))]);
             let fragment = self.new_vnode(
                 VNodeType::Fragment,
                 Some(props),

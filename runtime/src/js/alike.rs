@@ -29,7 +29,7 @@ impl Search {
             }
             (Value::Object(a), Value::Object(b)) => {
                 a.len() == b.len()
-                    && a.iter()
+                    && a.entries()
                         .all(|(key, a)| b.own(key).is_some_and(|b| self.values(a, b, depth + 1)))
             }
             (Value::Function(a), Value::Function(b)) => match (&a.kind, &b.kind) {

@@ -82,7 +82,7 @@ impl<'a> Vm<'a> {
                 Reference::Property(Value::Instance(instance), instance.definition.name_at(name))
             }
             ExprKind::Member { object, name, .. } => {
-                Reference::Property(self.eval(object, frame)?, name)
+                Reference::Property(self.eval(object, frame)?, name.text)
             }
             ExprKind::Index { object, index, .. } => Reference::Property(
                 self.eval(object, frame)?,
@@ -192,7 +192,7 @@ impl<'a> Vm<'a> {
     fn without(&self, object: Value<'a>, taken: &[&str]) -> Eval<Value<'a>> {
         let rest = self.object();
         self.for_each_entry(object, |key, value| {
-            if !taken.contains(&key) {
+            if !taken.contains(&key.text()) {
                 rest.set(self.arena, key, value);
             }
             Ok(())

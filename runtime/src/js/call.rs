@@ -1,29 +1,42 @@
 //! Calls functions of every kind.
 
-use std::cell::Cell;
-
 use super::statement::Flow;
 use super::{Frame, Function, FunctionKind, Native, Value, Vm, builtins};
 use crate::component::Instance;
-use crate::program::{ExprKind, FunctionCode, Pattern, Statement};
+use crate::program::{Expr, ExprKind, FunctionCode, Statement};
 use crate::{Eval, Failure};
 
 impl<'a> Vm<'a> {
     /// `callee.call(this, ...arguments)`.
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn call(
         &self,
         callee: Value<'a>,
         this: Value<'a>,
         arguments: &[Value<'a>],
     ) -> Eval<Value<'a>> {
-        let depth = self.enter()?;
-        let result = match callee {
-            Value::Function(Function { kind: FunctionKind::Closure(code, frame), .. }) => {
-                self.run(code, Some(frame), frame.instance, arguments)
+        match callee {
+            Value::Function(&Function { kind: FunctionKind::Closure(code, frame), .. }) => {
+                self.call_closure(code, frame, arguments)
             }
-            _ => self.call_other(callee, this, arguments),
-        };
+            _ => {
+                let depth = self.enter()?;
+                let result = self.call_other(callee, this, arguments);
+                self.leave(depth);
+                result
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn call_closure(
+        &self,
+        code: &'a FunctionCode<'a>,
+        frame: &'a Frame<'a>,
+        arguments: &[Value<'a>],
+    ) -> Eval<Value<'a>> {
+        let depth = self.enter()?;
+        let result = self.run_inline(code, Some(frame), frame.instance, arguments);
         self.leave(depth);
         result
     }
@@ -59,7 +72,9 @@ impl<'a> Vm<'a> {
             FunctionKind::Slot(ref slot) => self.call_slot(slot, arguments),
             FunctionKind::KeyedSlot([slot, key]) => {
                 let content = self.call(*slot, Value::Undefined, arguments)?;
-                content.as_array().inspect(|content| content.key.set(Some(key)));
+                content.as_array().inspect(|content| {
+                    content.change_traits(self.arena, |traits| traits.key = Some(key))
+                });
                 Ok(content)
             }
             FunctionKind::Constant(content) => Ok(Value::Array(content)),
@@ -75,6 +90,7 @@ impl<'a> Vm<'a> {
     }
 
     /// Runs `code` in a new frame.
+    #[inline(never)]
     pub(crate) fn run(
         &self,
         code: &'a FunctionCode<'a>,
@@ -82,33 +98,35 @@ impl<'a> Vm<'a> {
         instance: Option<&'a Instance<'a>>,
         arguments: &[Value<'a>],
     ) -> Eval<Value<'a>> {
-        let frame = match (code.parameters, code.slots) {
-            // This is the function of most rows and scoped slots.
-            ([Pattern::Slot(0)], 1) => {
-                let argument = arguments.first().unwrap_or(&Value::Undefined);
-                let slots = self.arena.alloc_with(|| [Cell::new(*argument)]);
-                self.arena.alloc(Frame { slots, parent, instance })
-            }
-            (parameters, slots) => {
-                let slots = self.arena.alloc_slice_fill_default(slots as usize);
-                let frame = &*self.arena.alloc(Frame { slots, parent, instance });
-                self.bind_each(parameters, arguments, frame)?;
-                frame
-            }
-        };
-        if let [Statement::Return(result)] = code.body {
-            return match result.kind {
-                ExprKind::VNode(call) => {
-                    result.locates(self.eval_vnode(call, frame)).map(Value::VNode)
-                }
-                _ => self.eval(result, frame),
-            };
-        }
-        Ok(if let Flow::Return(result) = self.execute_all(code.body, frame)? {
-            result
+        self.run_inline(code, parent, instance, arguments)
+    }
+
+    #[inline(always)]
+    fn run_inline(
+        &self,
+        code: &'a FunctionCode<'a>,
+        parent: Option<&'a Frame<'a>>,
+        instance: Option<&'a Instance<'a>>,
+        arguments: &[Value<'a>],
+    ) -> Eval<Value<'a>> {
+        let slots = self.new_values(code.slots as usize);
+        let frame = &*self.arena.alloc_with(|| Frame { slots, parent, instance });
+        if code.has_plain_parameters {
+            let given = arguments.iter().take(code.parameters.len());
+            given.zip(slots).for_each(|(&argument, slot)| slot.set(argument));
         } else {
-            Value::Undefined
-        })
+            self.bind_each(code.parameters, arguments, frame)?;
+        }
+        match code.body {
+            [Statement::Return(result @ Expr { kind: ExprKind::VNode(call), .. })] => {
+                result.locates(self.eval_vnode(call, frame)).map(Value::VNode)
+            }
+            [Statement::Return(result)] => self.eval(result, frame),
+            body => match self.execute_all(body, frame)? {
+                Flow::Return(result) => Ok(result),
+                _ => Ok(Value::Undefined),
+            },
+        }
     }
 
     /// `new callee(...arguments)`.

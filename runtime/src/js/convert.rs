@@ -2,7 +2,7 @@
 
 use blocktree_compiler::shared::js_trim;
 
-use super::{FunctionKind, Value, Vm};
+use super::{FunctionKind, Text, Value, Vm};
 use crate::{Eval, Failure};
 
 /// Which primitive an object is asked for first.
@@ -17,6 +17,15 @@ impl<'a> Vm<'a> {
     #[inline]
     pub(crate) fn to_string(&self, value: Value<'a>) -> Eval<&'a str> {
         if let Value::String(text) = value { Ok(text) } else { self.other_to_string(value) }
+    }
+
+    /// `String(value)`, for a string that goes into a value or a vnode.
+    #[inline]
+    pub(crate) fn to_text(&self, value: Value<'a>) -> Eval<Text<'a>> {
+        match value {
+            Value::String(text) => Ok(text),
+            _ => Ok(self.text(self.other_to_string(value)?)),
+        }
     }
 
     fn other_to_string(&self, value: Value<'a>) -> Eval<&'a str> {
@@ -62,7 +71,7 @@ impl<'a> Vm<'a> {
 
     fn object_to_primitive(&self, value: Value<'a>, hint: Hint) -> Eval<Value<'a>> {
         match value {
-            Value::Array(array) => self.join(array.iter(), ",").map(Value::String),
+            Value::Array(array) => Ok(self.string(self.join(array.iter(), ",")?)),
             Value::Object(object) => {
                 let order = if hint == Hint::String {
                     ["toString", "valueOf"]
@@ -71,7 +80,7 @@ impl<'a> Vm<'a> {
                 };
                 for name in order {
                     match object.own(name) {
-                        None if name == "toString" => return Ok(Value::String("[object Object]")),
+                        None if name == "toString" => return Ok(Value::String(&"[object Object]")),
                         Some(method) if method.is_function() => {
                             match self.call(method, value, &[])? {
                                 result if result.is_primitive() => return Ok(result),
@@ -84,13 +93,13 @@ impl<'a> Vm<'a> {
                 Err(Failure::type_error("Cannot convert object to primitive value"))
             }
             Value::Opaque(path) => Ok(Value::String(path)),
-            Value::RegExp(regexp) => regexp.text(self).map(Value::String),
-            Value::Collection(collection) => collection.text().map(Value::String),
+            Value::RegExp(regexp) => Ok(self.string(regexp.text(self)?)),
+            Value::Collection(collection) => Ok(self.string(collection.text()?)),
             Value::Function(function) if let FunctionKind::Invented(invented) = function.kind => {
-                Ok(Value::String(invented.name))
+                Ok(Value::String(&invented.name))
             }
             _ if value.is_function() => Err(Failure::unsupported("the source text of a function")),
-            Value::VNode(_) | Value::Component(_) => Ok(Value::String("[object Object]")),
+            Value::VNode(_) | Value::Component(_) => Ok(Value::String(&"[object Object]")),
             _ => Err(Failure::unsupported("one of Vue's own objects as text")),
         }
     }

@@ -47,7 +47,7 @@ pub(super) fn write(text: &mut String, value: Value<'_>, depth: usize) {
             text.push_str(string);
             text.push('"');
         }
-        Value::String(string) => text.push_str(&serde_json::Value::from(string).to_string()),
+        Value::String(string) => text.push_str(&serde_json::Value::from(*string).to_string()),
         Value::Object(object)
             if matches!(object.kind.get(), ObjectKind::Internal | ObjectKind::Slots(_)) =>
         {

@@ -6,13 +6,24 @@
 use std::cell::Cell;
 
 use super::operators::short_circuits;
-use super::{Frame, FunctionKind, Value, Vm, builtins};
+use super::{Frame, FunctionKind, Name, Value, Vm, builtins};
 use crate::component::Instance;
 use crate::helpers::Directive;
-use crate::program::{BinaryOperator, Expr, ExprKind, FunctionCode, Helper, UnaryOperator};
+use crate::program::{BinaryOperator, Expr, ExprKind, FunctionCode, UnaryOperator};
 use crate::{Eval, Failure};
 
 impl Expr<'_> {
+    /// Whether it is one of the operations that give a boolean and that [`Vm::eval_test`] does itself.
+    #[inline(always)]
+    pub(super) fn is_test(&self) -> bool {
+        use BinaryOperator::{StrictEquality, StrictInequality};
+        matches!(
+            self.kind,
+            ExprKind::Binary { operator: StrictEquality | StrictInequality, .. }
+                | ExprKind::Unary { operator: UnaryOperator::LogicalNot, .. }
+        )
+    }
+
     /// Puts a failure in `result` here, unless a closer place is known.
     #[inline(always)]
     pub(crate) fn locates<T>(&self, result: Eval<T>) -> Eval<T> {
@@ -21,35 +32,63 @@ impl Expr<'_> {
 }
 
 impl<'a> Vm<'a> {
-    /// The leaves, which are most of any template, are evaluated without a call.
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn eval(&self, expr: &'a Expr<'a>, frame: &'a Frame<'a>) -> Eval<Value<'a>> {
-        match expr.kind {
-            ExprKind::String(text) => Ok(Value::String(text)),
-            ExprKind::Number(number) => Ok(Value::Number(number)),
-            ExprKind::Undefined => Ok(Value::Undefined),
-            _ if let Some(value) = self.read(expr, frame) => Ok(value),
-            _ => expr.locates(self.eval_compound(expr, frame)),
-        }
+        self.eval_inline(expr, frame)
     }
 
-    /// The value of a variable, of a key of the state, of a prop, or of an own property of one of these.
+    /// Like [`Vm::eval`], but the leaves, which are most of any template, take no call.
     #[inline(always)]
-    fn read(&self, expr: &'a Expr<'a>, frame: &'a Frame<'a>) -> Option<Value<'a>> {
-        let variable = |expr: &Expr<'a>| match expr.kind {
+    pub(crate) fn eval_inline(&self, expr: &'a Expr<'a>, frame: &'a Frame<'a>) -> Eval<Value<'a>> {
+        match expr.kind {
+            ExprKind::String(ref text) => return Ok(Value::String(text)),
+            ExprKind::Number(number) => return Ok(Value::Number(number)),
+            ExprKind::Undefined => return Ok(Value::Undefined),
+            ExprKind::Local(local) => return Ok(frame.local(local).get()),
+            ExprKind::Context(_) => {
+                if let Some(variable) = self.variable(expr, frame) {
+                    return Ok(variable.get());
+                }
+            }
+            ExprKind::Member { slot, object, ref name, .. } => {
+                let variable = match frame.slots.get(slot as usize) {
+                    None => self.outer_variable(object, frame),
+                    own => own,
+                };
+                if let Some(Value::Object(object)) = variable.map(Cell::get)
+                    && let Some(value) = object.own_inline(name)
+                {
+                    return Ok(value);
+                }
+            }
+            _ => {}
+        }
+        self.eval_compound(expr, frame)
+    }
+
+    #[inline(never)]
+    fn outer_variable(&self, expr: &Expr<'a>, frame: &Frame<'a>) -> Option<&'a Cell<Value<'a>>> {
+        self.variable(expr, frame)
+    }
+
+    /// What holds the value of `expr`, if that is a variable, a key of the state or a prop.
+    #[inline(always)]
+    fn variable(&self, expr: &Expr<'a>, frame: &Frame<'a>) -> Option<&'a Cell<Value<'a>>> {
+        match expr.kind {
             ExprKind::Local(local) => Some(frame.local(local)),
             ExprKind::Context(name) => self.tracked(frame.instance?, name),
             _ => None,
-        };
-        match expr.kind {
-            ExprKind::Member { object, name, .. } => variable(object)?.get().as_object()?.own(name),
-            _ => variable(expr).map(Cell::get),
         }
     }
 
     /// Evaluates a condition.
     #[inline(never)]
     pub(crate) fn eval_test(&self, expr: &'a Expr<'a>, frame: &'a Frame<'a>) -> Eval<bool> {
+        self.eval_test_inline(expr, frame)
+    }
+
+    #[inline(always)]
+    pub(crate) fn eval_test_inline(&self, expr: &'a Expr<'a>, frame: &'a Frame<'a>) -> Eval<bool> {
         use BinaryOperator::{StrictEquality, StrictInequality};
         match expr.kind {
             ExprKind::Binary {
@@ -57,37 +96,18 @@ impl<'a> Vm<'a> {
                 left,
                 right,
             } => {
-                let are_equal = self.eval(left, frame)?.strict_equals(self.eval(right, frame)?);
+                let left = self.eval_inline(left, frame)?;
+                let are_equal = left.strict_equals(self.eval_inline(right, frame)?);
                 Ok(are_equal == (operator == StrictEquality))
             }
             ExprKind::Unary { operator: UnaryOperator::LogicalNot, argument } => {
                 Ok(!self.eval(argument, frame)?.is_truthy())
             }
-            _ => Ok(self.eval(expr, frame)?.is_truthy()),
+            _ => Ok(self.eval_inline(expr, frame)?.is_truthy()),
         }
     }
 
-    /// Evaluates `expr` only if it is one of the kinds that always give a string.
     #[inline(always)]
-    pub(crate) fn eval_if_text(
-        &self,
-        expr: &'a Expr<'a>,
-        frame: &'a Frame<'a>,
-    ) -> Option<Eval<&'a str>> {
-        Some(expr.locates(match expr.kind {
-            ExprKind::String(text) => Ok(text),
-            ExprKind::Template(parts) | ExprKind::Concat(parts) => self.eval_joined(parts, frame),
-            ExprKind::Helper { helper: Helper::ToDisplayString, arguments: [value], .. } => {
-                self.eval_display(value, frame)
-            }
-            ExprKind::Helper { helper: Helper::NormalizeClass, arguments: [class], .. } => {
-                self.eval_class(class, frame)
-            }
-            _ => return None,
-        }))
-    }
-
-    #[inline]
     pub(super) fn closure(&self, code: &'a FunctionCode<'a>, frame: &'a Frame<'a>) -> Value<'a> {
         self.function(FunctionKind::Closure(code, frame))
     }
@@ -98,47 +118,45 @@ impl<'a> Vm<'a> {
         if self.stack.is_low() {
             return self.deeper(|| self.eval_compound(expr, frame));
         }
-        match expr.kind {
+        expr.locates(match expr.kind {
             ExprKind::Null => Ok(Value::Null),
             ExprKind::Boolean(boolean) => Ok(Value::Boolean(boolean)),
             ExprKind::Symbol(helper) => Ok(crate::app::symbol(helper)),
             ExprKind::Function(code) => Ok(self.closure(code, frame)),
-            ExprKind::Record(fields) => self.eval_record(fields, frame).map(Value::Object),
+            ExprKind::Record(ref record) => self.eval_record(record, frame).map(Value::Object),
             ExprKind::Array(items) => self.eval_array(items, frame).map(Value::Array),
             ExprKind::VNode(call) => self.eval_vnode(call, frame).map(Value::VNode),
-            ExprKind::Member { object, name, .. }
+            ExprKind::Member { object, ref name, .. }
                 if !matches!(object.kind, ExprKind::Call { .. }) =>
             {
                 self.eval_member(object, name, frame)
             }
-            ExprKind::Binary {
-                operator: BinaryOperator::StrictEquality | BinaryOperator::StrictInequality,
-                ..
-            }
-            | ExprKind::Unary { operator: UnaryOperator::LogicalNot, .. } => {
-                self.eval_test(expr, frame).map(Value::Boolean)
-            }
+            _ if expr.is_test() => self.eval_test(expr, frame).map(Value::Boolean),
             ExprKind::Binary { operator, left, right } => {
                 self.eval_binary(operator, left, right, frame)
             }
             ExprKind::Conditional { .. } => self.eval_conditional(expr, frame),
             ExprKind::Cached { index, value } => self.eval_cached(index, value, frame),
-            _ if let Some(text) = self.eval_if_text(expr, frame) => text.map(Value::String),
+            ExprKind::Template(parts) | ExprKind::Concat(parts) => {
+                self.eval_joined(parts, frame).map(Value::String)
+            }
+            ExprKind::Display(value) => self.eval_display(value, frame).map(Value::String),
+            ExprKind::Class(class) => self.eval_class(class, frame).map(Value::String),
             ExprKind::Helper { helper, arguments, site } => {
                 self.eval_helper(helper, arguments, site, frame)
             }
             _ => self.eval_script(expr, frame),
-        }
+        })
     }
 
     #[inline(never)]
     fn eval_member(
         &self,
         object: &'a Expr<'a>,
-        name: &'a str,
+        name: &'a Name<'a>,
         frame: &'a Frame<'a>,
     ) -> Eval<Value<'a>> {
-        self.get(self.eval(object, frame)?, name)
+        self.get(self.eval_inline(object, frame)?, name)
     }
 
     #[inline(never)]
@@ -255,7 +273,7 @@ impl<'a> Vm<'a> {
         };
         let member = |value| Link { value, this: base.value };
         match expr.kind {
-            ExprKind::Member { name, .. } => self.get(base.value, name).map(member),
+            ExprKind::Member { ref name, .. } => self.get(base.value, name).map(member),
             ExprKind::Index { index, .. } => self
                 .get_computed(base.value, self.unlogged(|| self.eval(index, frame))?)
                 .map(member),

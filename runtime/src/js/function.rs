@@ -69,7 +69,7 @@ pub(crate) struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn local(&self, local: Local) -> &'a Cell<Value<'a>> {
         let mut frame = self;
         for _ in 0..local.depth {

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use bumpalo::Bump;
 use rustc_hash::FxBuildHasher;
 
-use super::{Array, Function, FunctionKind, List, Native, Object, ObjectKind, Value, Vm, describe};
+use super::{Array, Function, FunctionKind, Native, Object, Roles, Value, Vm, describe};
 use crate::Eval;
 
 /// Longer arguments are shown as their hash.
@@ -83,7 +83,7 @@ impl<'a> Vm<'a> {
                 returns.get((hash >> 16) as usize % returns.len().max(1)).unwrap_or_default(),
                 text,
             ),
-            None => Value::String(self.concat(&[invented.name, "(", text, ")"])?),
+            None => self.string(self.concat(&[invented.name, "(", text, ")"])?),
         };
         invented.results.borrow_mut().insert(text, result);
         Ok(result)
@@ -92,7 +92,7 @@ impl<'a> Vm<'a> {
     /// A copy of `template` with `{args}` replaced. JSON's nesting limit bounds the recursion.
     fn fill(&self, template: Value<'a>, arguments: &str) -> Value<'a> {
         match template {
-            Value::String(text) => Value::String(self.fill_text(text, arguments)),
+            Value::String(text) => self.string(self.fill_text(text, arguments)),
             Value::Array(array) => Value::Array(self.fill_array(array, arguments)),
             Value::Object(object) => Value::Object(self.fill_object(object, arguments)),
             Value::Function(function) => Value::Function(self.fill_function(function, arguments)),
@@ -109,27 +109,14 @@ impl<'a> Vm<'a> {
     }
 
     fn fill_array(&self, array: &Array<'a>, arguments: &str) -> &'a Array<'a> {
-        let cells = self
-            .arena
-            .alloc_slice_fill_iter(array.iter().map(|item| self.fill(item, arguments).into()));
-        self.arena.alloc(Array {
-            items: List::from_cells(cells),
-            is_state: true,
-            ..Array::default()
-        })
+        Array::of_state(self.arena, array.iter().map(|item| self.fill(item, arguments)))
     }
 
     fn fill_object(&self, object: &Object<'a>, arguments: &str) -> &'a Object<'a> {
-        let entries = object.iter().map(|(key, value)| (key, self.fill(value, arguments)).into());
-        let filled = Object::from_entries(
-            self.arena,
-            List::from_cells(self.arena.alloc_slice_fill_iter(entries)),
-        );
-        let fallback =
-            if let ObjectKind::State(fallback) = object.kind.get() { fallback } else { None };
-        filled.kind.set(ObjectKind::State(
-            fallback.map(|fallback| self.fill_function(fallback, arguments)),
-        ));
+        let entries = object.entries().map(|(key, value)| (key, self.fill(value, arguments)));
+        let filled = Object::from_entries(self.arena, entries);
+        let fallback = object.fallback().map(|fallback| self.fill_function(fallback, arguments));
+        filled.make_state(self.arena, fallback);
         filled
     }
 
@@ -151,7 +138,7 @@ fn show<'a>(vm: &Vm<'a>, _: Value<'a>, arguments: &[Value<'a>]) -> Eval<Value<'a
     vm.with_buffer(|text| {
         describe::write(text, arguments.first().copied().unwrap_or_default(), 0);
         vm.check_string_length(text.len())?;
-        Ok(Value::String(vm.arena.alloc_str(text)))
+        Ok(vm.string(vm.arena.alloc_str(text)))
     })
 }
 
@@ -163,17 +150,13 @@ fn stand_in<'a>(vm: &Vm<'a>, this: Value<'a>, arguments: &[Value<'a>]) -> Eval<V
     vm.for_each_entry(arguments.first().copied().unwrap_or_default(), |key, value| {
         let is_callable = value.is_function()
             || value.as_array().is_some_and(|array| array.iter().any(Value::is_function));
-        match key {
-            "class" | "style" => kept.set(vm.arena, key, value),
-            _ if is_callable && blocktree_compiler::shared::is_on(key) => {
-                let key = if key.contains(':') {
-                    vm.arena.alloc_str(&key.replace(':', "-"))
-                } else {
-                    key
-                };
-                kept.set(vm.arena, key, value);
-            }
-            _ => described.set(vm.arena, key, value),
+        let is_listener = is_callable && key.is(Roles::LISTENER);
+        if is_listener && key.text().contains(':') {
+            kept.set(vm.arena, &*vm.arena.alloc_str(&key.text().replace(':', "-")), value);
+        } else if is_listener || key.is(Roles::CLASS | Roles::STYLE) {
+            kept.set(vm.arena, key, value);
+        } else {
+            described.set(vm.arena, key, value);
         }
         Ok(())
     })?;

@@ -20,6 +20,7 @@ impl<T> Default for List<'_, T> {
 
 impl<'a, T> List<'a, T> {
     /// A list that takes over `cells`.
+    #[inline(always)]
     pub fn from_cells(cells: &'a [Cell<T>]) -> Self {
         Self { buffer: Cell::new(cells), len: Cell::new(cells.len()) }
     }
@@ -50,18 +51,19 @@ impl<'a, T: Copy> List<'a, T> {
     }
 
     /// Whether there is no item.
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
     /// The item at `index`.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, index: usize) -> Option<T> {
         self.cells().get(index).map(Cell::get)
     }
 
     /// The items, in order.
-    #[inline]
+    #[inline(always)]
     pub fn iter(
         &self,
     ) -> impl DoubleEndedIterator<Item = T> + ExactSizeIterator + Clone + use<'a, T> {
@@ -69,15 +71,21 @@ impl<'a, T: Copy> List<'a, T> {
     }
 
     /// Adds an item at the end.
-    #[inline]
+    #[inline(always)]
     pub fn push(&self, arena: &'a Bump, item: T) {
         let len = self.len.get();
         match self.buffer.get().get(len) {
             Some(spare) => spare.set(item),
-            None if len == 0 => self.buffer.set(Self::from_items(arena.alloc([item; 4])).cells()),
-            None => self.grow(arena, item),
+            None if len > 0 => self.grow(arena, item),
+            None if size_of::<T>() > size_of::<usize>() => self.start(arena.alloc([item; 2])),
+            None => self.start(arena.alloc([item; 4])),
         }
         self.len.set(len + 1);
+    }
+
+    #[inline(always)]
+    fn start(&self, buffer: &'a mut [T]) {
+        self.buffer.set(Cell::from_mut(buffer).as_slice_of_cells());
     }
 
     /// Doubles the buffer, and fills the new part with `item`.
@@ -88,14 +96,6 @@ impl<'a, T: Copy> List<'a, T> {
         self.buffer.set(arena.alloc_slice_fill_with(capacity, |index| {
             Cell::new(old.get(index).map_or(item, Cell::get))
         }));
-    }
-
-    /// Puts an item before the one at `index`.
-    pub fn insert(&self, arena: &'a Bump, index: usize, item: T) {
-        self.push(arena, item);
-        if index + 1 < self.len() {
-            self.cells()[index..].iter().fold(item, |carried, cell| cell.replace(carried));
-        }
     }
 
     /// Takes out the item at `index`.

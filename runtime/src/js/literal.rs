@@ -1,10 +1,12 @@
 //! Evaluates the literals that are made of parts: arrays, objects, texts and lists of arguments.
 
+use std::cell::Cell;
+
 use smallvec::SmallVec;
 
-use super::{Array, Frame, List, Object, Value, Vm};
+use super::{Array, Frame, Object, Text, Value, Vm};
 use crate::Eval;
-use crate::program::{Expr, ExprKind};
+use crate::program::{Expr, ExprKind, Record};
 
 pub(crate) type Arguments<'a> = SmallVec<[Value<'a>; 6]>;
 
@@ -48,59 +50,74 @@ impl<'a> Vm<'a> {
         items: &'a [Expr<'a>],
         frame: &'a Frame<'a>,
     ) -> Eval<&'a Array<'a>> {
-        let values = self.arena.alloc_slice_fill_default(items.len());
-        for (index, item) in items.iter().enumerate() {
-            values[index] = match item.kind {
+        self.eval_array_inline(items, frame)
+    }
+
+    #[inline(always)]
+    pub(crate) fn eval_array_inline(
+        &self,
+        items: &'a [Expr<'a>],
+        frame: &'a Frame<'a>,
+    ) -> Eval<&'a Array<'a>> {
+        let values = self.new_values(items.len());
+        for (item, value) in items.iter().zip(values) {
+            value.set(match item.kind {
                 ExprKind::VNode(call) => Value::VNode(item.locates(self.eval_vnode(call, frame))?),
                 ExprKind::Cached { index, .. } if let Some(cached) = self.cached(index, frame) => {
                     cached
                 }
-                ExprKind::Spread(_) => {
-                    return self.eval_spreading(&values[..index], &items[index..], frame);
-                }
+                ExprKind::Spread(_) => return self.eval_spreading(items, values, frame),
                 _ => self.eval(item, frame)?,
-            };
+            });
         }
-        Ok(self.array_of(List::from_items(values)))
+        Ok(Array::new(self.arena, values))
     }
 
-    /// Finishes an array from its first spread on.
+    /// Finishes an array, whose `values` are known up to its first spread.
     #[inline(never)]
     fn eval_spreading(
         &self,
-        done: &[Value<'a>],
-        rest: &'a [Expr<'a>],
+        items: &'a [Expr<'a>],
+        values: &[Cell<Value<'a>>],
         frame: &'a Frame<'a>,
     ) -> Eval<&'a Array<'a>> {
-        let mut values = Arguments::from_slice(done);
-        self.push_arguments(rest, frame, &mut values)?;
+        let known =
+            items.iter().take_while(|item| !matches!(item.kind, ExprKind::Spread(_))).count();
+        let mut values = values[..known].iter().map(Cell::get).collect();
+        self.push_arguments(&items[known..], frame, &mut values)?;
         Ok(self.array(&values))
     }
 
     #[inline(never)]
     pub(crate) fn eval_record(
         &self,
-        fields: &'a [(&'a str, Expr<'a>)],
+        record: &'a Record<'a>,
         frame: &'a Frame<'a>,
     ) -> Eval<&'a Object<'a>> {
-        let entries = self.arena.alloc_slice_try_fill_with(
-            fields.len(),
-            #[inline(always)]
-            |index| {
-                let (key, field) = &fields[index];
-                Eval::Ok((
-                    *key,
-                    match field.kind {
-                        ExprKind::Function(code) => self.closure(code, frame),
-                        _ if let Some(text) = self.eval_if_text(field, frame) => {
-                            Value::String(text?)
-                        }
-                        _ => self.eval(field, frame)?,
-                    },
-                ))
-            },
-        )?;
-        Ok(Object::from_entries(self.arena, List::from_items(entries)))
+        self.eval_record_inline(record, frame)
+    }
+
+    #[inline(always)]
+    pub(crate) fn eval_record_inline(
+        &self,
+        record: &'a Record<'a>,
+        frame: &'a Frame<'a>,
+    ) -> Eval<&'a Object<'a>> {
+        let entries = self.new_entries(record.fields.len());
+        for ((key, field), entry) in record.fields.iter().zip(entries) {
+            let value = match field.kind {
+                ExprKind::Function(code) => self.closure(code, frame),
+                ExprKind::Class(class) => {
+                    Value::String(field.locates(self.eval_class(class, frame))?)
+                }
+                _ if field.is_test() => {
+                    Value::Boolean(field.locates(self.eval_test(field, frame))?)
+                }
+                _ => self.eval_inline(field, frame)?,
+            };
+            entry.set((key, value));
+        }
+        Ok(Object::new(self.arena, entries, record.roles))
     }
 
     pub(super) fn eval_object(
@@ -127,17 +144,22 @@ impl<'a> Vm<'a> {
 
     /// A template literal, or a text with interpolations.
     #[inline(never)]
-    pub(super) fn eval_joined(&self, parts: &'a [Expr<'a>], frame: &'a Frame<'a>) -> Eval<&'a str> {
+    pub(super) fn eval_joined(
+        &self,
+        parts: &'a [Expr<'a>],
+        frame: &'a Frame<'a>,
+    ) -> Eval<Text<'a>> {
         if self.stack.is_low() {
             return self.deeper(|| self.eval_joined(parts, frame));
         }
         let mut texts = SmallVec::<[&str; 8]>::new();
         for part in parts {
-            texts.push(match self.eval_if_text(part, frame) {
-                Some(text) => text?,
-                None => self.to_string(self.eval(part, frame)?)?,
+            texts.push(match part.kind {
+                ExprKind::String(text) => text,
+                ExprKind::Display(value) => part.locates(self.eval_display(value, frame))?,
+                _ => self.to_string(self.eval(part, frame)?)?,
             });
         }
-        self.concat(&texts)
+        Ok(self.text(self.concat(&texts)?))
     }
 }

@@ -3,6 +3,7 @@
 //! Everything lives in one arena and is never dropped, so values are `Copy` and change through `Cell`s.
 
 mod alike;
+mod array;
 mod assign;
 mod builtins;
 mod call;
@@ -12,10 +13,12 @@ mod eval;
 mod function;
 mod invented;
 mod json;
+mod key;
 mod list;
 mod literal;
 mod object;
 mod operators;
+mod pool;
 mod probe;
 mod property;
 mod statement;
@@ -23,18 +26,20 @@ mod value;
 mod vm;
 
 pub(crate) use self::alike::is_alike;
+pub use self::array::Array;
 pub use self::builtins::{Collection, RegExp, takes_stand_in};
 pub(crate) use self::builtins::{CollectionKind, display_json, parse_float};
 pub(crate) use self::convert::to_int32;
 pub use self::describe::describe;
+pub(crate) use self::eval::context;
 pub(crate) use self::function::{Frame, FunctionKind, Guard, SlotFunction};
 pub use self::function::{Function, Native};
 pub(crate) use self::invented::{SHOW, STAND_IN};
 pub use self::json::Interner;
+pub use self::key::{AsName, Key, Name, Roles};
 pub use self::list::List;
-pub use self::object::{Array, Object};
+pub use self::object::Object;
 pub(crate) use self::object::{ObjectKind, SCAN_LIMIT};
-pub use self::value::Value;
 pub(crate) use self::value::same_text;
+pub use self::value::{Text, Value};
 pub use self::vm::Vm;
-pub(crate) use self::{eval::context, property::code_units};

@@ -1,69 +1,40 @@
-//! Arrays and plain objects.
+//! Plain objects.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 use bumpalo::Bump;
 use rustc_hash::FxBuildHasher;
 
-use super::value::{SHORT_TEXT, same_text};
-use super::{Function, List, Value};
-use crate::{Eval, Failure};
-
-/// A JavaScript array.
-#[derive(Default)]
-pub struct Array<'a> {
-    /// Its items.
-    pub items: List<'a, Value<'a>>,
-    /// Whether it is part of a state, which rendering must not change.
-    pub(crate) is_state: bool,
-    /// The `key` property that a conditional slot puts on its content.
-    pub(crate) key: Cell<Option<&'a Value<'a>>>,
-    /// The `index`, `input` and `groups` of a regular expression's match.
-    pub(crate) properties: Cell<Option<&'a Object<'a>>>,
-    /// Whether some of its `undefined`s may stand for holes, as in `Array(3)`.
-    pub(crate) has_holes: Cell<bool>,
-}
-
-impl<'a> Array<'a> {
-    /// Refuses an array with holes, on behalf of an operation that treats them apart.
-    pub(crate) fn dense(&self) -> Eval<&Self> {
-        if self.has_holes.get() {
-            Err(Failure::unsupported("the holes of an array"))
-        } else {
-            Ok(self)
-        }
-    }
-}
-
-impl<'a> std::ops::Deref for Array<'a> {
-    type Target = List<'a, Value<'a>>;
-
-    fn deref(&self) -> &Self::Target {
-        &self.items
-    }
-}
+use super::{AsName, Function, Key, List, Name, Roles, Value};
 
 /// A JavaScript object whose properties are all plain data. Keys keep JavaScript's order.
 #[derive(Default)]
 pub struct Object<'a> {
-    entries: List<'a, (&'a str, Value<'a>)>,
-    /// Only a large object has one.
-    index: Cell<Option<&'a RefCell<Index<'a>>>>,
-    pub(crate) kind: Cell<ObjectKind<'a>>,
+    entries: List<'a, Entry<'a>>,
+    rare: OnceCell<&'a Rare<'a>>,
+    /// Those of all the keys that it has had.
+    roles: Cell<Roles>,
+    pub(crate) kind: Cell<ObjectKind>,
 }
 
-type Entry<'a> = Cell<(&'a str, Value<'a>)>;
-type Index<'a> = hashbrown::HashMap<&'a str, usize, FxBuildHasher, &'a Bump>;
+pub(crate) type Entry<'a> = (&'a Key<'a>, Value<'a>);
+
+/// What few objects have.
+struct Rare<'a> {
+    /// The position of each key. It holds only while there are more than [`SCAN_LIMIT`].
+    index: RefCell<hashbrown::HashMap<&'a str, usize, FxBuildHasher, &'a Bump>>,
+    fallback: Cell<Option<&'a Function<'a>>>,
+}
 
 /// Up to this many keys, a scan is quicker than a hash.
 pub(crate) const SCAN_LIMIT: usize = 24;
 
-#[derive(Clone, Copy, Default)]
-pub(crate) enum ObjectKind<'a> {
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum ObjectKind {
     #[default]
     Plain,
-    /// Part of a state, which rendering must not change. The function answers for missing properties.
-    State(Option<&'a Function<'a>>),
+    /// Part of a state, which rendering must not change.
+    State,
     /// A component's `$attrs` or `$props`, which Vue copies before it uses them as a vnode's props.
     Internal,
     /// A component's `$slots`, with the `_` flag that `for … in` does not see, or 0.
@@ -71,147 +42,232 @@ pub(crate) enum ObjectKind<'a> {
 }
 
 impl<'a> Object<'a> {
-    /// An object of `entries`, whose keys are distinct and in JavaScript's order.
-    #[inline]
-    pub(crate) fn from_entries(
-        arena: &'a Bump,
-        entries: List<'a, (&'a str, Value<'a>)>,
-    ) -> &'a Self {
-        let object = arena.alloc_with(|| Self { entries, ..Self::default() });
-        if object.len() > SCAN_LIMIT {
+    /// An object that takes over `entries`, whose keys are distinct, are in JavaScript's order, and have `roles`.
+    #[inline(always)]
+    pub(crate) fn new(arena: &'a Bump, entries: &'a [Cell<Entry<'a>>], roles: Roles) -> &'a Self {
+        let object = arena.alloc_with(|| Self {
+            entries: List::from_cells(entries),
+            roles: Cell::new(roles),
+            ..Self::default()
+        });
+        if entries.len() > SCAN_LIMIT {
             object.reindex(arena);
         }
         object
     }
 
+    /// An object of `entries`, whose keys are distinct and in JavaScript's order.
+    #[inline]
+    pub(crate) fn from_entries(
+        arena: &'a Bump,
+        entries: impl IntoIterator<Item = Entry<'a>, IntoIter: ExactSizeIterator>,
+    ) -> &'a Self {
+        let entries = arena.alloc_slice_fill_iter(entries.into_iter().map(Cell::new));
+        Self::new(arena, entries, entries.iter().map(|entry| entry.get().0.roles).collect())
+    }
+
+    /// Makes it part of a state. `fallback` answers for its missing properties.
+    pub(crate) fn make_state(&self, arena: &'a Bump, fallback: Option<&'a Function<'a>>) {
+        self.kind.set(ObjectKind::State);
+        if fallback.is_some() {
+            self.rare(arena).fallback.set(fallback);
+        }
+    }
+
+    /// The function that answers for its missing properties.
+    pub(crate) fn fallback(&self) -> Option<&'a Function<'a>> {
+        self.rare.get()?.fallback.get()
+    }
+
     /// How many properties it has.
+    #[inline]
     pub fn len(&self) -> usize {
         self.entries.len()
     }
 
     /// Whether it has no property.
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
     }
 
     /// Its keys and values, in order.
+    #[inline(always)]
+    pub(crate) fn entries(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = Entry<'a>> + ExactSizeIterator + Clone + use<'a> {
+        self.entries.iter()
+    }
+
+    /// The names and values of its properties, in order.
     #[inline]
     pub fn iter(
         &self,
     ) -> impl DoubleEndedIterator<Item = (&'a str, Value<'a>)> + ExactSizeIterator + Clone + use<'a>
     {
-        self.entries.iter()
+        self.entries().map(|(key, value)| (key.text(), value))
     }
 
-    /// The common case calls nothing, and so has no registers to save.
-    #[inline(never)]
-    fn entry(&self, key: &str) -> Option<&'a Entry<'a>> {
-        if key.len() > SHORT_TEXT || self.len() > SCAN_LIMIT {
-            return self.search(key);
-        }
-        self.entries.cells().iter().find(|entry| same_text(entry.get().0, key))
-    }
-
-    #[inline(never)]
-    fn search(&self, key: &str) -> Option<&'a Entry<'a>> {
-        match self.index.get() {
-            None => self.entries.cells().iter().find(|entry| entry.get().0 == key),
-            Some(index) => self.entries.cells().get(*index.borrow().get(key)?),
-        }
-    }
-
-    /// Like [`Object::get`], but quicker for a constant key.
+    /// Whether one of its keys may have one of `roles`. It takes no search.
     #[inline(always)]
-    pub(crate) fn get_fixed(&self, key: &'static str) -> Value<'a> {
-        for entry in self.entries.cells() {
-            if entry.get().0 == key {
-                return entry.get().1;
+    pub(crate) fn may_have(&self, roles: Roles) -> bool {
+        self.roles.get().intersects(roles)
+    }
+
+    /// The value of the first key that has `role`, or `undefined`.
+    #[inline(always)]
+    pub(crate) fn by_role(&self, role: Roles) -> Value<'a> {
+        let entry = self.entries.cells().iter().find(|entry| entry.get().0.is(role));
+        entry.map_or(Value::Undefined, |entry| entry.get().1)
+    }
+
+    #[inline(always)]
+    fn find(&self, name: &Name<'_>) -> Option<&'a Cell<Entry<'a>>> {
+        let entries = self.entries.cells();
+        if entries.len() > SCAN_LIMIT {
+            return self.look_up(name.text);
+        }
+        // `Iterator::find` would be left as a call.
+        let mut entries = entries.iter();
+        loop {
+            let entry = entries.next()?;
+            if entry.get().0.name.is(name) {
+                return Some(entry);
             }
         }
-        Value::Undefined
+    }
+
+    #[inline(never)]
+    fn entry(&self, name: &Name<'_>) -> Option<&'a Cell<Entry<'a>>> {
+        self.find(name)
+    }
+
+    #[cold]
+    fn look_up(&self, name: &str) -> Option<&'a Cell<Entry<'a>>> {
+        self.entries.cells().get(*self.rare.get()?.index.borrow().get(name)?)
+    }
+
+    /// Like [`Object::own`], but with no call.
+    #[inline(always)]
+    pub(crate) fn own_inline(&self, name: &Name<'_>) -> Option<Value<'a>> {
+        Some(self.find(name)?.get().1)
+    }
+
+    /// Like [`Object::own`], for a key that is likely to stand at `position`.
+    #[inline(always)]
+    pub(crate) fn own_at(&self, key: &Key<'_>, position: u32) -> Option<Value<'a>> {
+        match self.entries.get(position as usize) {
+            Some((found, value)) if found.name.is(&key.name) => Some(value),
+            _ => {
+                std::hint::cold_path();
+                self.own(key)
+            }
+        }
     }
 
     /// The value of an own property.
-    #[inline]
-    pub fn own(&self, key: &str) -> Option<Value<'a>> {
-        Some(self.entry(key)?.get().1)
+    #[inline(always)]
+    pub fn own<'n>(&self, name: impl AsName<'n>) -> Option<Value<'a>> {
+        Some(name.with_name(|name| self.entry(name))?.get().1)
     }
 
     /// The value of an own property, or `undefined`.
-    #[inline]
-    pub fn get(&self, key: &str) -> Value<'a> {
-        self.own(key).unwrap_or_default()
-    }
-
-    /// Its keys, in order.
     #[inline(always)]
-    pub(crate) fn keys(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.entries.cells().iter().map(|entry| entry.get().0)
+    pub fn get<'n>(&self, name: impl AsName<'n>) -> Value<'a> {
+        self.own(name).unwrap_or_default()
     }
 
     /// Whether it has this own property.
-    #[inline]
-    pub fn has(&self, key: &str) -> bool {
-        self.entry(key).is_some()
+    #[inline(always)]
+    pub fn has<'n>(&self, name: impl AsName<'n>) -> bool {
+        self.own(name).is_some()
     }
 
     /// Adds or changes a property.
-    #[inline]
-    pub fn set(&self, arena: &'a Bump, key: &'a str, value: Value<'a>) {
-        match self.entry(key) {
-            Some(entry) => entry.set((key, value)),
-            None => self.add(arena, key, value),
+    #[inline(never)]
+    pub fn set(&self, arena: &'a Bump, name: impl AsName<'a>, value: Value<'a>) {
+        self.set_inline(arena, name, value);
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_inline(&self, arena: &'a Bump, name: impl AsName<'a>, value: Value<'a>) {
+        match name.with_name(
+            #[inline(always)]
+            |name| self.find(name),
+        ) {
+            Some(entry) => entry.set((entry.get().0, value)),
+            None => self.add(arena, name.to_key(arena), value),
         }
     }
 
     #[inline(never)]
-    fn add(&self, arena: &'a Bump, key: &'a str, value: Value<'a>) {
-        // Integer keys come first, in ascending order.
-        let position = array_index(key).map_or(self.len(), |index| {
-            self.entries.cells().partition_point(|entry| {
-                array_index(entry.get().0).is_some_and(|other| other < index)
-            })
-        });
-        self.entries.insert(arena, position, (key, value));
-        match self.index.get() {
-            Some(index) => index.borrow_mut().extend(self.positions(position)),
-            None if self.len() > SCAN_LIMIT => self.reindex(arena),
-            None => {}
+    fn add(&self, arena: &'a Bump, key: &'a Key<'a>, value: Value<'a>) {
+        let mut position = self.len();
+        self.entries.push(arena, (key, value));
+        self.roles.set(self.roles.get() | key.roles);
+        if let Some(index) = array_index(key.text()) {
+            position = self.sort_in(index);
+        }
+        match self.len().cmp(&(SCAN_LIMIT + 1)) {
+            std::cmp::Ordering::Less => {}
+            std::cmp::Ordering::Equal => self.reindex(arena),
+            std::cmp::Ordering::Greater => self.index_from(position),
         }
     }
 
+    /// Integer keys come first, in ascending order. Moves the last one, which is `index`, to its position.
+    #[cold]
+    fn sort_in(&self, index: usize) -> usize {
+        let entries = self.entries.cells();
+        let position = entries.partition_point(|entry| {
+            array_index(entry.get().0.text()).is_some_and(|other| other < index)
+        });
+        let last = entries[entries.len() - 1].get();
+        entries[position..].iter().fold(last, |carried, entry| entry.replace(carried));
+        position
+    }
+
     /// Deletes a property.
-    pub fn remove(&self, key: &str) {
-        let position = self.entry(key).and_then(|entry| self.entries.cells().element_offset(entry));
-        let Some(position) = position else { return };
+    pub fn remove<'n>(&self, name: impl AsName<'n>) {
+        let Some(entry) = name.with_name(|name| self.entry(name)) else { return };
+        let Some(position) = self.entries.cells().element_offset(entry) else { return };
+        self.rare.get().map(|rare| rare.index.borrow_mut().remove(entry.get().0.text()));
         self.entries.remove(position);
-        if let Some(index) = self.index.get() {
-            let mut index = index.borrow_mut();
-            index.remove(key);
-            index.extend(self.positions(position));
-        }
+        self.index_from(position);
     }
 
     /// A plain object with the same properties.
     pub fn copy(&self, arena: &'a Bump) -> &'a Self {
-        Self::from_entries(arena, List::from_cells(arena.alloc_slice_clone(self.entries.cells())))
+        Self::new(arena, arena.alloc_slice_clone(self.entries.cells()), self.roles.get())
     }
 
-    /// Takes over the properties of `other`.
-    pub(crate) fn restore(&self, arena: &'a Bump, other: &Self) {
-        self.entries.replace(arena, &other.iter().collect::<Vec<_>>());
-        self.index.set(other.index.get());
+    /// Takes back the properties of `copy`, which was made from it.
+    pub(crate) fn restore(&self, arena: &'a Bump, copy: &Self) {
+        self.entries.replace(arena, &Vec::from_iter(copy.entries()));
+        if self.len() > SCAN_LIMIT {
+            self.reindex(arena);
+        }
     }
 
-    fn positions(&self, from: usize) -> impl Iterator<Item = (&'a str, usize)> {
-        self.entries.cells()[from..].iter().map(|entry| entry.get().0).zip(from..)
+    fn rare(&self, arena: &'a Bump) -> &'a Rare<'a> {
+        self.rare.get_or_init(|| {
+            let index = hashbrown::HashMap::with_hasher_in(FxBuildHasher, arena);
+            arena.alloc(Rare { index: index.into(), fallback: None.into() })
+        })
     }
 
     #[cold]
     fn reindex(&self, arena: &'a Bump) {
-        let mut index = Index::with_hasher_in(FxBuildHasher, arena);
-        index.extend(self.positions(0));
-        self.index.set(Some(arena.alloc(RefCell::new(index))));
+        self.rare(arena).index.borrow_mut().clear();
+        self.index_from(0);
+    }
+
+    /// Notes the positions of the keys from `first` on, if it is large.
+    fn index_from(&self, first: usize) {
+        if let Some(rare) = self.rare.get().filter(|_| self.len() > SCAN_LIMIT) {
+            let names = self.entries.cells()[first..].iter().map(|entry| entry.get().0.text());
+            rare.index.borrow_mut().extend(names.zip(first..));
+        }
     }
 }
 

@@ -17,7 +17,7 @@ impl<'a> Vm<'a> {
             UnaryOperator::BitwiseNot => {
                 Value::Number(f64::from(!to_int32(self.to_number(value)?)))
             }
-            UnaryOperator::Typeof => Value::String(value.type_of()),
+            UnaryOperator::Typeof => self.string(value.type_of()),
             UnaryOperator::Void => Value::Undefined,
             UnaryOperator::Delete => Value::Boolean(true),
         })
@@ -68,7 +68,7 @@ impl<'a> Vm<'a> {
     fn add(&self, left: Value<'a>, right: Value<'a>) -> Eval<Value<'a>> {
         match (self.to_primitive(left, Hint::Number)?, self.to_primitive(right, Hint::Number)?) {
             (left @ Value::String(_), right) | (left, right @ Value::String(_)) => {
-                self.concat(&[self.to_string(left)?, self.to_string(right)?]).map(Value::String)
+                Ok(self.string(self.concat(&[self.to_string(left)?, self.to_string(right)?])?))
             }
             (left, right) => Ok(Value::Number(self.to_number(left)? + self.to_number(right)?)),
         }

@@ -18,7 +18,7 @@ pub(crate) struct Probe<'a> {
 }
 
 /// A component's event may have several arguments.
-const ARGUMENTS: [&str; 3] = ["$event", "$second", "$third"];
+const ARGUMENTS: [&&str; 3] = [&"$event", &"$second", &"$third"];
 
 impl<'a> Vm<'a> {
     /// What a listener does when it is called, as text. `handler` is a function or an array of them.
@@ -115,11 +115,10 @@ impl<'a> Vm<'a> {
     /// To be called before an object or an array changes.
     pub(crate) fn before_change(&self, target: Value<'a>) -> Eval<()> {
         let (address, is_state) = match target {
-            Value::Object(object) => (
-                std::ptr::from_ref(object).addr(),
-                matches!(object.kind.get(), ObjectKind::State(_)),
-            ),
-            Value::Array(array) => (std::ptr::from_ref(array).addr(), array.is_state),
+            Value::Object(object) => {
+                (std::ptr::from_ref(object).addr(), object.kind.get() == ObjectKind::State)
+            }
+            Value::Array(array) => (std::ptr::from_ref(array).addr(), array.traits().is_state),
             _ => return Ok(()),
         };
         match self.probe.borrow_mut().as_mut() {
@@ -144,7 +143,7 @@ impl<'a> Vm<'a> {
         call.push(')');
         self.check_string_length(call.len())?;
         self.log(format_args!("calls {call}"));
-        Ok(Value::Opaque(self.arena.alloc_str(&call)))
+        Ok(Value::Opaque(self.text(self.arena.alloc_str(&call))))
     }
 
     /// No real event is at hand, so the guard is written down and taken as passed.

@@ -1,16 +1,16 @@
 //! Reading, writing and listing properties.
 
 use super::object::array_index;
-use super::{FunctionKind, ObjectKind, Value, Vm, builtins};
+use super::{AsName, FunctionKind, Key, Object, ObjectKind, Value, Vm, builtins};
 use crate::{Eval, Failure};
 
 impl<'a> Vm<'a> {
     /// `object.name`.
     #[inline]
-    pub(crate) fn get(&self, object: Value<'a>, name: &'a str) -> Eval<Value<'a>> {
+    pub(crate) fn get(&self, object: Value<'a>, name: impl AsName<'a>) -> Eval<Value<'a>> {
         match object.as_object().and_then(|object| object.own(name)) {
             Some(value) => Ok(value),
-            None => self.get_other(object, name),
+            None => self.get_other(object, name.text()),
         }
     }
 
@@ -28,14 +28,16 @@ impl<'a> Vm<'a> {
             }
             Value::Object(inner) => {
                 match (builtins::property(self, object, name)?, inner.kind.get()) {
-                    (Value::Undefined, ObjectKind::State(Some(fallback)))
-                        if !name.starts_with('_') && name != "toJSON" =>
+                    (Value::Undefined, ObjectKind::State)
+                        if let Some(fallback) = inner.fallback()
+                            && !name.starts_with('_')
+                            && name != "toJSON" =>
                     {
                         self.unlogged(|| {
                             self.call(
                                 Value::Function(fallback),
                                 Value::Undefined,
-                                &[Value::String(name)],
+                                &[self.string(name)],
                             )
                         })
                     }
@@ -64,8 +66,8 @@ impl<'a> Vm<'a> {
             Value::Instance(instance) => {
                 self.read_context(instance, self.app.binding(instance.definition, name))
             }
-            Value::VNode(vnode) => vnode.property(name),
-            Value::Opaque(path) => self.concat(&[path, ".", name]).map(Value::Opaque),
+            Value::VNode(vnode) => vnode.property(self, name),
+            Value::Opaque(path) => Ok(Value::Opaque(self.text(self.concat(&[path, ".", name])?))),
             Value::Component(_) | Value::Symbol(_) | Value::Directive(_) => {
                 Err(Failure::unsupported(format_args!(
                     "the property `{name}` of one of Vue's own objects"
@@ -126,7 +128,7 @@ impl<'a> Vm<'a> {
     pub(crate) fn lengthen(&self, array: &super::Array<'a>, length: usize) -> Eval<()> {
         if length > array.len() {
             self.check_array_length(length)?;
-            array.has_holes.set(true);
+            array.set_has_holes(self.arena, true);
             (array.len()..length).for_each(|_| array.push(self.arena, Value::Undefined));
         }
         Ok(())
@@ -167,27 +169,29 @@ impl<'a> Vm<'a> {
     pub(crate) fn for_each_entry(
         &self,
         object: Value<'a>,
-        mut visit: impl FnMut(&'a str, Value<'a>) -> Eval<()>,
+        mut visit: impl FnMut(&'a Key<'a>, Value<'a>) -> Eval<()>,
     ) -> Eval<()> {
         let mut indexed = |items: &mut dyn Iterator<Item = Value<'a>>| {
-            items
-                .enumerate()
-                .try_for_each(|(index, item)| visit(self.number_to_string(index as f64), item))
+            items.enumerate().try_for_each(|(index, item)| {
+                visit(self.number_to_string(index as f64).to_key(self.arena), item)
+            })
         };
         match object {
             Value::Array(array) => {
                 indexed(&mut array.dense()?.iter())?;
                 array
+                    .traits()
                     .properties
-                    .get()
                     .into_iter()
-                    .flat_map(|own| own.iter())
+                    .flat_map(Object::entries)
                     .try_for_each(|(key, value)| visit(key, value))
             }
-            Value::String(text) => indexed(&mut code_units(text)?),
-            Value::Object(object) => object.iter().try_for_each(|(key, value)| visit(key, value)),
+            Value::String(text) => indexed(&mut self.code_units(text)?),
+            Value::Object(object) => {
+                object.entries().try_for_each(|(key, value)| visit(key, value))
+            }
             Value::Function(function) if let FunctionKind::Invented(invented) = function.kind => {
-                invented.properties.iter().try_for_each(|(key, value)| visit(key, value))
+                invented.properties.entries().try_for_each(|(key, value)| visit(key, value))
             }
             Value::VNode(_)
             | Value::Component(_)
@@ -208,23 +212,23 @@ impl<'a> Vm<'a> {
     ) -> Eval<()> {
         match iterable {
             Value::Array(array) => array.iter().try_for_each(visit),
-            Value::String(text) => characters(text).try_for_each(visit),
+            Value::String(text) => self.characters(text).try_for_each(visit),
             Value::Collection(collection) => collection.iterate(self, visit),
             // Its items are unknown, so it stands for them all.
-            Value::Opaque(path) => visit(Value::Opaque(self.concat(&["...", path])?)),
+            Value::Opaque(path) => visit(Value::Opaque(self.text(self.concat(&["...", path])?))),
             _ => Err(Failure::type_error(format_args!("{iterable:?} is not iterable"))),
         }
     }
-}
 
-fn characters(text: &str) -> impl Iterator<Item = Value<'_>> {
-    text.split_inclusive(|_| true).map(Value::String)
-}
-
-/// Each UTF-16 unit of `text` as a string.
-pub(crate) fn code_units(text: &str) -> Eval<impl Iterator<Item = Value<'_>>> {
-    if text.chars().any(|c| c.len_utf16() > 1) {
-        return Err(Failure::unsupported("half of a surrogate pair"));
+    fn characters(&self, text: &'a str) -> impl Iterator<Item = Value<'a>> {
+        text.split_inclusive(|_| true).map(|character| self.string(character))
     }
-    Ok(characters(text))
+
+    /// Each UTF-16 unit of `text` as a string.
+    pub(crate) fn code_units(&self, text: &'a str) -> Eval<impl Iterator<Item = Value<'a>>> {
+        if text.chars().any(|c| c.len_utf16() > 1) {
+            return Err(Failure::unsupported("half of a surrogate pair"));
+        }
+        Ok(self.characters(text))
+    }
 }

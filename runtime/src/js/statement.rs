@@ -66,7 +66,7 @@ impl<'a> Vm<'a> {
                 };
                 match self.eval(source, frame)? {
                     object if *keys => {
-                        self.for_each_entry(object, |key, _| add(Value::String(key)))?
+                        self.for_each_entry(object, |key, _| add(Value::String(&key.name.text)))?
                     }
                     iterable => self.iterate(iterable, add)?,
                 }

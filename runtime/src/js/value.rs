@@ -9,6 +9,9 @@ use crate::component::{Definition, Instance};
 use crate::program::Helper;
 use crate::vnode::VNode;
 
+/// A string behind a thin reference, which keeps a [`Value`] to two words.
+pub type Text<'a> = &'a &'a str;
+
 /// A JavaScript value.
 #[derive(Clone, Copy, Default)]
 // With a narrower tag, values are copied in pieces that overlap, which stalls the processor.
@@ -24,7 +27,7 @@ pub enum Value<'a> {
     /// A number.
     Number(f64),
     /// A string. It is held as UTF-8, so it has no lone surrogate.
-    String(&'a str),
+    String(Text<'a>),
     /// An array.
     Array(&'a Array<'a>),
     /// A plain object.
@@ -46,11 +49,13 @@ pub enum Value<'a> {
     /// An export of Vue that is no function, such as `Fragment` or `vShow`.
     Symbol(Helper),
     /// A custom directive, by name.
-    Directive(&'a str),
+    Directive(Text<'a>),
     /// Something from outside that a listener is given, such as `$event`, by the path that led to it.
     /// Any property of it and any call of it gives another such value.
-    Opaque(&'a str),
+    Opaque(Text<'a>),
 }
+
+const _: () = assert!(size_of::<Value>() == 16);
 
 impl<'a> Value<'a> {
     /// Whether a condition takes the value as true.
@@ -115,7 +120,7 @@ impl<'a> Value<'a> {
         match (self, other) {
             (Self::Number(a), Self::Number(b)) => a == b,
             (Self::Undefined | Self::Null, _) => true,
-            (Self::String(a), Self::String(b)) => same_text(a, b),
+            (Self::String(a), Self::String(b)) => ptr::eq(a, b) || same_text(a, b),
             (Self::Object(a), Self::Object(b)) => ptr::eq(a, b),
             (Self::Function(a), Self::Function(b)) => ptr::eq(a, b),
             (Self::Boolean(a), Self::Boolean(b)) => a == b,
@@ -192,7 +197,7 @@ impl<'a> Value<'a> {
 }
 
 /// Up to this many bytes, [`same_text`] calls nothing.
-pub(super) const SHORT_TEXT: usize = 16;
+const SHORT_TEXT: usize = 16;
 
 /// Most equal strings come from the same literal, and most others are too short to be worth a call of `memcmp`.
 #[inline(always)]

@@ -6,8 +6,10 @@ use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
 use super::builtins::CompiledRegExps;
+use super::object::Entry;
+use super::pool::Pool;
 use super::probe::Probe;
-use super::{Array, Function, FunctionKind, List, Object, ObjectKind, Value};
+use super::{Array, Function, FunctionKind, Key, Object, ObjectKind, Text, Value};
 use crate::app::App;
 use crate::component::{Instance, Reactivity};
 use crate::helpers::{BlockStack, Keeper};
@@ -36,6 +38,8 @@ pub struct Vm<'a> {
     pub(crate) step: Cell<u32>,
     pub(super) regexps: CompiledRegExps<'a>,
     pub(crate) stack: Stack,
+    values: Pool<'a, Value<'a>>,
+    entries: Pool<'a, Entry<'a>>,
     buffer: Cell<String>,
     budget: Budget,
 }
@@ -43,10 +47,20 @@ pub struct Vm<'a> {
 /// What the current update has used of its [`limits`].
 #[derive(Default)]
 struct Budget {
-    steps: Cell<usize>,
+    /// The steps so far are `granted - left`. The limits are tested whenever none is left.
+    granted: Cell<usize>,
+    left: Cell<usize>,
     depth: Cell<usize>,
     vnodes_before: Cell<u64>,
     memory_before: Cell<usize>,
+}
+
+impl Budget {
+    /// Notes the steps so far, and grants more up to the next multiple of 64.
+    fn grant_after(&self, steps: usize) {
+        self.granted.set(steps | 63);
+        self.left.set((steps | 63) - steps);
+    }
 }
 
 impl<'a> Vm<'a> {
@@ -71,6 +85,8 @@ impl<'a> Vm<'a> {
             step: Cell::new(0),
             regexps: RefCell::default(),
             stack: Stack::default(),
+            values: Pool::new(Value::Undefined),
+            entries: Pool::new((Key::EMPTY, Value::Undefined)),
             buffer: Cell::default(),
             budget: Budget::default(),
         }
@@ -85,7 +101,7 @@ impl<'a> Vm<'a> {
     }
 
     pub(crate) fn reset_budget(&self) {
-        self.budget.steps.set(0);
+        self.budget.grant_after(0);
         self.budget.vnodes_before.set(self.counters.created.get());
         self.budget.memory_before.set(self.memory_used());
     }
@@ -96,17 +112,20 @@ impl<'a> Vm<'a> {
     }
 
     /// Counts `steps` of work, and refuses once the update is over a limit.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn spend(&self, steps: usize) -> Eval<()> {
-        let before = self.budget.steps.get();
-        let after = before.saturating_add(steps);
-        self.budget.steps.set(after);
-        if before >> 6 == after >> 6 { Ok(()) } else { self.check_budget() }
+        let Some(left) = self.budget.left.get().checked_sub(steps) else {
+            return self.spend_and_check(steps);
+        };
+        self.budget.left.set(left);
+        Ok(())
     }
 
     #[cold]
-    fn check_budget(&self) -> Eval<()> {
-        if self.budget.steps.get() > limits::STEPS {
+    fn spend_and_check(&self, more: usize) -> Eval<()> {
+        let steps = (self.budget.granted.get() - self.budget.left.get()).saturating_add(more);
+        self.budget.grant_after(steps);
+        if steps > limits::STEPS {
             Err(Failure::limit(
                 limits::STEPS,
                 "steps in one update (calls, rounds of loops, pieces of text)",
@@ -208,18 +227,37 @@ impl<'a> Vm<'a> {
         }
     }
 
+    #[inline(always)]
+    pub(crate) fn text(&self, text: &'a str) -> Text<'a> {
+        self.arena.alloc(text)
+    }
+
+    #[inline]
+    pub(crate) fn string(&self, text: &'a str) -> Value<'a> {
+        Value::String(self.text(text))
+    }
+
+    /// Room for values, each of which is `undefined`.
+    #[inline(always)]
+    pub(crate) fn new_values(&self, count: usize) -> &'a [Cell<Value<'a>>] {
+        self.values.take(self.arena, count)
+    }
+
+    /// Room for the properties of an object.
+    #[inline(always)]
+    pub(super) fn new_entries(&self, count: usize) -> &'a [Cell<Entry<'a>>] {
+        self.entries.take(self.arena, count)
+    }
+
     #[inline]
     pub(crate) fn array(&self, items: &[Value<'a>]) -> &'a Array<'a> {
-        self.array_of(List::from_slice(self.arena, items))
+        let cells = self.new_values(items.len());
+        cells.iter().zip(items).for_each(|(cell, &item)| cell.set(item));
+        Array::new(self.arena, cells)
     }
 
     pub(crate) fn copy_array(&self, array: &Array<'a>) -> &'a Array<'a> {
-        self.array_of(List::from_cells(self.arena.alloc_slice_clone(array.cells())))
-    }
-
-    #[inline]
-    pub(crate) fn array_of(&self, items: List<'a, Value<'a>>) -> &'a Array<'a> {
-        self.arena.alloc_with(|| Array { items, ..Array::default() })
+        Array::new(self.arena, self.arena.alloc_slice_clone(array.cells()))
     }
 
     #[inline]
@@ -227,13 +265,13 @@ impl<'a> Vm<'a> {
         self.arena.alloc_with(Object::default)
     }
 
-    pub(crate) fn object_of_kind(&self, kind: ObjectKind<'a>) -> &'a Object<'a> {
+    pub(crate) fn object_of_kind(&self, kind: ObjectKind) -> &'a Object<'a> {
         let object = self.object();
         object.kind.set(kind);
         object
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn function(&self, kind: FunctionKind<'a>) -> Value<'a> {
         Value::Function(self.arena.alloc_with(|| Function { kind, guarded: Cell::new(None) }))
     }

@@ -11,7 +11,7 @@ use super::script::Script;
 use super::{Lowerer, Meaning};
 use crate::program::{
     BinaryOperator, Expr, ExprKind, Helper, Location, LogicalOperator, Memo, MemoCache, Pattern,
-    Program, Site, Statement, UnaryOperator, VNodeCall,
+    Program, Statement, UnaryOperator, VNodeCall,
 };
 
 /// Each element takes a few brackets: the call, its children, and perhaps a block, a slot or a loop.
@@ -231,7 +231,7 @@ impl<'a> Lowerer<'a> {
             props: given(1),
             children: given(2),
             patch_flag: given(3).map_or(Some(0), integer)?,
-            site: Site { dynamic_props, ..Site::at(self.location) },
+            site: self.site(given(1).as_ref(), dynamic_props),
         })))
     }
 
@@ -261,11 +261,8 @@ impl<'a> Lowerer<'a> {
                 target: Pattern::Reference(Expr { kind: ExprKind::Member { object, name, .. }, .. }),
                 value,
             } => {
-                let target = self.expr(ExprKind::Member {
-                    object: self.boxed(keep(**object)),
-                    name,
-                    optional: false,
-                });
+                let target =
+                    self.expr(self.member_named(self.boxed(keep(**object)), name.text, false));
                 self.assignment(Pattern::Reference(target), *value)
             }
             _ => keep(*store),

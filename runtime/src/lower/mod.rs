@@ -11,8 +11,10 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub use self::compiled::lower_compiled;
+use crate::js::{Key, Name, SCAN_LIMIT};
 use crate::program::{
-    Expr, ExprKind, FunctionCode, Helper, Local, Location, Pattern, Program, Site, Statement,
+    Expr, ExprKind, FunctionCode, Helper, Local, Location, Pattern, Program, Record, Site,
+    Statement,
 };
 
 /// The program that does what the JavaScript of `ir` does. Its locations carry the number `template`.
@@ -133,10 +135,31 @@ impl<'a> Lowerer<'a> {
     }
 
     fn helper(&self, helper: Helper, arguments: &[Expr<'a>]) -> Expr<'a> {
-        self.expr(ExprKind::Helper {
-            helper,
-            arguments: self.slice(arguments),
-            site: self.boxed(Site::at(self.location)),
+        self.expr(match (helper, self.slice(arguments)) {
+            (Helper::ToDisplayString, [value]) => ExprKind::Display(value),
+            (Helper::NormalizeClass, [value]) => ExprKind::Class(value),
+            (_, arguments) => {
+                ExprKind::Helper { helper, arguments, site: self.boxed(Site::at(self.location)) }
+            }
+        })
+    }
+
+    /// `object.name`.
+    fn member_named(&self, object: &'a Expr<'a>, name: &'a str, optional: bool) -> ExprKind<'a> {
+        let slot = match object.kind {
+            ExprKind::Local(Local { depth: 0, slot }) => slot,
+            _ => u32::MAX,
+        };
+        ExprKind::Member { optional, slot, object, name: Name::new(name) }
+    }
+
+    /// An object literal whose keys are distinct and not integers.
+    fn record(&self, fields: &[(&'a str, Expr<'a>)]) -> ExprKind<'a> {
+        let fields = fields.iter().map(|&(name, value)| (Key::new(name), value));
+        let fields = &*self.arena.alloc_slice_fill_iter(fields);
+        ExprKind::Record(Record {
+            fields,
+            roles: fields.iter().map(|(key, _)| key.roles).collect(),
         })
     }
 
@@ -154,10 +177,29 @@ impl<'a> Lowerer<'a> {
         self.expr(if names.contains(&"__proto__") {
             ExprKind::Unsupported("`__proto__` in an object literal")
         } else if names.len() == entries.len() {
-            ExprKind::Record(self.slice(&fields))
+            self.record(&fields)
         } else {
             ExprKind::Object(self.slice(entries))
         })
+    }
+
+    /// The site of a vnode that has `props`, and whose `PROPS` flag covers `dynamic_props`.
+    fn site(&self, props: Option<&Expr<'a>>, dynamic_props: &[&str]) -> Site<'a> {
+        let fields = match props.map(|props| props.kind) {
+            Some(ExprKind::Record(record)) => &record.fields[..record.fields.len().min(SCAN_LIMIT)],
+            _ => &[],
+        };
+        let position = |name: &Name<'_>| fields.iter().position(|(key, _)| key.name.is(name));
+        let dynamic_props = dynamic_props.iter().map(|name| match position(&Name::new(name)) {
+            Some(position) => (fields[position].0, position as u32),
+            None => (Key::new(self.text(name)), 0),
+        });
+        Site {
+            dynamic_props: self.arena.alloc_slice_fill_iter(dynamic_props),
+            class_position: position(&Key::CLASS.name).unwrap_or_default() as u32,
+            style_position: position(&Key::STYLE.name).unwrap_or_default() as u32,
+            ..Site::at(self.location)
+        }
     }
 
     /// `_ctx.name`.
@@ -249,7 +291,10 @@ impl<'a> Lowerer<'a> {
         let (parameters, body) = self.scope(lower);
         self.is_in_loop = was_in_loop;
         let slots = self.frames.pop().unwrap_or_default();
-        self.boxed(FunctionCode { slots, parameters, body })
+        let is_plain =
+            |(pattern, position)| matches!(pattern, &Pattern::Slot(slot) if slot == position);
+        let has_plain_parameters = parameters.iter().zip(0..).all(is_plain);
+        self.boxed(FunctionCode { slots, parameters, has_plain_parameters, body })
     }
 
     /// `(parameters) => result`.

@@ -206,12 +206,12 @@ impl<'a> Lowerer<'a> {
                 self.context(&member.property.name).kind
             }
             (js::MemberExpression::StaticMemberExpression(member), _) => {
-                ExprKind::Member { object, name: self.text(&member.property.name), optional }
+                self.member_named(object, self.text(&member.property.name), optional)
             }
             (js::MemberExpression::ComputedMemberExpression(member), _) => {
                 let index = self.boxed_script(&member.expression, script);
                 match index.kind {
-                    ExprKind::String(name) => ExprKind::Member { object, name, optional },
+                    ExprKind::String(name) => self.member_named(object, name, optional),
                     _ => ExprKind::Index { object, index, optional },
                 }
             }

@@ -32,7 +32,7 @@ impl<'a> ShownComponent<'a> {
         let names = if is_transition { definition.props } else { &[] };
         // Only some compilers add `persisted`.
         std::iter::zip(names, *props)
-            .map(|(&name, prop)| (name, prop.peek()))
+            .map(|(name, prop)| (name.text, prop.peek()))
             .filter(|(name, value)| *name != "persisted" && !value.is_nullish())
     }
 

@@ -14,6 +14,14 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     /// Makes a new child into a vnode that is free to take a DOM node, and puts that in its place.
     #[inline(always)]
     pub(super) fn prepare(&self, child: &Cell<Value<'a>>, optimized: bool) -> Eval<&'a VNode<'a>> {
+        match child.get() {
+            Value::VNode(vnode) if vnode.is_new() => Ok(vnode),
+            _ => self.prepare_other(child, optimized),
+        }
+    }
+
+    #[inline(never)]
+    fn prepare_other(&self, child: &Cell<Value<'a>>, optimized: bool) -> Eval<&'a VNode<'a>> {
         let vnode = match child.get().as_vnode() {
             Some(vnode) => self.vm.clone_if_mounted(vnode),
             None if optimized => {
@@ -35,43 +43,66 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     }
 
     /// Patches two blocks' dynamic children pair by pair, wherever in the block's DOM each lies.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn patch_block_children(
         &mut self,
         old: &Block<'a>,
         new: &Block<'a>,
         place: Place<'a>,
     ) -> Eval<()> {
+        self.patch_dynamic_children(old, new, &place.before(None).optimized(true))
+    }
+
+    #[inline(never)]
+    fn patch_dynamic_children(
+        &mut self,
+        old: &Block<'a>,
+        new: &Block<'a>,
+        place: &Place<'a>,
+    ) -> Eval<()> {
+        if self.vm.stack.is_low() {
+            return self.deeper(|this| this.patch_dynamic_children(old, new, place));
+        }
         self.paths |= PatchPaths::BLOCK;
-        let place = place.before(None).optimized(true);
-        for (index, new) in new.vnodes.iter().enumerate() {
-            let old = old.vnodes.get(index);
-            let old = old.ok_or_else(|| {
-                Failure::type_error(
-                    "a block has more dynamic children than the one that it replaces",
-                )
-            })?;
-            let is_same_type = old.is_same_type(new);
-            let is_leaf = matches!(
-                old.kind,
-                VNodeType::Element(_) | VNodeType::Text | VNodeType::Comment | VNodeType::Static
-            );
-            // Looking up the real parent is needed only where nodes may be inserted beside the old one.
-            let el = if is_same_type && is_leaf { None } else { self.known_host_node(old) };
-            if !is_same_type
-                && new.kind.is_element()
-                && new.dynamic_children.get().is_none()
-                && !new.child_cells().is_empty()
-            {
-                self.vm.report(IncidentKind::ReplacedInsideBlock, new.site.location, el);
+        let (old, new) = (old.vnodes.cells(), new.vnodes.cells());
+        for (old, new) in old.iter().zip(new) {
+            let (old, new) = (old.get(), new.get());
+            if old.kind.is_element() && old.is_same_type(new) {
+                self.patch_same_type(old, new, place)?;
+            } else {
+                self.patch_dynamic_child(old, new, *place)?;
             }
-            self.patch(
-                Some(old),
-                new,
-                el.map_or(place, |el| place.inside(self.host.parent_node(el))),
-            )?;
+        }
+        if new.len() > old.len() {
+            return Err(Failure::type_error(
+                "a block has more dynamic children than the one that it replaces",
+            ));
         }
         Ok(())
+    }
+
+    #[inline(never)]
+    fn patch_dynamic_child(
+        &mut self,
+        old: &'a VNode<'a>,
+        new: &'a VNode<'a>,
+        place: Place<'a>,
+    ) -> Eval<()> {
+        let is_same_type = old.is_same_type(new);
+        let is_leaf = matches!(
+            old.kind,
+            VNodeType::Element(_) | VNodeType::Text | VNodeType::Comment | VNodeType::Static
+        );
+        // Looking up the real parent is needed only where nodes may be inserted beside the old one.
+        let el = if is_same_type && is_leaf { None } else { self.known_host_node(old) };
+        if !is_same_type
+            && new.kind.is_element()
+            && new.dynamic_children.get().is_none()
+            && !new.child_cells().is_empty()
+        {
+            self.vm.report(IncidentKind::ReplacedInsideBlock, new.site.location, el);
+        }
+        self.patch(Some(old), new, el.map_or(place, |el| place.inside(self.host.parent_node(el))))
     }
 
     /// Diffs all the children.
@@ -91,13 +122,13 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             return self.patch_unkeyed_children(old_cells, new_cells, place);
         }
         match (old.children.get(), new.children.get()) {
-            (old_children, Children::Text(text)) => {
+            (_, text) if text.is_text() => {
                 if !old_cells.is_empty() {
                     self.paths |= PatchPaths::CHILDREN_TO_TEXT;
                     self.unmount_children(old_cells, place.parent, false)?;
                 }
-                if !old_children.value().strict_equals(Value::String(text)) {
-                    self.set_element_text(place.container, text, new)?;
+                if !old.has_same_children(&self.vm, new) {
+                    self.set_element_text(place.container, text.text(&self.vm), new)?;
                 }
                 Ok(())
             }
@@ -109,7 +140,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                 self.unmount_children(old_cells, place.parent, true)
             }
             (old_children, _) => {
-                if let Children::Text(_) = old_children {
+                if old_children.is_text() {
                     self.paths |= PatchPaths::TEXT_TO_CHILDREN;
                     self.set_element_text(place.container, "", new)?;
                 }

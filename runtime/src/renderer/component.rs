@@ -2,32 +2,37 @@
 
 use std::ptr;
 
-use blocktree_compiler::shared::{is_model_listener, is_on};
-
 use super::moves::instance_of;
 use super::{PatchPaths, Place, PostJob, Renderer, node_of};
 use crate::component::{Instance, Render};
 use crate::counters::count;
 use crate::host::{Host, NodeId};
-use crate::js::{Function, FunctionKind, Object, Value};
+use crate::js::{Function, FunctionKind, Key, Object, Roles, Value};
 use crate::vnode::{Flags, VNode, VNodeType};
 use crate::{Eval, Failure, IncidentKind, limits};
 
 impl<'a, H: Host<'a>> Renderer<'a, H> {
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn process_component(
         &mut self,
         old: Option<&'a VNode<'a>>,
         new: &'a VNode<'a>,
-        place: Place<'a>,
+        place: &Place<'a>,
     ) -> Eval<()> {
-        let Some(old) = old else {
-            return if new.extra(|extras| extras.kept_alive) {
-                self.activate(new, place)
-            } else {
-                self.mount_component(new, place)
-            };
-        };
+        match old {
+            Some(old) => self.patch_component(old, new, place.optimized),
+            None if new.extra(|extras| extras.kept_alive) => self.activate(new, *place),
+            None => self.mount_component(new, *place),
+        }
+    }
+
+    #[inline(never)]
+    fn patch_component(
+        &mut self,
+        old: &'a VNode<'a>,
+        new: &'a VNode<'a>,
+        optimized: bool,
+    ) -> Eval<()> {
         let instance = instance_of(old)?;
         new.component.set(Some(instance));
         // An element makes up for this. A component does not.
@@ -38,7 +43,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         {
             self.vm.report(IncidentKind::FallthroughEnded, new.site.location, old.el.get());
         }
-        if self.vm.should_update_component(instance.definition, old, new, place.optimized)? {
+        if self.vm.should_update_component(instance.definition, old, new, optimized)? {
             self.paths |= PatchPaths::PARENT_UPDATE;
             return self.update_component(instance, Some(new));
         }
@@ -68,6 +73,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     }
 
     /// Renders again: for the parent's new vnode, or else because something that the last render read has changed.
+    #[inline(never)]
     pub(super) fn update_component(
         &mut self,
         instance: &'a Instance<'a>,
@@ -181,25 +187,25 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
 
     fn fallthrough_attrs(&self, instance: &Instance<'a>) -> Option<&'a Object<'a>> {
         let definition = instance.definition;
-        let falls_through = |key: &str| {
+        let falls_through = |key: &Key| {
             if instance.is_stateful() {
                 // A component handles the listener of its own `v-model` itself.
-                !is_model_listener(key)
-                    || definition.prop_index(&key["onUpdate:".len()..]).is_none()
+                !key.is(Roles::MODEL_LISTENER)
+                    || definition.prop_index(&key.text()["onUpdate:".len()..]).is_none()
             } else {
-                matches!(key, "class" | "style") || is_on(key)
+                key.is(Roles::CLASS | Roles::STYLE | Roles::LISTENER)
             }
         };
         if instance.attrs.is_empty() || !definition.inherit_attrs {
             return None;
         }
-        if instance.attrs.iter().all(|(key, _)| falls_through(key)) {
+        if instance.attrs.entries().all(|(key, _)| falls_through(key)) {
             return Some(instance.attrs);
         }
         let attrs = self.vm.object();
         instance
             .attrs
-            .iter()
+            .entries()
             .filter(|(key, _)| falls_through(key))
             .for_each(|(key, value)| attrs.set(self.vm.arena, key, value));
         (instance.is_stateful() || !attrs.is_empty()).then_some(attrs)

@@ -2,12 +2,10 @@
 
 use std::hint::cold_path;
 
-use blocktree_compiler::shared::{is_model_listener, is_reserved_prop};
-
 use super::{PatchPaths, Place, PostJob, Renderer, node_of};
 use crate::counters::count;
 use crate::host::{DirectiveHook, DirectiveTarget, Host, Namespace, NodeId};
-use crate::js::{Object, Value};
+use crate::js::{Key, Object, Roles, Text, Value};
 use crate::program::Helper;
 use crate::vnode::{Children, DirectiveBinding, Flags, PatchFlag, VNode, VNodeType};
 use crate::{Eval, Failure, IncidentKind};
@@ -18,55 +16,58 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         &mut self,
         old: Option<&'a VNode<'a>>,
         new: &'a VNode<'a>,
-        tag: &'a str,
+        tag: Text<'a>,
         place: &Place<'a>,
     ) -> Eval<()> {
-        let namespace = match tag {
-            "svg" => Namespace::Svg,
-            "math" => Namespace::MathMl,
-            _ => place.namespace,
-        };
-        if self.observer.is_on && new.props.get().is_some_and(has_two_writers) {
+        match old {
+            None => self.mount_element(new, tag, place),
+            Some(old) => self.patch_element(old, new, place),
+        }
+    }
+
+    /// Notes an element with two props that write to the same thing.
+    pub(super) fn report_two_writers(&self, old: Option<&VNode<'a>>, new: &VNode<'a>) {
+        if new.props_with(Roles::PREFIXED).is_some_and(has_two_writers) && new.kind.is_element() {
             let node = old.map_or(Some(NodeId::new(self.host.node_count())), |old| old.el.get());
             self.vm.report(IncidentKind::TwoWriters, new.site.location, node);
-        }
-        match old {
-            None => self.mount_element(new, tag, Place { namespace, ..*place }),
-            Some(old) => self.patch_element(old, new, namespace, place),
         }
     }
 
     #[inline(never)]
-    fn mount_element(&mut self, vnode: &'a VNode<'a>, tag: &'a str, place: Place<'a>) -> Eval<()> {
-        let props = vnode.props.get();
-        let element = self.host.create_element(&self.vm, tag, place.namespace, props)?;
+    fn mount_element(&mut self, vnode: &'a VNode<'a>, tag: &'a str, place: &Place<'a>) -> Eval<()> {
+        let (props, outer) = (vnode.props.get(), place.namespace);
+        let element = self.host.create_element(&self.vm, tag, namespace_of(vnode, outer), props)?;
         let el = self.created(element, vnode);
         vnode.el.set(el);
         match vnode.children.get() {
-            Children::Text(text) => self.set_element_text(el, text, vnode)?,
+            text if text.is_text() => self.set_element_text(el, text.text(&self.vm), vnode)?,
             Children::Array(children) => {
                 self.mount_children(children.cells(), children_place(vnode, place))?
             }
             _ => {}
         }
         self.invoke_directives(vnode, None, DirectiveHook::Created)?;
-        // `value` goes last, since `min`, `max` and `type` limit it.
-        let mut value = None;
-        for (key, next) in props.iter().flat_map(|props| props.iter()) {
-            if key == "value" {
-                value = Some(next);
-            } else if !is_reserved_prop(key) {
-                self.patch_prop(vnode, key, Value::Null, next, place.namespace)?;
-            }
-        }
-        if let Some(value) = value {
-            self.patch_prop(vnode, "value", Value::Null, value, place.namespace)?;
+        if let Some(props) = props {
+            self.mount_props(vnode, props, outer)?;
         }
         self.invoke_directives(vnode, None, DirectiveHook::BeforeMount)?;
-        self.insert(el, vnode, place)?;
+        self.insert(el, vnode, *place)?;
         self.queue_enter(vnode);
         self.queue_directives(vnode, None, DirectiveHook::Mounted);
         Ok(())
+    }
+
+    #[inline(always)]
+    fn mount_props(&mut self, vnode: &VNode<'a>, props: &Object<'a>, outer: Namespace) -> Eval<()> {
+        for (key, next) in props.entries() {
+            if !key.is(Roles::RESERVED | Roles::VALUE) {
+                self.patch_prop(vnode, key, Value::Null, next, outer)?;
+            }
+        }
+        match value_prop(props) {
+            Some((key, next)) => self.patch_prop(vnode, key, Value::Null, next, outer),
+            None => Ok(()),
+        }
     }
 
     #[inline(always)]
@@ -74,7 +75,6 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         &mut self,
         old: &'a VNode<'a>,
         new: &'a VNode<'a>,
-        namespace: Namespace,
         place: &Place<'a>,
     ) -> Eval<()> {
         new.el.set(old.el.get());
@@ -102,7 +102,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             self.set_element_text(new.el.get(), "", new)?;
         }
         if blocks.is_some() || !optimized {
-            let inside = children_place(new, Place { namespace, ..*place });
+            let inside = children_place(new, place);
             match blocks {
                 Some((old, new)) => self.patch_block_children(old, new, inside)?,
                 None => self.patch_children(old, new, inside.optimized(false))?,
@@ -111,10 +111,10 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
 
         if flag.0 > 0 {
             self.paths |= PatchPaths::FLAGGED_PROPS;
-            self.patch_by_flag(old, new, flag, namespace)?;
+            self.patch_by_flag(old, new, flag, place)?;
         } else if !optimized && blocks.is_none() {
             self.paths |= PatchPaths::ALL_PROPS;
-            self.patch_all_props(old, new, namespace)?;
+            self.patch_all_props(old, new, place.namespace)?;
         }
         self.queue_directives(new, Some(old), DirectiveHook::Updated);
         Ok(())
@@ -126,80 +126,78 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         old: &VNode<'a>,
         new: &VNode<'a>,
         flag: PatchFlag,
-        namespace: Namespace,
+        place: &Place<'a>,
     ) -> Eval<()> {
         if flag.has(Flags::FULL_PROPS) {
-            self.patch_all_props(old, new, namespace)?;
+            self.patch_all_props(old, new, place.namespace)?;
         } else if flag.has(Flags::CLASS | Flags::STYLE | Flags::PROPS) {
-            self.patch_flagged_props(old, new, flag, namespace)?;
+            self.patch_flagged_props(old, new, flag, place.namespace)?;
         }
-        if flag.has(Flags::TEXT) && !old.has_same_children(new) {
+        if flag.has(Flags::TEXT) && !old.has_same_children(&self.vm, new) {
             let text = match new.children.get() {
                 Children::Array(_) | Children::Slots(_) => {
-                    self.vm.to_string(new.children.get().value())?
+                    self.vm.to_string(new.children.get().value(&self.vm))?
                 }
-                children => children.text(),
+                children => children.text(&self.vm),
             };
             self.set_element_text(new.el.get(), text, new)?;
         }
         Ok(())
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn patch_flagged_props(
         &mut self,
         old: &VNode<'a>,
         new: &VNode<'a>,
         flag: PatchFlag,
-        namespace: Namespace,
+        outer: Namespace,
     ) -> Eval<()> {
+        let site = new.site;
         if flag.has(Flags::CLASS) {
-            let (previous, next) = (old.fixed_prop("class"), new.fixed_prop("class"));
-            self.patch_if_changed(new, "class", previous, next, namespace)?;
+            let previous = old.prop_at(Key::CLASS, site.class_position);
+            let next = new.prop_at(Key::CLASS, site.class_position);
+            self.patch_if_changed(new, Key::CLASS, previous, next, outer)?;
         }
         if flag.has(Flags::STYLE) {
             count(&self.vm.counters.props_compared);
-            let (previous, next) = (old.fixed_prop("style"), new.fixed_prop("style"));
-            self.patch_prop(new, "style", previous, next, namespace)?;
+            let previous = old.prop_at(Key::STYLE, site.style_position);
+            let next = new.prop_at(Key::STYLE, site.style_position);
+            self.patch_prop(new, Key::STYLE, previous, next, outer)?;
         }
         if flag.has(Flags::PROPS) {
-            for &key in new.site.dynamic_props {
-                self.patch_if_changed(new, key, old.prop(key), new.prop(key), namespace)?;
+            for (key, position) in site.dynamic_props {
+                let (previous, next) = (old.prop_at(key, *position), new.prop_at(key, *position));
+                self.patch_if_changed(new, key, previous, next, outer)?;
             }
         }
         Ok(())
     }
 
     #[inline(never)]
-    fn patch_all_props(
-        &mut self,
-        old: &VNode<'a>,
-        new: &VNode<'a>,
-        namespace: Namespace,
-    ) -> Eval<()> {
+    fn patch_all_props(&mut self, old: &VNode<'a>, new: &VNode<'a>, outer: Namespace) -> Eval<()> {
         let (old_props, new_props) = (old.props.get(), new.props.get());
         if old_props.map(std::ptr::from_ref) == new_props.map(std::ptr::from_ref) {
             return Ok(());
         }
-        let entries = |props: Option<&'a Object<'a>>| {
-            props.into_iter().flat_map(Object::iter).filter(|(key, _)| !is_reserved_prop(key))
-        };
-        for (key, previous) in
-            entries(old_props).filter(|(key, _)| !new_props.is_some_and(|props| props.has(key)))
-        {
-            self.patch_prop(new, key, previous, Value::Null, namespace)?;
-        }
-        let mut value = None;
-        for (key, next) in entries(new_props) {
-            if key == "value" {
-                value = Some(next);
-            } else {
-                self.patch_if_changed(new, key, old.prop(key), next, namespace)?;
+        if let Some(old_props) = old_props {
+            for ((key, previous), position) in old_props.entries().zip(0..) {
+                let stays = new_props.is_some_and(|props| props.own_at(key, position).is_some());
+                if !stays && !key.is(Roles::RESERVED) {
+                    self.patch_prop(new, key, previous, Value::Null, outer)?;
+                }
             }
         }
-        value.map_or(Ok(()), |value| {
-            self.patch_if_changed(new, "value", old.prop("value"), value, namespace)
-        })
+        let Some(new_props) = new_props else { return Ok(()) };
+        for ((key, next), position) in new_props.entries().zip(0..) {
+            if !key.is(Roles::RESERVED | Roles::VALUE) {
+                self.patch_if_changed(new, key, old.prop_at(key, position), next, outer)?;
+            }
+        }
+        match value_prop(new_props) {
+            Some((key, next)) => self.patch_if_changed(new, key, old.prop(key), next, outer),
+            None => Ok(()),
+        }
     }
 
     /// `value` is always set, because the user may have typed.
@@ -207,29 +205,29 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     fn patch_if_changed(
         &mut self,
         vnode: &VNode<'a>,
-        key: &'a str,
+        key: &'a Key<'a>,
         previous: Value<'a>,
         next: Value<'a>,
-        namespace: Namespace,
+        outer: Namespace,
     ) -> Eval<()> {
         count(&self.vm.counters.props_compared);
-        if previous.strict_equals(next) && key != "value" {
+        if previous.strict_equals(next) && !key.is(Roles::VALUE) {
             Ok(())
         } else {
-            self.patch_prop(vnode, key, previous, next, namespace)
+            self.patch_prop(vnode, key, previous, next, outer)
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn patch_prop(
         &mut self,
         vnode: &VNode<'a>,
-        key: &'a str,
+        key: &'a Key<'a>,
         previous: Value<'a>,
         next: Value<'a>,
-        namespace: Namespace,
+        outer: Namespace,
     ) -> Eval<()> {
-        if is_model_listener(key) {
+        if key.is(Roles::MODEL_LISTENER) {
             return Ok(());
         }
         count(&self.vm.counters.dom_ops);
@@ -240,7 +238,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             key,
             previous,
             next,
-            namespace,
+            namespace_of(vnode, outer),
         )
     }
 
@@ -322,9 +320,15 @@ fn touches_element(binding: &DirectiveBinding<'_>, hook: DirectiveHook) -> bool 
     }
 }
 
+/// `value` is set after the other props, since `min`, `max` and `type` limit it.
+#[inline(always)]
+fn value_prop<'a>(props: &Object<'a>) -> Option<(&'a Key<'a>, Value<'a>)> {
+    props.may_have(Roles::VALUE).then(|| props.entries().find(|(key, _)| key.is(Roles::VALUE)))?
+}
+
 fn has_two_writers(props: &Object<'_>) -> bool {
-    props.keys().any(|key| match key.split_at_checked(1) {
-        Some((".", name)) => props.has(name) || props.has(&format!("^{name}")),
+    props.iter().any(|(key, _)| match key.split_at_checked(1) {
+        Some((".", name)) => props.has(name) || props.has(format!("^{name}").as_str()),
         Some(("^", name)) => props.has(name),
         _ => false,
     })
@@ -333,32 +337,36 @@ fn has_two_writers(props: &Object<'_>) -> bool {
 /// Whether `innerHTML` or `textContent` filled the element and no longer does.
 #[inline(always)]
 fn drops_content<'a>(old: &VNode<'a>, new: &VNode<'a>) -> bool {
-    let Some(props) = old.props.get() else { return false };
-    for key in props.keys() {
-        if matches!(key, "innerHTML" | "textContent") && drops_prop(old, new, key) {
-            return true;
-        }
-    }
-    false
+    old.props_with(Roles::CONTENT).is_some_and(|props| {
+        cold_path();
+        let mut content = props.entries().filter(|(key, _)| key.is(Roles::CONTENT));
+        content.any(|(key, before)| before.is_truthy() && new.prop(key).is_nullish())
+    })
 }
 
-#[cold]
-fn drops_prop<'a>(old: &VNode<'a>, new: &VNode<'a>, key: &str) -> bool {
-    old.prop(key).is_truthy() && new.prop(key).is_nullish()
+/// The namespace of an element whose container is in `outer`.
+#[inline(always)]
+fn namespace_of(element: &VNode<'_>, outer: Namespace) -> Namespace {
+    match element.kind {
+        VNodeType::Element(&"svg") => Namespace::Svg,
+        VNodeType::Element(&"math") => Namespace::MathMl,
+        _ => outer,
+    }
 }
 
 #[inline(always)]
-fn children_place<'a>(vnode: &VNode<'a>, place: Place<'a>) -> Place<'a> {
-    let holds_html = match place.namespace {
+fn children_place<'a>(vnode: &VNode<'a>, place: &Place<'a>) -> Place<'a> {
+    let namespace = namespace_of(vnode, place.namespace);
+    let holds_html = match namespace {
         Namespace::Html => true,
-        Namespace::Svg => matches!(vnode.kind, VNodeType::Element("foreignObject")),
+        Namespace::Svg => matches!(vnode.kind, VNodeType::Element(&"foreignObject")),
         Namespace::MathMl => {
-            matches!(vnode.kind, VNodeType::Element("annotation-xml"))
+            matches!(vnode.kind, VNodeType::Element(&"annotation-xml"))
                 && vnode.prop("encoding").as_str().is_some_and(|text| text.contains("html"))
         }
     };
     Place {
-        namespace: if holds_html { Namespace::Html } else { place.namespace },
+        namespace: if holds_html { Namespace::Html } else { namespace },
         ..place.inside(vnode.el.get())
     }
 }

@@ -6,12 +6,15 @@ use super::moves::{MoveType, instance_of};
 use super::{PatchPaths, Place, PostJob, Renderer};
 use crate::component::{Definition, Instance, Render};
 use crate::host::{Host, Namespace, NodeId};
-use crate::js::{List, Value};
+use crate::js::{List, Name, Value};
 use crate::vnode::{VNode, VNodeType};
 use crate::{Eval, Failure, IncidentKind};
 
-pub(crate) static KEEP_ALIVE: Definition<'static> =
-    Definition::built_in("KeepAlive", &["include", "exclude", "max"], Render::KeepAlive);
+pub(crate) static KEEP_ALIVE: Definition<'static> = Definition::built_in(
+    "KeepAlive",
+    &Name::each(["include", "exclude", "max"]),
+    Render::KeepAlive,
+);
 
 pub(crate) struct KeepAliveState<'a> {
     pub storage: NodeId,

@@ -1,5 +1,6 @@
 //! The keyed diff, which moves as few nodes as it can.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
@@ -18,24 +19,19 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         all_new: ChildList<'a>,
         place: Place<'a>,
     ) -> Eval<()> {
-        let (mut old, mut new) = (all_old, all_new);
         // 1. The common start: (a b) c  →  (a b) d e
-        while let ([old_first, old_rest @ ..], [new_first, new_rest @ ..]) = (old, new)
-            && self.patch_if_same_type(old_first, new_first, place)?
-        {
-            (old, new) = (old_rest, new_rest);
+        let start = self.patch_common(all_old.iter().zip(all_new), place)?;
+        let (old, new) = (&all_old[start..], &all_new[start..]);
+        if old.is_empty() && new.is_empty() {
+            return Ok(());
         }
-        let start = all_new.len() - new.len();
-        if self.observer.is_on && old.len() + new.len() > 0 {
+        if self.observer.is_on {
             self.report_equal_keys(all_old);
             self.report_equal_keys(all_new);
         }
         // 2. The common end: a (b c)  →  d e (b c)
-        while let ([old_rest @ .., old_last], [new_rest @ .., new_last]) = (old, new)
-            && self.patch_if_same_type(old_last, new_last, place)?
-        {
-            (old, new) = (old_rest, new_rest);
-        }
+        let end = self.patch_common(old.iter().rev().zip(new.iter().rev()), place)?;
+        let (old, new) = (&old[..old.len() - end], &new[..new.len() - end]);
         let following = all_new.get(start + new.len()).map(mounted).transpose()?;
         if old.is_empty() && new.is_empty() {
             Ok(())
@@ -76,20 +72,25 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         }
     }
 
-    #[inline(always)]
-    fn patch_if_same_type(
+    /// Patches pairs of an old and a new child for as long as they are of the same type, and counts them.
+    #[inline(never)]
+    fn patch_common(
         &mut self,
-        old: &std::cell::Cell<Value<'a>>,
-        new: &std::cell::Cell<Value<'a>>,
+        pairs: impl ExactSizeIterator<Item = (&'a Cell<Value<'a>>, &'a Cell<Value<'a>>)>,
         place: Place<'a>,
-    ) -> Eval<bool> {
-        let old = mounted(old)?;
-        let new = self.prepare(new, place.optimized)?;
-        let is_same_type = old.is_same_type(new);
-        if is_same_type {
-            self.patch(Some(old), new, place.before(None))?;
+    ) -> Eval<usize> {
+        if self.vm.stack.is_low() {
+            return self.deeper(|this| this.patch_common(pairs, place));
         }
-        Ok(is_same_type)
+        let (place, count) = (place.before(None), pairs.len());
+        for (index, (old, new)) in pairs.enumerate() {
+            let (old, new) = (mounted(old)?, self.prepare(new, place.optimized)?);
+            if !old.is_same_type(new) {
+                return Ok(index);
+            }
+            self.patch_same_type(old, new, &place)?;
+        }
+        Ok(count)
     }
 
     /// Patches each old child that has a match, and unmounts the others.
@@ -104,7 +105,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         let mut unkeyed_by_type = FxHashMap::<Value, VecDeque<usize>>::default();
         for (index, child) in new.iter().enumerate() {
             match self.prepare(child, place.optimized)? {
-                child if child.has_key() => drop(by_key.insert(&child.key, index)),
+                child if child.has_key() => drop(by_key.insert(child.key, index as u32)),
                 child => unkeyed_by_type.entry(child.kind.value()).or_default().push_back(index),
             }
         }
@@ -115,7 +116,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             let new_index = if patched >= new.len() {
                 None
             } else if child.has_key() {
-                by_key.get(&&child.key).copied()
+                by_key.get(&child.key).map(|&index| index as usize)
             } else {
                 unkeyed_by_type.get_mut(&child.kind.value()).and_then(VecDeque::pop_front)
             };

@@ -14,7 +14,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         new: &'a VNode<'a>,
         place: Place<'a>,
     ) -> Eval<()> {
-        let text = new.children.get().text();
+        let text = new.children.get().text(&self.vm);
         let Some(old) = old else {
             self.vm.spend_on_text(text)?;
             let node = self.host.create_text(text);
@@ -22,7 +22,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             return self.insert(new.el.get(), new, place);
         };
         new.el.set(old.el.get());
-        if !same_text(old.children.get().text(), text) {
+        if !same_text(old.children.get().text(&self.vm), text) {
             count(&self.vm.counters.dom_ops);
             self.vm.spend_on_text(text)?;
             self.host.set_text(node_of(new.el.get(), new)?, text);
@@ -42,7 +42,8 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             return Ok(());
         }
         // `<component :is="null">` is a comment whose children are its slots.
-        let children = Some(new.children.get().value()).filter(|children| children.is_truthy());
+        let children =
+            Some(new.children.get().value(&self.vm)).filter(|children| children.is_truthy());
         let node = self
             .host
             .create_comment(children.map_or(Ok(""), |children| self.vm.to_string(children))?);
@@ -72,10 +73,10 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         if vnode.el.get().is_some() {
             self.paths |= PatchPaths::COPY_STATIC;
         }
-        self.vm.spend_on_text(vnode.children.get().text())?;
+        self.vm.spend_on_text(vnode.children.get().text(&self.vm))?;
         let nodes_before = self.host.node_count();
         let (first, last) = self.host.insert_static_content(
-            vnode.children.get().text(),
+            vnode.children.get().text(&self.vm),
             node_of(place.container, vnode)?,
             place.anchor,
             place.namespace,

@@ -13,6 +13,7 @@ mod keyed;
 mod leaf;
 mod moves;
 mod observer;
+mod patch;
 mod paths;
 mod regions;
 mod scheduler;
@@ -23,8 +24,6 @@ mod transition;
 mod unmount;
 
 use std::cell::Cell;
-use std::hint::cold_path;
-use std::ptr;
 
 use rustc_hash::FxHashMap;
 
@@ -42,7 +41,7 @@ pub(crate) use self::transition::{TRANSITION, TRANSITION_GROUP, TransitionHooks,
 use crate::component::Instance;
 use crate::counters::count;
 use crate::host::{Host, Namespace, NodeId};
-use crate::js::{Value, Vm, describe};
+use crate::js::{Value, Vm};
 use crate::program::{Program, Site};
 use crate::vnode::{PatchFlag, VNode, VNodeType};
 use crate::{Eval, Failure, FailureKind, IncidentKind, stack};
@@ -53,6 +52,8 @@ pub(crate) struct Renderer<'a, H> {
     pub observer: Observer<'a>,
     pub paths: PatchPaths,
     pub trace: Trace<'a>,
+    /// Whether it is observed or traced.
+    is_watched: bool,
     root: Option<&'a VNode<'a>>,
     /// What each component's module gave.
     render_functions: Vec<Value<'a>>,
@@ -114,6 +115,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     pub fn new(vm: Vm<'a>, host: H, observe: bool) -> Self {
         Self {
             render_functions: Vec::new(),
+            is_watched: observe || vm.row_items.is_some(),
             vm,
             host,
             observer: Observer::new(observe),
@@ -145,130 +147,10 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         self.patch(None, root, Place::root(container))
     }
 
-    /// Makes the DOM of `old` into that of `new`, or mounts `new`.
-    #[inline(always)]
-    fn patch(
-        &mut self,
-        old: Option<&'a VNode<'a>>,
-        new: &'a VNode<'a>,
-        place: Place<'a>,
-    ) -> Eval<()> {
-        if self.vm.row_items.is_some() {
-            self.patch_traced(old, new, &place)
-        } else {
-            self.patch_vnode(old, new, &place)
-        }
-    }
-
-    /// `place` is not copied on the way to an element: reading it whole right after its fields were written is slow.
-    #[inline(never)]
-    fn patch_vnode(
-        &mut self,
-        mut old: Option<&'a VNode<'a>>,
-        new: &'a VNode<'a>,
-        place: &Place<'a>,
-    ) -> Eval<()> {
-        if self.vm.stack.is_low() {
-            return self.deeper(|this| this.patch_vnode(old, new, place));
-        }
-        let (after_replaced, without_hints);
-        let mut place = place;
-        let replaced = old.and_then(|old| old.el.get());
-        if let Some(previous) = old {
-            if ptr::eq(previous, new) {
-                self.paths |= PatchPaths::SAME_VNODE;
-                return Ok(());
-            }
-            count(&self.vm.counters.visited);
-            if !previous.is_same_type(new) {
-                cold_path();
-                self.paths |= PatchPaths::REPLACE;
-                after_replaced = place.before(self.next_host_node(previous)?);
-                self.unmount(previous, place.parent, true, false)?;
-                (old, place) = (None, &after_replaced);
-            }
-        }
-        if new.patch_flag.get() == PatchFlag::BAIL {
-            cold_path();
-            self.paths |= PatchPaths::BAIL;
-            without_hints = place.optimized(false);
-            place = &without_hints;
-            new.dynamic_children.set(None);
-        }
-        if let Some(old) = old {
-            if let (Some(old), Some(new)) = (old.dynamic_children.get(), new.dynamic_children.get())
-            {
-                new.has_once.set(new.has_once.get() || old.has_once.get());
-            }
-            if !ptr::eq(old.site, new.site) {
-                self.report_collision(
-                    old,
-                    new,
-                    place.optimized
-                        || new.patch_flag.get().0 > 0
-                        || new.dynamic_children.get().is_some(),
-                );
-            }
-        }
-        let has_extras =
-            new.extras.get().is_some() || old.is_some_and(|old| old.extras.get().is_some());
-        if has_extras {
-            cold_path();
-            self.process_observed(old, new, *place)
-        } else {
-            self.process(old, new, place)
-        }
-        .map_err(|failure| failure.within(new.site.location, replaced.or(place.container)))?;
-        if self.observer.is_on && !self.vm.has_hints() {
-            self.mark_row(new);
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn process(
-        &mut self,
-        old: Option<&'a VNode<'a>>,
-        new: &'a VNode<'a>,
-        place: &Place<'a>,
-    ) -> Eval<()> {
-        match new.kind {
-            VNodeType::Element(tag) => self.process_element(old, new, tag, place),
-            VNodeType::Text => self.process_text(old, new, *place),
-            VNodeType::Comment => self.process_comment(old, new, *place),
-            VNodeType::Static => self.process_static(old, new, *place),
-            VNodeType::Fragment => self.process_fragment(old, new, *place),
-            VNodeType::Component(_) | VNodeType::Functional(_) => {
-                self.process_component(old, new, *place)
-            }
-            VNodeType::Teleport => self.process_teleport(old, new, *place),
-            VNodeType::Suspense => self.process_suspense(old, new, *place),
-            VNodeType::Invalid(_) => Ok(()),
-        }
-    }
-
     /// Runs a level of a recursion for which the stack is low.
     #[inline(always)]
     fn deeper<T>(&mut self, level: impl FnOnce(&mut Self) -> T) -> T {
         stack::extend(self, |this| &this.vm.stack, |this| level(this))
-    }
-
-    #[cold]
-    fn report_collision(&self, old: &VNode<'a>, new: &VNode<'a>, trusts_hints: bool) {
-        if (new.kind.is_comment() && old.kind.is_comment())
-            || old.site.location == new.site.location
-        {
-            return;
-        }
-        if !trusts_hints && !matches!(new.kind, VNodeType::Static) {
-            return self.vm.report(IncidentKind::Reused, new.site.location, first_host_node(old));
-        }
-        let kind = IncidentKind::Collision {
-            old: old.site.location,
-            key: new.has_key().then(|| describe(new.key)),
-            own_keys: [old.site.has_own_key, new.site.has_own_key],
-        };
-        self.vm.report(kind, new.site.location, first_host_node(old));
     }
 
     /// The first DOM node of a vnode that is about to be patched, as far as that vnode knows.
@@ -294,7 +176,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     }
 
     /// Inserts `node`, which belongs to `vnode`.
-    #[inline]
+    #[inline(always)]
     fn insert(&mut self, node: Option<NodeId>, vnode: &VNode<'a>, place: Place<'a>) -> Eval<()> {
         count(&self.vm.counters.dom_ops);
         let (node, container) = (node_of(node, vnode)?, node_of(place.container, vnode)?);

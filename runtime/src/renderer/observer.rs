@@ -60,7 +60,7 @@ impl<'a> Mark<'a> {
         &self,
     ) -> impl Iterator<Item = (&'a str, &'a DirectiveBinding<'a>)> + use<'a> {
         self.directives.iter().filter_map(|binding| {
-            if let Value::Directive(name) = binding.dir { Some((name, binding)) } else { None }
+            if let Value::Directive(name) = binding.dir { Some((*name, binding)) } else { None }
         })
     }
 }

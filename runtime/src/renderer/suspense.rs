@@ -32,7 +32,7 @@ impl<'a> Vm<'a> {
                 self.suspense_branch(slots.get("fallback"))?;
                 content
             }
-            children => self.suspense_branch(children.value())?,
+            children => self.suspense_branch(children.value(self))?,
         };
         vnode.change_extras(self.arena, |extras| extras.suspense_content = Some(content));
         Ok(())

@@ -2,13 +2,12 @@
 
 use std::ptr;
 
-use blocktree_compiler::shared::{is_on, is_reserved_prop};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::keyed::longest_increasing_subsequence;
 use super::{Place, Renderer};
 use crate::host::Host;
-use crate::js::{Object, Value, is_alike};
+use crate::js::{Key, Object, Roles, Value, Vm, is_alike};
 use crate::program::Site;
 use crate::vnode::{Flags, VNode};
 use crate::{Counters, Eval};
@@ -81,7 +80,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         self.trace.visited.extend(old.map(|_| site));
         let Some(old) = old.filter(|old| old.is_same_type(new)) else {
             self.trace.changed.push(site);
-            return self.patch_vnode(old, new, place);
+            return self.patch_untraced(old, new, place);
         };
         let instance = old.component.get();
         let before = Before {
@@ -92,10 +91,10 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                 .filter(|instance| !instance.is_dirty.get())
                 .map(|instance| instance.version.get()),
         };
-        self.patch_vnode(Some(old), new, place)?;
+        self.patch_untraced(Some(old), new, place)?;
         let cost = self.vm.counters.read() - before.counters;
         let props = PropChanges::between(old, new);
-        if props.has_real_change || (instance.is_none() && !has_same_children(old, new)) {
+        if props.has_real_change || (instance.is_none() && !has_same_children(&self.vm, old, new)) {
             self.trace.changed.push(site);
         }
         let waste = |reason, cost| Waste { reason, site, cost, copies: 1 };
@@ -107,10 +106,14 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             self.trace.waste.truncate(if reasons.is_empty() { usize::MAX } else { before.wastes });
             self.trace.waste.extend(reasons.into_iter().map(|reason| waste(reason, cost)));
         } else if new.kind.is_element() {
-            let rewritten =
-                props.renewed.iter().filter(|name| is_on(name) && !name.starts_with("onUpdate:"));
+            let rewritten = props
+                .renewed
+                .iter()
+                .filter(|key| key.is(Roles::LISTENER) && !key.is(Roles::MODEL_LISTENER));
             let cost = Counters { props_compared: 1, dom_ops: 1, ..Counters::default() };
-            self.trace.waste.extend(rewritten.map(|name| waste(Reason::NewHandler(name), cost)));
+            self.trace
+                .waste
+                .extend(rewritten.map(|key| waste(Reason::NewHandler(key.text()), cost)));
         }
         if props.unlisted_and_same > 0 && cost.props_compared > 0 {
             let props_compared = props.unlisted_and_same.min(cost.props_compared);
@@ -181,13 +184,19 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
 
 /// Why a component rendered although nothing that it shows has changed.
 fn reasons_to_render<'a>(vnode: &VNode<'a>, props: &PropChanges<'a>) -> Vec<Reason<'a>> {
-    let is_ignored = |name: &str| {
-        vnode.component.get().is_some_and(|instance| instance.definition.is_emit_listener(name))
-            || name == "style"
+    let is_ignored = |key: &Key| {
+        vnode.component.get().is_some_and(|instance| instance.definition.is_emit_listener(key))
+            || key.is(Roles::STYLE)
     };
-    let renewed = props.renewed.iter().filter(|name| !is_ignored(name));
+    let renewed = props.renewed.iter().filter(|key| !is_ignored(key));
     let mut reasons: Vec<_> = renewed
-        .map(|&name| if is_on(name) { Reason::NewHandler(name) } else { Reason::NewProp(name) })
+        .map(|key| {
+            if key.is(Roles::LISTENER) {
+                Reason::NewHandler(key.text())
+            } else {
+                Reason::NewProp(key.text())
+            }
+        })
         .collect();
     reasons
         .extend(vnode.patch_flag.get().has(Flags::DYNAMIC_SLOTS).then_some(Reason::DynamicSlots));
@@ -199,7 +208,7 @@ fn reasons_to_render<'a>(vnode: &VNode<'a>, props: &PropChanges<'a>) -> Vec<Reas
 struct PropChanges<'a> {
     has_real_change: bool,
     /// The props whose new value is another object or function, but just like the old one.
-    renewed: Vec<&'a str>,
+    renewed: Vec<&'a Key<'a>>,
     /// How many props are the same, of those that only `FULL_PROPS` compares.
     unlisted_and_same: u64,
 }
@@ -209,19 +218,22 @@ impl<'a> PropChanges<'a> {
         let count = |vnode: &VNode| vnode.props.get().map_or(0, Object::len);
         let compares_all = new.patch_flag.get().has(Flags::FULL_PROPS);
         let mut changes = Self { has_real_change: count(old) != count(new), ..Self::default() };
-        let listed = FxHashSet::from_iter(new.site.dynamic_props.iter().filter(|_| compares_all));
-        for (name, value) in new
+        let listed = FxHashSet::from_iter(
+            new.site.dynamic_props.iter().filter(|_| compares_all).map(|(key, _)| key.text()),
+        );
+        for (key, value) in new
             .props
             .get()
             .into_iter()
-            .flat_map(Object::iter)
-            .filter(|(name, _)| !is_reserved_prop(name))
+            .flat_map(Object::entries)
+            .filter(|(key, _)| !key.is(Roles::RESERVED))
         {
-            let before = old.prop(name);
+            let before = old.prop(key);
             if before.same_value(value) {
-                changes.unlisted_and_same += u64::from(compares_all && !listed.contains(&name));
+                changes.unlisted_and_same +=
+                    u64::from(compares_all && !listed.contains(key.text()));
             } else if is_alike(before, value) {
-                changes.renewed.push(name);
+                changes.renewed.push(key);
             } else {
                 changes.has_real_change = true;
             }
@@ -236,7 +248,7 @@ impl<'a> PropChanges<'a> {
 }
 
 /// Whether the text is the same, and the children are of the same types in the same order.
-fn has_same_children<'a>(old: &VNode<'a>, new: &VNode<'a>) -> bool {
+fn has_same_children<'a>(vm: &Vm<'a>, old: &VNode<'a>, new: &VNode<'a>) -> bool {
     let is_same = |(old, new): (&std::cell::Cell<Value<'a>>, &std::cell::Cell<Value<'a>>)| match (
         old.get(),
         new.get(),
@@ -247,7 +259,7 @@ fn has_same_children<'a>(old: &VNode<'a>, new: &VNode<'a>) -> bool {
     // A branch that replaces another counts as a change of its own, so only a fragment's order matters.
     let has_same_order =
         !new.kind.is_fragment() || old.child_cells().iter().zip(new.child_cells()).all(is_same);
-    old.children.get().text() == new.children.get().text()
+    old.children.get().text(vm) == new.children.get().text(vm)
         && old.child_cells().len() == new.child_cells().len()
         && has_same_order
 }

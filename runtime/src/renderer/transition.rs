@@ -5,13 +5,13 @@ use std::cell::Cell;
 use super::{PatchPaths, PostJob, Renderer};
 use crate::component::{Definition, Instance, Render};
 use crate::host::Host;
-use crate::js::{Array, Value};
+use crate::js::{Array, Name, Value};
 use crate::program::{Helper, Site};
 use crate::vnode::{Children, Flags, PatchFlag, VNode, VNodeType};
 use crate::{Eval, Failure, IncidentKind, limits};
 
 #[rustfmt::skip]
-const PROPS: &[&str] = &[
+const PROPS: &[Name] = &Name::each([
     "mode",
     "appear", "persisted", "name", "type", "css", "duration",
     "enterFromClass", "enterActiveClass", "enterToClass", "appearFromClass", "appearActiveClass", "appearToClass",
@@ -20,7 +20,7 @@ const PROPS: &[&str] = &[
     "onBeforeLeave", "onLeave", "onAfterLeave", "onLeaveCancelled",
     "onBeforeAppear", "onAppear", "onAfterAppear", "onAppearCancelled",
     "tag", "moveClass",
-];
+]);
 
 /// It has neither `tag` nor `moveClass`.
 pub(crate) static TRANSITION: Definition<'static> =
@@ -144,7 +144,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                 child.key
             } else {
                 let own = if child.has_key() { child.key } else { Value::Number(index as f64) };
-                Value::String(vm.concat(&[vm.to_string(prefix)?, vm.to_string(own)?])?)
+                vm.string(vm.concat(&[vm.to_string(prefix)?, vm.to_string(own)?])?)
             };
             if child.kind.is_fragment() {
                 keyed_lists += usize::from(child.patch_flag.get().has_bits(Flags::KEYED_FRAGMENT));
@@ -301,7 +301,9 @@ fn inner_child<'a>(vnode: &'a VNode<'a>) -> Option<&'a VNode<'a>> {
 
 /// `filterSingleRoot`: the only child apart from comments.
 pub(super) fn single_root<'a>(children: &[Cell<Value<'a>>]) -> Option<&'a VNode<'a>> {
-    let counts = |child: &VNode| !child.kind.is_comment() || child.children.get().text() == "v-if";
+    let counts = |child: &VNode| {
+        !child.kind.is_comment() || matches!(child.children.get(), Children::Text(&"v-if"))
+    };
     let mut roots = children
         .iter()
         .map(|child| child.get().as_vnode())

@@ -43,12 +43,14 @@ impl<'p> Walker<'p> {
                 name,
                 ..
             } if !takes_stand_in(namespace) => {
-                return self.global_call(namespace, name, arguments);
+                return self.global_call(namespace, name.text, arguments);
             }
-            ExprKind::Member { object, name, optional } if let Some(uses) = receiver_of(name) => {
+            ExprKind::Member { object, name, optional, .. }
+                if let Some(uses) = receiver_of(name.text) =>
+            {
                 let receiver =
                     self.used(object, if optional { uses | Uses::OPTIONAL } else { uses });
-                return self.method_call(receiver, name, arguments);
+                return self.method_call(receiver, name.text, arguments);
             }
             _ => self.used(callee, if optional { Uses::OPTIONAL } else { Uses::empty() }),
         };

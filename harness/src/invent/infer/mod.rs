@@ -13,7 +13,9 @@ use std::rc::Rc;
 use blocktree_compiler::limits::with_stack;
 use blocktree_runtime::Bump;
 use blocktree_runtime::js::takes_stand_in;
-use blocktree_runtime::program::{Change, Expr, ExprKind, LogicalOperator, Program, UnaryOperator};
+use blocktree_runtime::program::{
+    Change, Expr, ExprKind, Helper, LogicalOperator, Program, UnaryOperator,
+};
 use serde_json::Value as Json;
 
 use self::flow::{
@@ -188,10 +190,10 @@ impl<'p> Walker<'p> {
                 return vec![Source::Place(self.usage.places.key(name))];
             }
             ExprKind::This => return vec![Source::Place(STATE)],
-            ExprKind::Member { object, name, optional } => {
+            ExprKind::Member { object, name, optional, .. } => {
                 let object =
                     self.used(object, if optional { Uses::OPTIONAL } else { Uses::empty() });
-                return self.member(&object, name);
+                return self.member(&object, name.text);
             }
             ExprKind::Index { object, index, optional } => {
                 let object =
@@ -210,7 +212,7 @@ impl<'p> Walker<'p> {
             }
             ExprKind::Record(fields) => {
                 return vec![Source::Record(Rc::new(
-                    fields.iter().map(|(name, value)| (*name, self.flow(value))).collect(),
+                    fields.iter().map(|(name, value)| (name, self.flow(value))).collect(),
                 ))];
             }
             ExprKind::Conditional { .. } => return self.branches(expr, Self::flow),
@@ -225,6 +227,12 @@ impl<'p> Walker<'p> {
             }
             ExprKind::Sequence(parts) => {
                 return parts.iter().fold(Flow::new(), |_, part| self.flow(part));
+            }
+            ExprKind::Display(value) => {
+                return self.helper(Helper::ToDisplayString, std::slice::from_ref(value));
+            }
+            ExprKind::Class(value) => {
+                return self.helper(Helper::NormalizeClass, std::slice::from_ref(value));
             }
             ExprKind::Helper { helper, arguments, .. } => return self.helper(helper, arguments),
             ExprKind::Object(entries) => {

@@ -174,8 +174,8 @@ impl<'p> Walker<'p> {
     /// In a class object only the truth of the values counts.
     fn class(&mut self, value: &'p Expr<'p>) {
         match value.kind {
-            ExprKind::Helper { helper: Helper::NormalizeClass, arguments: parts, .. }
-            | ExprKind::Array(parts) => {
+            ExprKind::Class(inner) => self.class(inner),
+            ExprKind::Array(parts) => {
                 parts.iter().for_each(|part| self.class(part));
             }
             ExprKind::Record(fields) => {
@@ -326,7 +326,11 @@ impl<'p> Walker<'p> {
     /// Follows the children of a component.
     fn slots(&mut self, slots: &'p Expr<'p>, callees: &[Callee]) -> Flow<'p> {
         match slots.kind {
-            ExprKind::Record([("name", name), ("fn", function), ..]) if !is_slot_function(name) => {
+            ExprKind::Record(record)
+                if let [(first, name), (second, function), ..] = record.fields
+                    && [first.text(), second.text()] == ["name", "fn"]
+                    && !is_slot_function(name) =>
+            {
                 self.slot(Some(name), None, function, callees)
             }
             ExprKind::Record(fields) => fields

@@ -274,7 +274,7 @@ fn splice<'a>(call: Call<'_, 'a>, items: &mut Vec<Value<'a>>) -> Eval<&'a Array<
     let count = call.clamped(1, rest, if call.arguments.len() == 1 { rest } else { 0 })?;
     let removed =
         call.array(items.splice(start..start + count, call.arguments_from(2).iter().copied()))?;
-    removed.has_holes.set(receiver(call)?.has_holes.get());
+    removed.set_has_holes(call.vm.arena, receiver(call)?.traits().has_holes);
     Ok(removed)
 }
 
@@ -287,7 +287,7 @@ fn to_spliced<'a>(call: Call<'_, 'a>) -> Eval<&'a Array<'a>> {
 fn fill<'a>(call: Call<'_, 'a>) -> Eval<&'a Array<'a>> {
     let array = this(call)?;
     let range = call.range(1, array.len())?;
-    array.has_holes.set(array.has_holes.get() && range.len() < array.len());
+    array.set_has_holes(call.vm.arena, array.traits().has_holes && range.len() < array.len());
     change(call, |items| {
         items[range].fill(call.argument(0));
         Ok(array)

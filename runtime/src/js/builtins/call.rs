@@ -11,8 +11,8 @@ pub(super) struct Call<'c, 'a> {
 }
 
 impl<'c, 'a> Call<'c, 'a> {
-    pub fn run<T: Into<Value<'a>>>(self, body: impl FnOnce(Self) -> Eval<T>) -> Eval<Value<'a>> {
-        body(self).map(Into::into)
+    pub fn run<T: ToValue<'a>>(self, body: impl FnOnce(Self) -> Eval<T>) -> Eval<Value<'a>> {
+        Ok(body(self)?.to_value(self.vm))
     }
 
     pub fn argument(self, index: usize) -> Value<'a> {
@@ -88,12 +88,9 @@ impl<'c, 'a> Call<'c, 'a> {
     }
 
     /// A new array.
-    pub fn array(
-        self,
-        items: impl IntoIterator<Item = impl Into<Value<'a>>>,
-    ) -> Eval<&'a Array<'a>> {
+    pub fn array(self, items: impl IntoIterator<Item = impl ToValue<'a>>) -> Eval<&'a Array<'a>> {
         let array = self.vm.array(&[]);
-        items.into_iter().try_for_each(|item| self.push(array, item.into()))?;
+        items.into_iter().try_for_each(|item| self.push(array, item.to_value(self.vm)))?;
         Ok(array)
     }
 
@@ -116,6 +113,29 @@ impl<'c, 'a> Call<'c, 'a> {
     }
 }
 
+/// What a built-in function may give. A string needs the arena to become a value.
+pub(super) trait ToValue<'a> {
+    fn to_value(self, vm: &Vm<'a>) -> Value<'a>;
+}
+
+impl<'a, T: Into<Value<'a>>> ToValue<'a> for T {
+    fn to_value(self, _: &Vm<'a>) -> Value<'a> {
+        self.into()
+    }
+}
+
+impl<'a> ToValue<'a> for &'a str {
+    fn to_value(self, vm: &Vm<'a>) -> Value<'a> {
+        vm.string(self)
+    }
+}
+
+impl<'a> ToValue<'a> for Option<&'a str> {
+    fn to_value(self, vm: &Vm<'a>) -> Value<'a> {
+        self.map(|text| vm.string(text)).into()
+    }
+}
+
 macro_rules! value_from {
     ($($source:ty => $convert:expr),* $(,)?) => {$(
         impl<'a> From<$source> for Value<'a> {
@@ -131,7 +151,6 @@ value_from! {
     bool => Self::Boolean,
     f64 => Self::Number,
     usize => |count| Self::Number(count as f64),
-    &'a str => Self::String,
     &'a Array<'a> => Self::Array,
     &'a Object<'a> => Self::Object,
 }

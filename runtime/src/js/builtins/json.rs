@@ -64,7 +64,7 @@ impl<'w, 'a> Writer<'w, 'a> {
     }
 
     fn finish(mut self, value: Value<'a>) -> Eval<Option<&'a str>> {
-        let Some(value) = self.replace(Value::Undefined, "".into(), value)? else {
+        let Some(value) = self.replace(Value::Undefined, Value::String(&""), value)? else {
             return Ok(None);
         };
         self.write(value)?;
@@ -83,18 +83,18 @@ impl<'w, 'a> Writer<'w, 'a> {
         if let Some(method) =
             value.as_object().map(|object| object.get("toJSON")).filter(|own| own.is_function())
         {
-            value = vm.call(method, value, &[vm.to_string(key)?.into()])?;
+            value = vm.call(method, value, &[Value::String(vm.to_text(key)?)])?;
         }
         let value = match (&self.replacer, value) {
             (&Replacer::Function(function), _) => {
-                vm.call(function, holder, &[vm.to_string(key)?.into(), value])?
+                vm.call(function, holder, &[Value::String(vm.to_text(key)?), value])?
             }
             (Replacer::Vue, Value::Collection(collection)) => shown_collection(vm, collection)?,
-            (Replacer::Vue, Value::RegExp(regexp)) => regexp.text(vm)?.into(),
+            (Replacer::Vue, Value::RegExp(regexp)) => vm.string(regexp.text(vm)?),
             _ => value,
         };
         Ok(match value {
-            Value::Opaque(path) => Some(path.into()),
+            Value::Opaque(path) => Some(Value::String(path)),
             Value::Undefined => None,
             _ => Some(value).filter(|value| !value.is_function()),
         })
@@ -117,11 +117,14 @@ impl<'w, 'a> Writer<'w, 'a> {
 
     fn members(&self, object: Value<'a>) -> Eval<Vec<(Value<'a>, Value<'a>)>> {
         if let Replacer::Keys(keys) = &self.replacer {
-            return keys.iter().map(|&key| Ok((key.into(), self.vm.get(object, key)?))).collect();
+            return keys
+                .iter()
+                .map(|&key| Ok((self.vm.string(key), self.vm.get(object, key)?)))
+                .collect();
         }
         let mut members = Vec::new();
         self.vm.for_each_entry(object, |key, value| {
-            members.push((key.into(), value));
+            members.push((Value::String(&key.name.text), value));
             Ok(())
         })?;
         Ok(members)
@@ -179,10 +182,10 @@ fn shown_collection<'a>(vm: &Vm<'a>, collection: &Collection<'a>) -> Eval<Value<
             }
             ("Map", entries.into())
         }
-        CollectionKind::Iterator => return collection.text().map(Value::String),
+        CollectionKind::Iterator => return Ok(vm.string(collection.text()?)),
     };
     let shown = vm.object();
-    shown.set(vm.arena, vm.arena.alloc_str(&format!("{name}({})", collection.size())), content);
+    shown.set(vm.arena, &*vm.arena.alloc_str(&format!("{name}({})", collection.size())), content);
     Ok(shown.into())
 }
 
@@ -208,14 +211,14 @@ fn from_json<'a>(vm: &Vm<'a>, json: &Json) -> Value<'a> {
         Json::Null => Value::Null,
         Json::Bool(boolean) => Value::Boolean(*boolean),
         Json::Number(number) => Value::Number(number.as_f64().unwrap_or(f64::NAN)),
-        Json::String(text) => Value::String(vm.arena.alloc_str(text)),
+        Json::String(text) => vm.string(vm.arena.alloc_str(text)),
         Json::Array(items) => {
             vm.array(&Vec::from_iter(items.iter().map(|item| from_json(vm, item)))).into()
         }
         Json::Object(members) => {
             let object = vm.object();
             members.iter().for_each(|(key, value)| {
-                object.set(vm.arena, vm.arena.alloc_str(key), from_json(vm, value))
+                object.set(vm.arena, &*vm.arena.alloc_str(key), from_json(vm, value))
             });
             object.into()
         }

@@ -30,7 +30,7 @@ mod sort;
 mod string;
 mod utf16;
 
-use self::call::Call;
+use self::call::{Call, ToValue};
 pub use self::collection::Collection;
 pub(crate) use self::collection::CollectionKind;
 pub(super) use self::global::global;
@@ -78,14 +78,14 @@ pub(super) fn property<'a>(vm: &Vm<'a>, receiver: Value<'a>, name: &'a str) -> E
         _ if name == "constructor" => Some(Value::Native(class_of(receiver)?)),
         Value::String(text) if name == "length" => Some(utf16::length(vm, text)?.into()),
         Value::String(text) if let Some(index) = array_index(name) => {
-            Some(utf16::unit(vm, text, index)?.into())
+            Some(utf16::unit(vm, text, index)?.to_value(vm))
         }
         Value::String(_) => string::PROTOTYPE.find(name)?,
         Value::Number(_) => number::PROTOTYPE.find(name)?,
         Value::Array(array) => {
-            array::PROTOTYPE.find(name)?.or_else(|| array.properties.get()?.own(name))
+            array::PROTOTYPE.find(name)?.or_else(|| array.traits().properties?.own(name))
         }
-        Value::RegExp(regexp) => regexp.property(name)?,
+        Value::RegExp(regexp) => regexp.property(vm, name)?,
         Value::Collection(collection) => collection.property(name)?,
         Value::Native(native) if let Some(member) = global::member(native, name)? => Some(member),
         _ if receiver.is_function() => function::PROTOTYPE.find(name)?,

@@ -12,7 +12,7 @@ pub(super) static OBJECT: Native = native!("Object", |call| match call.argument(
 pub(super) static STATICS: Members = Members {
     owner: "Object",
     methods: &[
-        native!("keys", |call| list(call, |key, _| key.into())),
+        native!("keys", |call| list(call, |key, _| key)),
         native!("values", |call| list(call, |_, value| value)),
         native!("entries", |call| list(call, |key, value| call.pair(key, value))),
         native!("fromEntries", from_entries),
@@ -63,11 +63,11 @@ fn to_string<'a>(call: Call<'_, 'a>) -> Eval<&'a str> {
 
 fn list<'a>(
     call: Call<'_, 'a>,
-    item: impl Fn(&'a str, Value<'a>) -> Value<'a>,
+    item: impl Fn(Value<'a>, Value<'a>) -> Value<'a>,
 ) -> Eval<&'a Array<'a>> {
     let result = call.vm.array(&[]);
     call.vm.for_each_entry(require_object(call.argument(0))?, |key, value| {
-        call.push(result, item(key, value))
+        call.push(result, item(Value::String(&key.name.text), value))
     })?;
     Ok(result)
 }
@@ -96,7 +96,7 @@ fn assign<'a>(call: Call<'_, 'a>) -> Eval<Value<'a>> {
     let (vm, target) = (call.vm, unwrapped(require_object(call.argument(0))?)?);
     for &source in call.arguments_from(1) {
         vm.for_each_entry(source, |key, value| {
-            vm.spend(1).and_then(|()| vm.set(target, key, value))
+            vm.spend(1).and_then(|()| vm.set(target, key.text(), value))
         })?;
     }
     Ok(target)
@@ -110,7 +110,7 @@ fn has_own<'a>(vm: &Vm<'a>, object: Value<'a>, name: &str) -> Eval<bool> {
         _ => return Err(Failure::unsupported(format_args!("the own properties of {object:?}"))),
     };
     vm.for_each_entry(object, |key, _| {
-        found |= key == name;
+        found |= key.text() == name;
         vm.spend(1)
     })?;
     Ok(found)

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::collection::iterator;
-use super::{Call, Members, string, utf16};
+use super::{Call, Members, ToValue, string, utf16};
 use crate::js::{Array, Native, Object, Value, Vm};
 use crate::{Eval, Failure, limits};
 
@@ -94,10 +94,10 @@ impl<'a> RegExp<'a> {
         }
     }
 
-    pub(super) fn property(&self, name: &str) -> Eval<Option<Value<'a>>> {
+    pub(super) fn property(&self, vm: &Vm<'a>, name: &str) -> Eval<Option<Value<'a>>> {
         Ok(Some(match name {
-            "source" => self.escaped_source()?.into(),
-            "flags" => self.flags.into(),
+            "source" => vm.string(self.escaped_source()?),
+            "flags" => vm.string(self.flags),
             "global" => self.is_global().into(),
             "lastIndex" => self.next_unit.get().into(),
             _ => return PROTOTYPE.find(name),
@@ -141,7 +141,7 @@ impl<'a> RegExp<'a> {
         let convert = |found: regress::Match| {
             let groups = found.named_groups().next().map(|_| vm.object());
             for (groups, (name, range)) in groups.iter().cycle().zip(found.named_groups()) {
-                groups.set(vm.arena, vm.arena.alloc_str(name), part(range).into());
+                groups.set(vm.arena, &*vm.arena.alloc_str(name), part(range).to_value(vm));
             }
             vm.spend(8)?;
             Ok(Found {
@@ -179,20 +179,17 @@ impl<'a> RegExp<'a> {
 
 impl<'a> Found<'a> {
     /// What matched, then each capture.
-    pub fn texts(&self, text: &'a str) -> impl Iterator<Item = Value<'a>> {
-        [Some(&text[self.range.clone()])]
-            .into_iter()
-            .chain(self.captures.iter().copied())
-            .map(Value::from)
+    pub fn texts(&self, text: &'a str) -> impl Iterator<Item = Option<&'a str>> {
+        [Some(&text[self.range.clone()])].into_iter().chain(self.captures.iter().copied())
     }
 
     fn to_array(&self, call: Call<'_, 'a>, text: &'a str) -> Eval<&'a Array<'a>> {
         let (vm, array) = (call.vm, call.array(self.texts(text))?);
         let properties = vm.object();
         properties.set(vm.arena, "index", utf16::length(vm, &text[..self.range.start])?.into());
-        properties.set(vm.arena, "input", text.into());
+        properties.set(vm.arena, "input", vm.string(text));
         properties.set(vm.arena, "groups", self.groups.into());
-        array.properties.set(Some(properties));
+        array.change_traits(vm.arena, |traits| traits.properties = Some(properties));
         Ok(array)
     }
 }

@@ -1,8 +1,8 @@
 //! The string methods that take either a string or a regular expression.
 
 use super::regexp::Found;
-use super::{Call, string, utf16};
-use crate::js::{Array, Value, code_units, to_int32};
+use super::{Call, ToValue, string, utf16};
+use crate::js::{Array, Value, to_int32};
 use crate::{Eval, Failure};
 
 pub(super) fn split<'a>(call: Call<'_, 'a>) -> Eval<&'a Array<'a>> {
@@ -12,7 +12,7 @@ pub(super) fn split<'a>(call: Call<'_, 'a>) -> Eval<&'a Array<'a>> {
         Value::Undefined => call.array([text])?,
         Value::RegExp(regexp) => split_at(call, text, regexp.find_all(call.vm, text)?)?,
         _ => match call.text(0)? {
-            "" => call.array(code_units(text)?)?,
+            "" => call.array(call.vm.code_units(text)?)?,
             separator => call.array(text.split(separator))?,
         },
     };
@@ -32,12 +32,14 @@ fn split_at<'a>(
     let mut start = 0;
     for Found { range, captures, .. } in separators {
         if range.end > start && range.start < text.len() {
-            call.push(parts, text[start..range.start].into())?;
-            captures.into_iter().try_for_each(|capture| call.push(parts, capture.into()))?;
+            call.push(parts, call.vm.string(&text[start..range.start]))?;
+            captures
+                .into_iter()
+                .try_for_each(|capture| call.push(parts, capture.to_value(call.vm)))?;
             start = range.end;
         }
     }
-    call.push(parts, text[start..].into()).map(|()| parts)
+    call.push(parts, call.vm.string(&text[start..])).map(|()| parts)
 }
 
 pub(super) fn replace<'a>(call: Call<'_, 'a>, all: bool) -> Eval<&'a str> {
@@ -75,9 +77,11 @@ pub(super) fn replace<'a>(call: Call<'_, 'a>, all: bool) -> Eval<&'a str> {
 }
 
 fn call_replacer<'a>(call: Call<'_, 'a>, text: &'a str, found: &Found<'a>) -> Eval<&'a str> {
-    let mut arguments = Vec::from_iter(found.texts(text));
-    arguments
-        .extend([Value::from(utf16::length(call.vm, &text[..found.range.start])?), text.into()]);
+    let mut arguments = Vec::from_iter(found.texts(text).map(|text| text.to_value(call.vm)));
+    arguments.extend([
+        Value::from(utf16::length(call.vm, &text[..found.range.start])?),
+        call.vm.string(text),
+    ]);
     arguments.extend(found.groups.map(Value::Object));
     call.vm.to_string(call.vm.call(call.argument(1), Value::Undefined, &arguments)?)
 }

@@ -15,11 +15,7 @@ impl<'a> Lowerer<'a> {
                 let mut names = path.split('.');
                 let first = this.identifier(names.next().unwrap_or_default(), code.path_access());
                 names.fold(first, |object, name| {
-                    this.expr(ExprKind::Member {
-                        object: this.boxed(object),
-                        name: this.text(name),
-                        optional: false,
-                    })
+                    this.expr(this.member_named(this.boxed(object), this.text(name), false))
                 })
             }
             // Vue prints the text as it is, so the comma would separate arguments or properties.

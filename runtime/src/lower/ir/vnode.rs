@@ -12,25 +12,26 @@ impl<'a> Lowerer<'a> {
             return self.expr(ExprKind::Global("_createElementVNode"));
         }
         let dynamic_props = call.dynamic_props.as_ref().map(|names| module.hints(names).prop_names);
-        let dynamic_props =
-            self.each(dynamic_props.unwrap_or_default(), |this, name| this.text(name));
         let has_own_key =
             call.props.as_ref().is_some_and(|props| !module.hints(props).has_branch_key);
         let is_list =
             matches!((&call.tag, &call.children), (Tag::Fragment, Some(ir::Expr::RenderList(_))));
+        let tag = match &call.tag {
+            Tag::Element(tag) => self.string(tag),
+            Tag::Fragment => self.expr(ExprKind::Symbol(Helper::Fragment)),
+            Tag::Component(component) => self.ir(component, module),
+        };
+        let props = call.props.as_ref().map(|props| self.ir(props, module));
+        let site = self.site(props.as_ref(), dynamic_props.unwrap_or_default());
         let lowered = VNodeCall {
             open_block: call.is_block.then_some(call.disable_tracking),
             is_block: call.is_block,
             is_element: !call.tag.is_component(),
-            tag: match &call.tag {
-                Tag::Element(tag) => self.string(tag),
-                Tag::Fragment => self.expr(ExprKind::Symbol(Helper::Fragment)),
-                Tag::Component(component) => self.ir(component, module),
-            },
-            props: call.props.as_ref().map(|props| self.ir(props, module)),
+            tag,
+            props,
             children: call.children.as_ref().map(|children| self.ir(children, module)),
             patch_flag: call.patch_flag.number(),
-            site: Site { location: self.location, dynamic_props, has_own_key, is_list },
+            site: Site { has_own_key, is_list, ..site },
         };
         let vnode = self.expr(ExprKind::VNode(self.boxed(lowered)));
         if call.directives.is_empty() {

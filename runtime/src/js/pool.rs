@@ -1,0 +1,38 @@
+//! Short slices from an arena, in fewer instructions than the arena itself takes.
+
+use std::cell::Cell;
+
+use bumpalo::Bump;
+
+/// How many cells are made at a time.
+const BATCH: usize = 64;
+
+/// Cells that are made in batches, and handed out a few at a time.
+pub(crate) struct Pool<'a, T> {
+    spare: Cell<&'a [Cell<T>]>,
+    /// What a cell holds when it is handed out.
+    blank: T,
+}
+
+impl<'a, T: Copy> Pool<'a, T> {
+    pub fn new(blank: T) -> Self {
+        Self { spare: Cell::new(&[]), blank }
+    }
+
+    #[inline(always)]
+    pub fn take(&self, arena: &'a Bump, count: usize) -> &'a [Cell<T>] {
+        loop {
+            if let Some((taken, rest)) = self.spare.get().split_at_checked(count) {
+                self.spare.set(rest);
+                return taken;
+            }
+            self.refill(arena, count);
+        }
+    }
+
+    #[cold]
+    fn refill(&self, arena: &'a Bump, count: usize) {
+        let cells = arena.alloc_slice_fill_copy(count.max(BATCH), self.blank);
+        self.spare.set(Cell::from_mut(cells).as_slice_of_cells());
+    }
+}
