@@ -25,7 +25,13 @@ const SHAPES = [
 ]
 
 /** Each is repeated to make a template of 10 MB. */
-const PIECES = ['<li class="row" :title="item.name" @click="pick(item)">{{ item.name }} <b>x</b></li>', '<p>{{ a }}</p>', '<A>b</A>']
+const PIECES = [
+  '<li class="row" :title="item.name" @click="pick(item)">{{ item.name }} <b>x</b></li>',
+  '<Card :title="item.title" @click="open(item)">{{ item.text }}</Card>',
+  '<p>{{ a }}</p>',
+  '<p v-if="a">b</p>',
+  '<A>b</A>',
+]
 
 /** Templates that are past a limit. */
 const HOSTILE = [
@@ -34,6 +40,9 @@ const HOSTILE = [
   '<A v-for="i in 1e6"><B>{{ i }}</B></A>',
   `<p v-for="i in 1e5">{{ 'x'.repeat(1e5) + i }}</p>`,
 ]
+
+/** A template after its name in a table. @type {(template: string) => string[]} */
+const quoted = template => [`\`${template}\``, template]
 
 /** @param {import('./bench.js').Bench} bench */
 export function measure(bench) {
@@ -59,14 +68,16 @@ export function measure(bench) {
     row(`${small.toLocaleString('en')} ${name}`, ...cells)
   }
 
-  /** @type {(title: string, command: string, texts: string[], expand: (text: string) => string) => void} */
-  const list = (title, command, texts, expand) => {
+  /** @type {(title: string, command: string, templates: string[][]) => void} */
+  const list = (title, command, templates) => {
     const line = table(title, `\`${command}\` on`, 'Time', 'Peak')
-    for (const text of texts) {
-      const [[seconds, peak]] = costs([command, bench.write('template.html', expand(text))])
-      line(`\`${text}\``, ms(seconds), `${peak.toFixed(0)} MiB`)
+    for (const [name, text] of templates) {
+      const [[seconds, peak]] = costs([command, bench.write('template.html', text)])
+      line(name, ms(seconds), `${peak.toFixed(0)} MiB`)
     }
   }
-  list('10 MB of one piece', 'compile', PIECES, piece => piece.repeat(1e7 / piece.length))
-  list('Refusing at a limit', 'check', HOSTILE, template => template)
+  const corpus = bench.templates.map(([text]) => `<div>${text}</div>`).join('')
+  const pieces = [["The corpus's templates", corpus], ...PIECES.map(quoted)]
+  list('10 MB of one piece', 'compile', pieces.map(([name, piece]) => [name, piece.repeat(Math.ceil(1e7 / piece.length))]))
+  list('Refusing at a limit', 'check', HOSTILE.map(quoted))
 }
