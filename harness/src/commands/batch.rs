@@ -73,15 +73,15 @@ pub fn run<State: Default>(
         for (index, input) in inputs.into_iter().enumerate() {
             progress.inc_length(1);
             queue.send((index, input)).expect("the queue outlives the jobs");
-            if index == 1 {
-                progress.set_draw_target(ProgressDrawTarget::stderr());
-            }
             if (1..jobs).contains(&index) {
                 // If the system refuses a thread, the other jobs do its share.
                 drop(thread::Builder::new().spawn_scoped(scope, job));
             }
         }
         drop(queue);
+        if progress.length() > Some(1) {
+            progress.set_draw_target(ProgressDrawTarget::stderr());
+        }
         job();
     });
     printer.into_inner().unwrap_or_else(PoisonError::into_inner).finish()
@@ -91,7 +91,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A bar that is not drawn yet, since one file needs none.
+/// A bar that is not drawn yet, since the files have not been counted.
 fn progress_bar() -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:40} {pos}/{len} files");
     ProgressBar::with_draw_target(Some(0), ProgressDrawTarget::hidden())
