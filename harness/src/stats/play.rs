@@ -18,6 +18,8 @@ use crate::{Lane, Location, Problem, Scenario};
 /// A lane of a scenario that takes this long to mount is timed [`MORE_PLAYS`] more times.
 const LONG_MOUNT: Duration = Duration::from_micros(100);
 const MORE_PLAYS: usize = 2;
+/// A play that takes this long averages out its own noise, and is not repeated.
+const LONG_PLAY: Duration = Duration::from_millis(30);
 
 /// The measurements of one input so far.
 pub(super) struct Session {
@@ -91,13 +93,20 @@ impl Session {
 
     /// Nothing is added unless every lane reaches the end.
     fn measure(&mut self, mut stage: Stage<'_, '_>) -> Result<(), Stop> {
+        // The plays that are not timed go first, and wait for the system to hand over the memory.
+        let mut without = self.stats.without;
+        let switched_off = if self.is_brief { &[][..] } else { &OPTIMIZATIONS };
+        let untimed =
+            without.iter_mut().zip(switched_off).try_for_each(|(total, &(optimization, _))| {
+                stage
+                    .count(Optimizations::all() - optimization)
+                    .map(|(work, _)| *total += work.counters)
+            });
         let (mut full, full_steps) = stage.count(Optimizations::empty())?;
         let (mut block, block_steps) = stage.count(Optimizations::all())?;
-        let mut without = self.stats.without;
+        // What stops one of the two lanes says more.
+        untimed?;
         if !self.is_brief {
-            for (total, (optimization, _)) in without.iter_mut().zip(OPTIMIZATIONS) {
-                *total += stage.count(Optimizations::all() - optimization)?.0.counters;
-            }
             stage.time_again(Optimizations::empty(), &mut full)?;
             stage.time_again(Optimizations::all(), &mut block)?;
         }
@@ -164,10 +173,10 @@ impl Stage<'_, '_> {
         Ok((work, updates))
     }
 
-    /// The first play of a large page mostly waits for the system to hand over memory, so the best of some more is taken.
+    /// Takes the best of some more plays, unless the page is too small to matter or slow enough to be steady.
     fn time_again(&mut self, optimizations: Optimizations, work: &mut Work) -> Result<(), Stop> {
         let is_large = matches!(self.states, States::Given) && work.mount >= LONG_MOUNT;
-        let plays = if is_large { MORE_PLAYS } else { 0 };
+        let plays = if is_large && work.mount + work.update < LONG_PLAY { MORE_PLAYS } else { 0 };
         for _ in 0..plays {
             let (again, _) = self.count(optimizations)?;
             (work.mount, work.update) =
