@@ -55,7 +55,7 @@ impl<'p> Programs<'p> {
         Self {
             compiler,
             arena,
-            compiled: FxHashMap::with_capacity_and_hasher(8, Default::default()),
+            compiled: FxHashMap::with_capacity_and_hasher(14, Default::default()),
         }
     }
 
@@ -97,7 +97,8 @@ impl<'p> Programs<'p> {
             .components
             .iter()
             .map(|(name, it)| (name.as_str(), &it.props, &it.emits, it.inherit_attrs));
-        let (mut components, mut problems) = (Vec::new(), Vec::new());
+        let mut components = Vec::with_capacity(scenario.components.len() + 1);
+        let mut problems = Vec::new();
         for ((name, props, emits, inherit_attrs), unit) in
             [root].into_iter().chain(others).zip(scenario.units())
         {
@@ -139,14 +140,24 @@ impl Compiler {
                 unit.number | IN_CODE,
             ));
         }
+        // The options are changed in place, since a copy goes to the heap several times.
+        let (allowed, is_ts) = (self.options.optimizations, self.options.is_ts);
+        self.options.optimizations = optimizations & allowed;
+        self.options.is_ts |= unit.is_ts;
+        let program = self.compile_template(into, unit, is_optimized);
+        (self.options.optimizations, self.options.is_ts) = (allowed, is_ts);
+        program
+    }
+
+    fn compile_template<'p>(
+        &mut self,
+        into: &'p Bump,
+        unit: Unit<'_>,
+        is_optimized: bool,
+    ) -> Result<Program<'p>, Vec<Problem>> {
         self.arena.reset();
-        let options = Options {
-            optimizations: optimizations & self.options.optimizations,
-            is_ts: unit.is_ts || self.options.is_ts,
-            ..self.options.clone()
-        };
-        let root = blocktree_compiler::parse(&self.arena, unit.template, &options);
-        let mut ir = blocktree_compiler::transform(&self.arena, root, &options);
+        let root = blocktree_compiler::parse(&self.arena, unit.template, &self.options);
+        let mut ir = blocktree_compiler::transform(&self.arena, root, &self.options);
         let errors = std::mem::take(&mut ir.diagnostics)
             .into_iter()
             .filter(|diagnostic| diagnostic.is_error());

@@ -7,7 +7,7 @@ use bumpalo::Bump;
 use rustc_hash::FxBuildHasher;
 
 use crate::component::{Binding, Definition, Render, is_public_property};
-use crate::js::{Name, Text, Value};
+use crate::js::{Map, Name, Text, Value};
 use crate::limits;
 use crate::program::{Helper, Program};
 use crate::renderer::{KEEP_ALIVE, TRANSITION, TRANSITION_GROUP};
@@ -36,9 +36,12 @@ pub struct App<'a> {
     pub(crate) vnode_limit: Cell<usize>,
     registry: Map<'a, &'a Definition<'a>>,
     state_slots: Map<'a, usize>,
+    /// The keys of the state, by their slots.
+    state_keys: &'a [Name<'a>],
 }
 
-type Map<'a, T> = hashbrown::HashMap<&'a str, T, FxBuildHasher, &'a Bump>;
+/// For how many keys of the state there is room at first.
+const FEW: usize = 14;
 
 impl<'a> App<'a> {
     /// Links `root` and `components`. `targets` are more Teleport targets, each `#id` or `.class`.
@@ -49,10 +52,13 @@ impl<'a> App<'a> {
         state_keys: impl IntoIterator<Item = &'a str>,
         targets: &'a [&'a str],
     ) -> &'a Self {
-        let mut state_slots = Map::with_hasher_in(FxBuildHasher, arena);
+        let mut state_slots = Map::with_capacity_and_hasher_in(FEW, FxBuildHasher, arena);
+        let mut names = bumpalo::collections::Vec::with_capacity_in(FEW, arena);
         for key in state_keys {
-            let next = state_slots.len();
-            state_slots.entry(key).or_insert(next);
+            state_slots.entry(key).or_insert_with(|| {
+                names.push(Name::new(key));
+                names.len() - 1
+            });
         }
         let define = |index, component: &Component<'a>| -> &'a Definition<'a> {
             let props = component.props.iter().map(|name| &*arena.alloc_str(&camelize(name)));
@@ -90,6 +96,7 @@ impl<'a> App<'a> {
             vnode_limit: Cell::new(limits::VNODES),
             registry,
             state_slots,
+            state_keys: names.into_bump_slice(),
         })
     }
 
@@ -104,6 +111,12 @@ impl<'a> App<'a> {
 
     pub(crate) fn state_slot(&self, key: &str) -> Option<usize> {
         self.state_slots.get(key).copied()
+    }
+
+    /// Like [`App::state_slot`], for a key that is `likely` to have that one.
+    pub(crate) fn state_slot_at(&self, key: &Name<'_>, likely: usize) -> Option<usize> {
+        let is_there = self.state_keys.get(likely).is_some_and(|name| name.is(key));
+        if is_there { Some(likely) } else { self.state_slot(key.text) }
     }
 
     /// What `name` means on the `_ctx` of a component.

@@ -15,6 +15,7 @@ pub mod js;
 pub mod limits;
 mod lower;
 mod page;
+mod prefetch;
 pub mod program;
 mod renderer;
 mod stack;

@@ -60,8 +60,9 @@ impl<'a> Page<'a> {
     pub fn show(&mut self, state: &Object<'a>) -> Eval<()> {
         let vm = &self.renderer.vm;
         vm.reset_budget();
-        for (key, value) in state.iter() {
-            let slot = vm.app.state_slot(key).expect("the app knows each key of its states");
+        for (position, (key, value)) in state.entries().enumerate() {
+            let slot = vm.app.state_slot_at(&key.name, position);
+            let slot = slot.expect("the app knows each key of its states");
             vm.reactivity.write(vm.reactivity.state(slot), value);
         }
         if std::mem::replace(&mut self.is_mounted, true) {

@@ -207,7 +207,8 @@ fn is_passed<'n>(name: impl AsName<'n>, passed: Option<&Object<'_>>) -> bool {
 
 fn declared_prop(instance: &Instance<'_>, key: &Key<'_>) -> Option<usize> {
     let (definition, name) = (instance.definition, key.text());
-    let camelized = || name.contains('-').then(|| definition.prop_index(&*camelize(name)));
+    let may_differ = || !definition.props.is_empty() && name.as_bytes().contains(&b'-');
+    let camelized = || may_differ().then(|| definition.prop_index(&*camelize(name)));
     definition.prop_index(key).or_else(|| camelized().flatten())
 }
 

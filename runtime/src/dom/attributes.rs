@@ -1,5 +1,7 @@
 //! Attributes, and the names that the DOM accepts for them and for elements.
 
+use std::cell::Cell;
+
 use super::{Control, Dom};
 use crate::js::{AsName, Object, Text, Value};
 use crate::{Eval, Failure, Host, Namespace, NodeId};
@@ -10,8 +12,8 @@ impl<'a> Dom<'a> {
         &self,
         element: NodeId,
     ) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
-        let entries = self.node(element).attributes.into_iter().flat_map(Object::iter);
-        entries.map(|(name, value)| (name, value.as_str().unwrap_or_default()))
+        let entries = self.node(element).attributes.map_or(&[][..], Object::cells).iter();
+        entries.map(Cell::get).map(|(key, value)| (key.text(), value.as_str().unwrap_or_default()))
     }
 
     /// Reads `getAttribute`.

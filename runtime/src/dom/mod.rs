@@ -27,10 +27,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::controls::{Control, ControlState};
 pub use self::observe::Observed;
 use crate::host::FIRST_NODES;
-use crate::js::{AsName, Key, Object, Value, Vm};
+use crate::js::{Key, Object, Value, Vm};
+use crate::prefetch::prefetch;
 use crate::program::Helper;
 use crate::vnode::DirectiveBinding;
 use crate::{DirectiveHook, DirectiveTarget, Eval, Host, Namespace, NodeId};
+
+/// How many nodes lie between the one that is prefetched and the one that is read.
+const LOOK_AHEAD: usize = 16;
 
 const CONTAINERS: [&str; 3] = ["#app", "#a", "#b"];
 
@@ -109,12 +113,12 @@ impl<'a> Dom<'a> {
         let mut seen = FxHashSet::default();
         let is_new = |&target: &&'a str| !CONTAINERS.contains(&target) && seen.insert(target);
         for target in CONTAINERS.into_iter().chain(extra_targets.iter().copied().filter(is_new)) {
-            let (name, value) = match target.strip_prefix('#') {
-                Some(id) => ("id", id),
-                None => ("class", target.trim_start_matches('.')),
+            let (key, value) = match target.strip_prefix('#') {
+                Some(id) => (Key::ID, id),
+                None => (Key::CLASS, target.trim_start_matches('.')),
             };
             let container = dom.add_element("div", Namespace::Html);
-            let attributes = [(name.to_key(arena), Value::String(arena.alloc(value)))];
+            let attributes = [(key, Value::String(arena.alloc(value)))];
             dom.node_mut(container).attributes = Some(Object::from_entries(arena, attributes));
             dom.link(container, body, None);
             dom.container_count += 1;
@@ -142,6 +146,30 @@ impl<'a> Dom<'a> {
     #[inline]
     pub fn first_child(&self, node: NodeId) -> Option<NodeId> {
         self.node(node).first_child
+    }
+
+    /// A walk in document order has reached `node`. It will soon need what the nodes that were made next hold.
+    #[inline]
+    pub fn look_ahead(&self, node: NodeId) {
+        if let Some(later) = self.nodes.get(node.index() + 2 * LOOK_AHEAD) {
+            match (later.kind, later.attributes) {
+                (NodeKind::Text(text), _) => prefetch(text),
+                (_, Some(attributes)) => {
+                    prefetch(attributes);
+                    prefetch(std::ptr::from_ref(attributes).wrapping_sub(1));
+                }
+                _ => {}
+            }
+            for (_, value) in self.nodes[node.index() + LOOK_AHEAD]
+                .attributes
+                .into_iter()
+                .flat_map(Object::entries)
+            {
+                if let Value::String(text) = value {
+                    prefetch(text);
+                }
+            }
+        }
     }
 
     /// The app's container, then the Teleport targets.

@@ -5,17 +5,24 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use crate::Namespace;
-use crate::js::Key;
+use crate::js::{Key, Name};
 
 /// A property of some elements.
 pub(super) struct Property {
-    /// Tags, or one of `*`, `*html` and `*svg`.
-    owners: &'static str,
+    owners: Owners,
     /// What `typeof` gives before it is set.
     pub type_of: &'static str,
     pub setter: Setter,
     /// The attribute that it reflects, if it reflects one.
     pub attribute: Key<'static>,
+}
+
+/// The elements that have a property.
+#[derive(Clone, Copy)]
+enum Owners {
+    All,
+    Namespace(Namespace),
+    HtmlTags(&'static [Name<'static>]),
 }
 
 /// What an assignment to a property does.
@@ -51,15 +58,12 @@ pub(super) enum OutOfRange {
 
 /// The property `name` of an element, if `name in element`.
 pub(super) fn find(tag: &str, namespace: Namespace, name: &str) -> Option<&'static Property> {
+    let tag = Name::new(tag);
     // Later rows are for fewer elements, and override the earlier ones.
     TABLE.get(name)?.iter().rev().find(|property| match property.owners {
-        "*" => true,
-        "*html" => namespace == Namespace::Html,
-        "*svg" => namespace == Namespace::Svg,
-        tags => {
-            namespace == Namespace::Html
-                && tags.as_bytes().split(|&byte| byte == b' ').any(|t| t == tag.as_bytes())
-        }
+        Owners::All => true,
+        Owners::Namespace(owner) => owner == namespace,
+        Owners::HtmlTags(tags) => namespace == Namespace::Html && tags.iter().any(|it| it.is(&tag)),
     })
 }
 
@@ -69,7 +73,7 @@ static TABLE: LazyLock<FxHashMap<&str, Vec<Property>>> = LazyLock::new(|| {
         let [owners, type_of, setter, names] = Vec::from_iter(row.split('\t'))[..] else {
             unreachable!("a row has four columns")
         };
-        let setter = parse_setter(setter);
+        let (owners, setter) = (parse_owners(owners), parse_setter(setter));
         for entry in names.split(' ') {
             let (name, attribute) = entry.split_once('=').unwrap_or((entry, entry));
             let attribute = Key::new(attribute.to_ascii_lowercase().leak());
@@ -78,6 +82,15 @@ static TABLE: LazyLock<FxHashMap<&str, Vec<Property>>> = LazyLock::new(|| {
     }
     table
 });
+
+fn parse_owners(text: &'static str) -> Owners {
+    match text {
+        "*" => Owners::All,
+        "*html" => Owners::Namespace(Namespace::Html),
+        "*svg" => Owners::Namespace(Namespace::Svg),
+        tags => Owners::HtmlTags(Vec::from_iter(tags.split(' ').map(Name::new)).leak()),
+    }
+}
 
 fn parse_setter(text: &'static str) -> Setter {
     let out_of_range = |text| match text {

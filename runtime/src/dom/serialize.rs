@@ -50,6 +50,7 @@ impl Dom<'_> {
     }
 
     fn write(&self, html: &mut String, node: NodeId) {
+        self.look_ahead(node);
         match self.kind(node) {
             NodeKind::Text(text)
                 if self.node(node).parent.is_some_and(|parent| self.holds_raw_text(parent)) =>

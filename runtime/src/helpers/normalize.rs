@@ -97,6 +97,8 @@ impl<'a> Vm<'a> {
 
     pub(super) fn merge_props(&self, sources: &[Value<'a>]) -> Eval<&'a Object<'a>> {
         let merged = self.object();
+        let objects = sources.iter().filter_map(|source| source.as_object());
+        merged.reserve(self.arena, objects.map(Object::len).sum());
         for &source in sources {
             self.for_each_entry(source, |key, incoming| {
                 if let Some(value) = self.merge_prop(key, merged, incoming)? {

@@ -4,7 +4,9 @@ use std::cell::Cell;
 
 use blocktree_compiler::ir::SlotFlag;
 
-use crate::js::{Array, Function, FunctionKind, Key, Object, ObjectKind, SlotFunction, Value, Vm};
+use crate::js::{
+    Array, Function, FunctionKind, Key, Object, ObjectKind, Roles, SlotFunction, Value, Vm,
+};
 use crate::program::Site;
 use crate::vnode::{Children, Flags, PatchFlag, VNode, VNodeType};
 use crate::{Eval, Failure};
@@ -157,31 +159,16 @@ impl<'a> Vm<'a> {
             };
             let content_key =
                 content.and_then(|content| content.traits().key.copied()).unwrap_or_default();
-            let key = [self.get(props, "key")?, branch_key, content_key]
-                .into_iter()
-                .find(|key| key.is_truthy());
-            let suffix = if content.is_none() && fallback.is_truthy() { "_fb" } else { "" };
-            let key = match key {
-                Some(key) => self.concat(&[self.to_string(key)?, suffix])?,
-                None => self.concat(&["_", name, suffix])?,
-            };
+            let fallback = (content.is_none() && fallback.is_truthy()).then_some(fallback);
+            let key =
+                self.outlet_key(name, props, [branch_key, content_key], fallback.is_some())?;
             let is_stable = content.is_some() && slots.as_object().map(slot_flag) == Some(STABLE);
-            let children = match content {
-                Some(content) => content,
-                None if fallback.is_truthy() => {
-                    (self.call(fallback, Value::Undefined, &[])?.as_array())
-                        .ok_or_else(|| Failure::unsupported("fallback content that is no array"))?
-                }
-                None => self.array(&[]),
-            };
-            let flag =
-                if is_stable { PatchFlag::of(Flags::STABLE_FRAGMENT) } else { PatchFlag::BAIL };
-            let props = Object::from_entries(self.arena, [(Key::KEY, self.string(key))]);
+            let children = content.map_or_else(|| self.fallback_content(fallback), Ok)?;
             let fragment = self.new_vnode(
                 VNodeType::Fragment,
-                Some(props),
+                Some(Object::from_entries(self.arena, [(Key::KEY, self.string(key))])),
                 Children::Array(children),
-                flag,
+                if is_stable { PatchFlag::of(Flags::STABLE_FRAGMENT) } else { PatchFlag::BAIL },
                 site,
             );
             self.blocks.close_into(self.arena, fragment);
@@ -194,6 +181,33 @@ impl<'a> Vm<'a> {
                 .filter(|_| content.is_none())
                 .map_or(Ok(fragment), |hidden| self.stand_for_kept(fragment, hidden.cells()))
         })
+    }
+
+    /// The key of an outlet's fragment: the one in its props, or one of the `others`, or else the slot's name.
+    fn outlet_key(
+        &self,
+        name: &'a str,
+        props: Value<'a>,
+        others: [Value<'a>; 2],
+        is_fallback: bool,
+    ) -> Eval<&'a str> {
+        let own = match props {
+            Value::Object(props) if props.fallback().is_none() => props.by_role(Roles::KEY),
+            _ => self.get(props, Key::KEY)?,
+        };
+        let key = [own, others[0], others[1]].into_iter().find(|key| key.is_truthy());
+        let suffix = if is_fallback { "_fb" } else { "" };
+        match key {
+            Some(key) => self.concat(&[self.to_string(key)?, suffix]),
+            None if name == "default" && !is_fallback => Ok("_default"),
+            None => self.concat(&["_", name, suffix]),
+        }
+    }
+
+    fn fallback_content(&self, fallback: Option<Value<'a>>) -> Eval<&'a Array<'a>> {
+        let Some(fallback) = fallback else { return Ok(self.array(&[])) };
+        let content = self.call(fallback, Value::Undefined, &[])?.as_array();
+        content.ok_or_else(|| Failure::unsupported("fallback content that is no array"))
     }
 
     fn slot_content(

@@ -1,7 +1,8 @@
 //! Evaluates expressions, in JavaScript's order.
 //!
-//! A [`Value`] is returned through memory, but a reference, a string or a boolean in registers. So each common kind of
-//! expression has a function that gives its own type, and a caller that expects that kind goes straight to it.
+//! A [`Value`] is returned through memory, but a reference or a boolean in registers. So each common kind of expression
+//! has a function that gives its own type, and a caller that expects that kind goes straight to it. A function whose
+//! name ends in `_inline` is the body of the one without, for the few callers that cannot afford a call.
 
 use std::cell::Cell;
 
@@ -9,7 +10,9 @@ use super::operators::short_circuits;
 use super::{Frame, FunctionKind, Name, Value, Vm, builtins};
 use crate::component::Instance;
 use crate::helpers::Directive;
-use crate::program::{BinaryOperator, Expr, ExprKind, FunctionCode, UnaryOperator};
+use crate::program::{
+    BinaryOperator, Expr, ExprKind, FunctionCode, LogicalOperator, UnaryOperator,
+};
 use crate::{Eval, Failure};
 
 impl Expr<'_> {
@@ -32,38 +35,31 @@ impl Expr<'_> {
 }
 
 impl<'a> Vm<'a> {
-    #[inline(never)]
-    pub(crate) fn eval(&self, expr: &'a Expr<'a>, frame: &'a Frame<'a>) -> Eval<Value<'a>> {
-        self.eval_inline(expr, frame)
-    }
-
     /// Like [`Vm::eval`], but the leaves, which are most of any template, take no call.
     #[inline(always)]
     pub(crate) fn eval_inline(&self, expr: &'a Expr<'a>, frame: &'a Frame<'a>) -> Eval<Value<'a>> {
+        match self.read(expr, frame) {
+            Some(value) => Ok(value),
+            None => self.eval(expr, frame),
+        }
+    }
+
+    /// The value of a literal, a variable, a key of the state, a prop, or an own property of one of the last three.
+    #[inline(always)]
+    fn read(&self, expr: &'a Expr<'a>, frame: &'a Frame<'a>) -> Option<Value<'a>> {
         match expr.kind {
-            ExprKind::String(ref text) => return Ok(Value::String(text)),
-            ExprKind::Number(number) => return Ok(Value::Number(number)),
-            ExprKind::Undefined => return Ok(Value::Undefined),
-            ExprKind::Local(local) => return Ok(frame.local(local).get()),
-            ExprKind::Context(_) => {
-                if let Some(variable) = self.variable(expr, frame) {
-                    return Ok(variable.get());
-                }
-            }
+            ExprKind::String(ref text) => Some(Value::String(text)),
+            ExprKind::Number(number) => Some(Value::Number(number)),
+            ExprKind::Undefined => Some(Value::Undefined),
             ExprKind::Member { slot, object, ref name, .. } => {
                 let variable = match frame.slots.get(slot as usize) {
-                    None => self.outer_variable(object, frame),
-                    own => own,
+                    Some(variable) => variable,
+                    None => self.outer_variable(object, frame)?,
                 };
-                if let Some(Value::Object(object)) = variable.map(Cell::get)
-                    && let Some(value) = object.own_inline(name)
-                {
-                    return Ok(value);
-                }
+                variable.get().as_object()?.own_inline(name)
             }
-            _ => {}
+            _ => Some(self.variable(expr, frame)?.get()),
         }
-        self.eval_compound(expr, frame)
     }
 
     #[inline(never)]
@@ -112,11 +108,14 @@ impl<'a> Vm<'a> {
         self.function(FunctionKind::Closure(code, frame))
     }
 
-    /// It only dispatches, so that it has few registers to save.
+    /// It only dispatches, so that it needs little stack.
     #[inline(never)]
-    fn eval_compound(&self, expr: &'a Expr<'a>, frame: &'a Frame<'a>) -> Eval<Value<'a>> {
+    pub(crate) fn eval(&self, expr: &'a Expr<'a>, frame: &'a Frame<'a>) -> Eval<Value<'a>> {
         if self.stack.is_low() {
-            return self.deeper(|| self.eval_compound(expr, frame));
+            return self.deeper(|| self.eval(expr, frame));
+        }
+        if let Some(value) = self.read(expr, frame) {
+            return Ok(value);
         }
         expr.locates(match expr.kind {
             ExprKind::Null => Ok(Value::Null),
@@ -134,6 +133,13 @@ impl<'a> Vm<'a> {
             _ if expr.is_test() => self.eval_test(expr, frame).map(Value::Boolean),
             ExprKind::Binary { operator, left, right } => {
                 self.eval_binary(operator, left, right, frame)
+            }
+            ExprKind::Member { .. } | ExprKind::Index { .. } | ExprKind::Call { .. } => {
+                self.eval_chain(expr, frame)
+            }
+            ExprKind::Chain(last) => self.eval_chain(last, frame),
+            ExprKind::Logical { operator, left, right } => {
+                self.eval_logical(operator, left, right, frame)
             }
             ExprKind::Conditional { .. } => self.eval_conditional(expr, frame),
             ExprKind::Cached { index, value } => self.eval_cached(index, value, frame),
@@ -167,7 +173,21 @@ impl<'a> Vm<'a> {
         right: &'a Expr<'a>,
         frame: &'a Frame<'a>,
     ) -> Eval<Value<'a>> {
-        self.binary(operator, self.eval(left, frame)?, self.eval(right, frame)?)
+        self.binary(operator, self.eval_inline(left, frame)?, self.eval_inline(right, frame)?)
+    }
+
+    #[inline(never)]
+    fn eval_logical(
+        &self,
+        operator: LogicalOperator,
+        left: &'a Expr<'a>,
+        right: &'a Expr<'a>,
+        frame: &'a Frame<'a>,
+    ) -> Eval<Value<'a>> {
+        match self.eval_inline(left, frame)? {
+            left if short_circuits(operator, left) => Ok(left),
+            _ => self.eval(right, frame),
+        }
     }
 
     /// A loop, because a chain of `v-else-if` has no limit.
@@ -183,19 +203,11 @@ impl<'a> Vm<'a> {
     #[inline(never)]
     fn eval_script(&self, expr: &'a Expr<'a>, frame: &'a Frame<'a>) -> Eval<Value<'a>> {
         match expr.kind {
-            ExprKind::Logical { operator, left, right } => match self.eval(left, frame)? {
-                left if short_circuits(operator, left) => Ok(left),
-                _ => self.eval(right, frame),
-            },
             ExprKind::Unary { operator, argument } => self.eval_unary(operator, argument, frame),
             ExprKind::Context(name) => {
                 let instance = context(frame)?;
                 self.read_context(instance, instance.definition.bindings[name as usize])
             }
-            ExprKind::Member { .. } | ExprKind::Index { .. } | ExprKind::Call { .. } => {
-                Ok(self.eval_link(expr, frame)?.unwrap_or_default().value)
-            }
-            ExprKind::Chain(last) => Ok(self.eval_link(last, frame)?.unwrap_or_default().value),
             ExprKind::New { callee, arguments } => {
                 let callee = self.eval(callee, frame)?;
                 self.with_arguments(arguments, frame, |arguments| self.construct(callee, arguments))
@@ -221,7 +233,7 @@ impl<'a> Vm<'a> {
             ExprKind::SyntaxError(message) => Err(Failure::throw("SyntaxError", message)),
             ExprKind::Unsupported(what) => Err(Failure::unsupported(what)),
             ExprKind::Spread(_) => Err(Failure::unsupported("a spread among these arguments")),
-            _ => unreachable!("`eval_compound` takes the other kinds"),
+            _ => unreachable!("`eval` takes the other kinds"),
         }
     }
 
@@ -252,46 +264,6 @@ impl<'a> Vm<'a> {
             _ => self.unary(operator, self.eval(argument, frame)?),
         }
     }
-
-    /// One link of a chain of members and calls, or `None` once `?.` has cut the chain short.
-    fn eval_link(&self, expr: &'a Expr<'a>, frame: &'a Frame<'a>) -> Eval<Option<Link<'a>>> {
-        let (ExprKind::Member { object: base, optional, .. }
-        | ExprKind::Index { object: base, optional, .. }
-        | ExprKind::Call { callee: base, optional, .. }) = expr.kind
-        else {
-            return Ok(Some(Link { value: self.eval(expr, frame)?, this: Value::Undefined }));
-        };
-        if self.stack.is_low() {
-            return self.deeper(|| self.eval_link(expr, frame));
-        }
-        let base = match expr.kind {
-            ExprKind::Call { .. } => self.eval_link(base, frame),
-            _ => self.unlogged(|| self.eval_link(base, frame)),
-        }?;
-        let Some(base) = base.filter(|base| !(optional && base.value.is_nullish())) else {
-            return Ok(None);
-        };
-        let member = |value| Link { value, this: base.value };
-        match expr.kind {
-            ExprKind::Member { ref name, .. } => self.get(base.value, name).map(member),
-            ExprKind::Index { index, .. } => self
-                .get_computed(base.value, self.unlogged(|| self.eval(index, frame))?)
-                .map(member),
-            ExprKind::Call { arguments, .. } => self
-                .with_arguments(arguments, frame, |values| self.call(base.value, base.this, values))
-                .map(|value| Link { value, this: Value::Undefined }),
-            _ => unreachable!("the pattern above admits only these"),
-        }
-        .map(Some)
-        .map_err(|failure| failure.at(expr.location))
-    }
-}
-
-/// A value with the object that it was read from, which a call passes as `this`.
-#[derive(Clone, Copy, Default)]
-struct Link<'a> {
-    value: Value<'a>,
-    this: Value<'a>,
 }
 
 /// `_ctx`, which hoisted code cannot see.

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use bumpalo::Bump;
 use rustc_hash::FxBuildHasher;
 
-use super::{Array, Function, FunctionKind, Native, Object, Roles, Value, Vm, describe};
+use super::{Array, Function, FunctionKind, Map, Native, Object, Roles, Value, Vm, describe};
 use crate::Eval;
 
 /// Longer arguments are shown as their hash.
@@ -18,7 +18,7 @@ pub(crate) struct Invented<'a> {
     /// The results to pick from. With none, the result is the text of the call.
     pub returns: Option<&'a Array<'a>>,
     pub properties: &'a Object<'a>,
-    results: RefCell<hashbrown::HashMap<&'a str, Value<'a>, FxBuildHasher, &'a Bump>>,
+    results: RefCell<Map<'a, Value<'a>>>,
 }
 
 impl<'a> Invented<'a> {
@@ -28,7 +28,7 @@ impl<'a> Invented<'a> {
         returns: Option<&'a Array<'a>>,
         properties: &'a Object<'a>,
     ) -> &'a Function<'a> {
-        let results = RefCell::new(hashbrown::HashMap::with_hasher_in(FxBuildHasher, arena));
+        let results = RefCell::new(Map::with_hasher_in(FxBuildHasher, arena));
         let kind = FunctionKind::Invented(arena.alloc(Self { name, returns, properties, results }));
         arena.alloc(Function { kind, guarded: None.into() })
     }

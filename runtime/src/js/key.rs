@@ -98,6 +98,7 @@ impl<'a> Key<'a> {
     pub(crate) const EMPTY: &'static Key<'static> = &Key::with_roles("", Roles::RESERVED);
     pub(crate) const KEY: &'static Key<'static> =
         &Key::with_roles("key", Roles::KEY.union(Roles::RESERVED));
+    pub(crate) const ID: &'static Key<'static> = &Key::with_roles("id", Roles::empty());
     pub(crate) const CLASS: &'static Key<'static> = &Key::with_roles("class", Roles::CLASS);
     pub(crate) const STYLE: &'static Key<'static> = &Key::with_roles("style", Roles::STYLE);
 
@@ -200,7 +201,7 @@ mod tests {
 
     #[test]
     fn constant_keys_have_the_roles_of_their_names() {
-        for key in [Key::EMPTY, Key::KEY, Key::CLASS, Key::STYLE] {
+        for key in [Key::EMPTY, Key::KEY, Key::ID, Key::CLASS, Key::STYLE] {
             assert_eq!(key.roles, Key::new(key.text()).roles);
         }
     }

@@ -91,11 +91,14 @@ impl<'a, T: Copy> List<'a, T> {
     /// Doubles the buffer, and fills the new part with `item`.
     #[inline(never)]
     fn grow(&self, arena: &'a Bump, item: T) {
-        let old = self.cells();
-        let capacity = (old.len() * 2).max(4);
-        self.buffer.set(arena.alloc_slice_fill_with(capacity, |index| {
-            Cell::new(old.get(index).map_or(item, Cell::get))
-        }));
+        self.reserve(arena, self.len().max(2), item);
+    }
+
+    /// Moves to a buffer with room for `more` items, and fills that with `filler`.
+    pub(crate) fn reserve(&self, arena: &'a Bump, more: usize, filler: T) {
+        let buffer = arena.alloc_slice_fill_copy(self.len() + more, filler);
+        buffer.iter_mut().zip(self.iter()).for_each(|(room, item)| *room = item);
+        self.start(buffer);
     }
 
     /// Takes out the item at `index`.

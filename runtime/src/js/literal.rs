@@ -8,7 +8,10 @@ use super::{Array, Frame, Object, Text, Value, Vm};
 use crate::Eval;
 use crate::program::{Expr, ExprKind, Record};
 
-pub(crate) type Arguments<'a> = SmallVec<[Value<'a>; 6]>;
+/// No helper takes more arguments.
+const FEW: usize = 6;
+
+pub(crate) type Arguments<'a> = SmallVec<[Value<'a>; FEW]>;
 
 impl<'a> Vm<'a> {
     /// Gives the values of `items`, with their spreads undone, to `use_them`.
@@ -19,17 +22,41 @@ impl<'a> Vm<'a> {
         frame: &'a Frame<'a>,
         use_them: impl FnOnce(&[Value<'a>]) -> Eval<T>,
     ) -> Eval<T> {
-        let mut values = Arguments::new();
-        self.push_arguments(items, frame, &mut values)?;
-        use_them(&values)
+        let mut few = [Value::Undefined; FEW];
+        match self.eval_few(items, frame, &mut few)? {
+            count if count == items.len() => use_them(&few[..count]),
+            count => {
+                use_them(&self.eval_rest(few[..count].iter().copied(), &items[count..], frame)?)
+            }
+        }
     }
 
-    fn push_arguments(
+    /// Evaluates `items` up to a spread, or until `values` is full, and counts them.
+    #[inline(never)]
+    fn eval_few(
         &self,
         items: &'a [Expr<'a>],
         frame: &'a Frame<'a>,
-        values: &mut Arguments<'a>,
-    ) -> Eval<()> {
+        values: &mut [Value<'a>; FEW],
+    ) -> Eval<usize> {
+        for (count, item) in items.iter().enumerate() {
+            if count == FEW || matches!(item.kind, ExprKind::Spread(_)) {
+                return Ok(count);
+            }
+            values[count] = self.eval_inline(item, frame)?;
+        }
+        Ok(items.len())
+    }
+
+    /// The `known` values, then those of `items` with their spreads undone.
+    #[inline(never)]
+    fn eval_rest(
+        &self,
+        known: impl Iterator<Item = Value<'a>>,
+        items: &'a [Expr<'a>],
+        frame: &'a Frame<'a>,
+    ) -> Eval<Arguments<'a>> {
+        let mut values = Arguments::from_iter(known);
         for item in items {
             if let ExprKind::Spread(argument) = item.kind {
                 self.iterate(self.eval(argument, frame)?, |value| {
@@ -41,7 +68,7 @@ impl<'a> Vm<'a> {
                 values.push(self.eval(item, frame)?);
             }
         }
-        Ok(())
+        Ok(values)
     }
 
     #[inline(never)]
@@ -83,9 +110,11 @@ impl<'a> Vm<'a> {
     ) -> Eval<&'a Array<'a>> {
         let known =
             items.iter().take_while(|item| !matches!(item.kind, ExprKind::Spread(_))).count();
-        let mut values = values[..known].iter().map(Cell::get).collect();
-        self.push_arguments(&items[known..], frame, &mut values)?;
-        Ok(self.array(&values))
+        Ok(self.array(&self.eval_rest(
+            values[..known].iter().map(Cell::get),
+            &items[known..],
+            frame,
+        )?))
     }
 
     #[inline(never)]

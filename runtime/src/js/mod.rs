@@ -7,6 +7,7 @@ mod array;
 mod assign;
 mod builtins;
 mod call;
+mod chain;
 mod convert;
 mod describe;
 mod eval;
@@ -43,3 +44,7 @@ pub(crate) use self::object::{ObjectKind, SCAN_LIMIT};
 pub(crate) use self::value::same_text;
 pub use self::value::{Text, Value};
 pub use self::vm::Vm;
+
+/// A table of names in an arena.
+pub(crate) type Map<'a, T> =
+    hashbrown::HashMap<&'a str, T, rustc_hash::FxBuildHasher, &'a bumpalo::Bump>;

@@ -5,7 +5,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use bumpalo::Bump;
 use rustc_hash::FxBuildHasher;
 
-use super::{AsName, Function, Key, List, Name, Roles, Value};
+use super::{AsName, Function, Key, List, Map, Name, Roles, Value};
 
 /// A JavaScript object whose properties are all plain data. Keys keep JavaScript's order.
 #[derive(Default)]
@@ -22,7 +22,7 @@ pub(crate) type Entry<'a> = (&'a Key<'a>, Value<'a>);
 /// What few objects have.
 struct Rare<'a> {
     /// The position of each key. It holds only while there are more than [`SCAN_LIMIT`].
-    index: RefCell<hashbrown::HashMap<&'a str, usize, FxBuildHasher, &'a Bump>>,
+    index: RefCell<Map<'a, usize>>,
     fallback: Cell<Option<&'a Function<'a>>>,
 }
 
@@ -89,6 +89,12 @@ impl<'a> Object<'a> {
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
+    }
+
+    /// Its properties as they are now.
+    #[inline(always)]
+    pub(crate) fn cells(&self) -> &'a [Cell<Entry<'a>>] {
+        self.entries.cells()
     }
 
     /// Its keys and values, in order.
@@ -183,6 +189,11 @@ impl<'a> Object<'a> {
         self.own(name).is_some()
     }
 
+    /// Makes room for `more` properties.
+    pub(crate) fn reserve(&self, arena: &'a Bump, more: usize) {
+        self.entries.reserve(arena, more, (Key::EMPTY, Value::Undefined));
+    }
+
     /// Adds or changes a property.
     #[inline(never)]
     pub fn set(&self, arena: &'a Bump, name: impl AsName<'a>, value: Value<'a>) {
@@ -251,7 +262,7 @@ impl<'a> Object<'a> {
 
     fn rare(&self, arena: &'a Bump) -> &'a Rare<'a> {
         self.rare.get_or_init(|| {
-            let index = hashbrown::HashMap::with_hasher_in(FxBuildHasher, arena);
+            let index = Map::with_hasher_in(FxBuildHasher, arena);
             arena.alloc(Rare { index: index.into(), fallback: None.into() })
         })
     }

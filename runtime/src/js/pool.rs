@@ -1,22 +1,33 @@
 //! Short slices from an arena, in fewer instructions than the arena itself takes.
 
 use std::cell::Cell;
+use std::ops::RangeInclusive;
 
 use bumpalo::Bump;
 
-/// How many cells are made at a time.
-const BATCH: usize = 64;
+use crate::prefetch::Stream;
+
+/// How many cells are made at a time. Batches double in size, since most pages are small.
+const BATCH: RangeInclusive<usize> = 16..=128;
 
 /// Cells that are made in batches, and handed out a few at a time.
 pub(crate) struct Pool<'a, T> {
     spare: Cell<&'a [Cell<T>]>,
     /// What a cell holds when it is handed out.
     blank: T,
+    batch: Cell<usize>,
+    /// Batches show where the arena is being filled.
+    batches: Stream,
 }
 
 impl<'a, T: Copy> Pool<'a, T> {
     pub fn new(blank: T) -> Self {
-        Self { spare: Cell::new(&[]), blank }
+        Self {
+            spare: Cell::new(&[]),
+            blank,
+            batch: Cell::new(*BATCH.start()),
+            batches: Stream::default(),
+        }
     }
 
     #[inline(always)]
@@ -32,7 +43,9 @@ impl<'a, T: Copy> Pool<'a, T> {
 
     #[cold]
     fn refill(&self, arena: &'a Bump, count: usize) {
-        let cells = arena.alloc_slice_fill_copy(count.max(BATCH), self.blank);
+        let batch = self.batch.replace((self.batch.get() * 2).min(*BATCH.end()));
+        let cells = arena.alloc_slice_fill_copy(count.max(batch), self.blank);
+        self.batches.reach(cells);
         self.spare.set(Cell::from_mut(cells).as_slice_of_cells());
     }
 }

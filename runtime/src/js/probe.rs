@@ -24,7 +24,7 @@ impl<'a> Vm<'a> {
     /// What a listener does when it is called, as text. `handler` is a function or an array of them.
     pub(crate) fn probe(&self, handler: Value<'a>) -> Eval<String> {
         self.reset_budget();
-        self.probe.replace(Some(Probe::default()));
+        self.probe.replace(Some(Probe { log: String::with_capacity(128), ..Probe::default() }));
         let result = self.call_handlers(handler, &ARGUMENTS.map(Value::Opaque));
         let mut probe = self.probe.take().unwrap_or_default();
         for &(object, before) in &probe.objects {

@@ -200,9 +200,12 @@ impl<'a> Vm<'a> {
 
     /// The strings joined.
     pub(crate) fn concat(&self, parts: &[&'a str]) -> Eval<&'a str> {
-        let length = parts.iter().map(|part| part.len()).sum();
-        if let Some(only) = parts.iter().find(|part| part.len() == length) {
-            return Ok(only);
+        let (mut length, mut last) = (0, "");
+        for part in parts.iter().filter(|part| !part.is_empty()) {
+            (length, last) = (length + part.len(), part);
+        }
+        if length == last.len() {
+            return Ok(last);
         }
         self.check_string_length(length)?;
         let mut text = bumpalo::collections::String::with_capacity_in(length, self.arena);

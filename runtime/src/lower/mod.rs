@@ -7,11 +7,12 @@ mod script;
 mod statements;
 
 use bumpalo::Bump;
-use rustc_hash::FxHashMap;
+use bumpalo::collections::Vec as ArenaVec;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
 
 pub use self::compiled::lower_compiled;
-use crate::js::{Key, Name, SCAN_LIMIT};
+use crate::js::{Key, Map, Name, SCAN_LIMIT};
 use crate::program::{
     Expr, ExprKind, FunctionCode, Helper, Local, Location, Pattern, Program, Record, Site,
     Statement,
@@ -32,14 +33,14 @@ struct Lowerer<'a> {
     arena: &'a Bump,
     /// The place of what is being lowered, for the parts that have none of their own.
     location: Location,
-    names: Vec<&'a str>,
-    name_indices: FxHashMap<&'a str, u32>,
+    names: ArenaVec<'a, &'a str>,
+    name_indices: Map<'a, u32>,
     /// For each enclosing function, how many slots it has so far.
-    frames: Vec<u32>,
+    frames: SmallVec<[u32; 8]>,
     /// The variables in scope, the innermost last.
-    variables: Vec<Variable<'a>>,
+    variables: ArenaVec<'a, Variable<'a>>,
     /// The index of the innermost variable of each name.
-    visible: FxHashMap<&'a str, usize>,
+    visible: Map<'a, usize>,
     /// The index of the first variable of the innermost scope.
     scope_start: usize,
     /// A name that one scope declares twice, which the parser lets pass.
@@ -53,6 +54,9 @@ struct Lowerer<'a> {
     /// Whether the code lies in a loop of its own function.
     is_in_loop: bool,
 }
+
+/// For how many names there is room at first.
+const FEW: usize = 7;
 
 struct Variable<'a> {
     name: &'a str,
@@ -83,11 +87,11 @@ impl<'a> Lowerer<'a> {
         Self {
             arena,
             location: Location { template, start: 0, end: 0 },
-            names: Vec::new(),
-            name_indices: FxHashMap::default(),
-            frames: Vec::new(),
-            variables: Vec::new(),
-            visible: FxHashMap::default(),
+            names: ArenaVec::with_capacity_in(FEW, arena),
+            name_indices: Map::with_capacity_and_hasher_in(FEW, FxBuildHasher, arena),
+            frames: SmallVec::new(),
+            variables: ArenaVec::new_in(arena),
+            visible: Map::with_hasher_in(FxBuildHasher, arena),
             scope_start: 0,
             redeclared: None,
             last_meaning: None,
@@ -98,7 +102,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn finish(self, module: &'a FunctionCode<'a>) -> Program<'a> {
-        Program { module, names: self.arena.alloc_slice_copy(&self.names) }
+        Program { module, names: self.names.into_bump_slice() }
     }
 
     /// Lowers something that stands at `span`.
@@ -154,8 +158,8 @@ impl<'a> Lowerer<'a> {
     }
 
     /// An object literal whose keys are distinct and not integers.
-    fn record(&self, fields: &[(&'a str, Expr<'a>)]) -> ExprKind<'a> {
-        let fields = fields.iter().map(|&(name, value)| (Key::new(name), value));
+    fn record(&self, fields: impl ExactSizeIterator<Item = (&'a str, Expr<'a>)>) -> ExprKind<'a> {
+        let fields = fields.map(|(name, value)| (Key::new(name), value));
         let fields = &*self.arena.alloc_slice_fill_iter(fields);
         ExprKind::Record(Record {
             fields,
@@ -165,19 +169,15 @@ impl<'a> Lowerer<'a> {
 
     /// An object literal, in the quick form where its keys allow that.
     fn object(&self, entries: &[(Option<Expr<'a>>, Expr<'a>)]) -> Expr<'a> {
-        let name = |key: Option<Expr<'a>>| match key?.kind {
-            ExprKind::String(name) if !name.starts_with(|c: char| c.is_ascii_digit()) => Some(name),
+        let name = |(key, _): &(Option<Expr<'a>>, Expr<'a>)| match key.as_ref()?.kind {
+            ExprKind::String(name) if !matches!(name.as_bytes(), [b'0'..=b'9', ..]) => Some(name),
             _ => None,
         };
-        let fields: SmallVec<[_; 4]> =
-            entries.iter().map_while(|&(key, value)| Some((name(key)?, value))).collect();
-        let mut names: SmallVec<[&str; 16]> = fields.iter().map(|&(name, _)| name).collect();
-        names.sort_unstable();
-        names.dedup();
+        let names: SmallVec<[&str; 8]> = entries.iter().map_while(name).collect();
         self.expr(if names.contains(&"__proto__") {
             ExprKind::Unsupported("`__proto__` in an object literal")
-        } else if names.len() == entries.len() {
-            self.record(&fields)
+        } else if names.len() == entries.len() && are_distinct(&names) {
+            self.record(names.iter().zip(entries).map(|(&name, &(_, value))| (name, value)))
         } else {
             ExprKind::Object(self.slice(entries))
         })
@@ -312,4 +312,11 @@ impl<'a> Lowerer<'a> {
     fn assignment(&self, target: Pattern<'a>, value: Expr<'a>) -> Expr<'a> {
         self.expr(ExprKind::Assign { target: self.boxed(target), value: self.boxed(value) })
     }
+}
+
+fn are_distinct(names: &[&str]) -> bool {
+    if names.len() > SCAN_LIMIT {
+        return FxHashSet::from_iter(names).len() == names.len();
+    }
+    names.iter().enumerate().all(|(index, name)| !names[..index].contains(name))
 }

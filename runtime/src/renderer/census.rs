@@ -1,5 +1,7 @@
 //! Which components are on the page, and what has stayed behind that should have left.
 
+use rustc_hash::FxHashSet;
+
 use super::observer::held;
 use super::{Renderer, first_host_node, innermost};
 use crate::Location;
@@ -113,8 +115,11 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             .iter()
             .filter_map(|instance| instance.keep_alive.get())
             .map(|state| state.storage);
-        let live: rustc_hash::FxHashSet<_> = storages.chain([self.topmost(document)]).collect();
-        let has_left = |node| !live.contains(&self.topmost(node));
+        let (storages, page) = (FxHashSet::from_iter(storages), self.topmost(document));
+        let has_left = |node| {
+            let top = self.topmost(node);
+            top != page && !storages.contains(&top)
+        };
         let component = instances.iter().find_map(|instance| {
             let node = self.root_node(instance).filter(|&node| has_left(node))?;
             let what = format!("the component `{}`", instance.definition.name);

@@ -5,6 +5,7 @@ use std::cell::Cell;
 use super::{PatchPaths, Place, Renderer, mounted};
 use crate::host::Host;
 use crate::js::Value;
+use crate::prefetch::{AHEAD, prefetch_row};
 use crate::vnode::{Block, Children, Flags, VNode, VNodeType};
 use crate::{Eval, Failure, IncidentKind};
 
@@ -36,7 +37,8 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     #[inline]
     pub(super) fn mount_children(&mut self, children: ChildList<'a>, place: Place<'a>) -> Eval<()> {
         self.vm.spend(children.len())?;
-        for child in children {
+        for (index, child) in children.iter().enumerate() {
+            prefetch_row(children, index + AHEAD);
             self.patch(None, self.prepare(child, place.optimized)?, place)?;
         }
         Ok(())
@@ -156,9 +158,11 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         new: ChildList<'a>,
         place: Place<'a>,
     ) -> Eval<()> {
-        for (old, new) in old.iter().zip(new) {
-            let new = self.prepare(new, place.optimized)?;
-            self.patch(Some(mounted(old)?), new, place.before(None))?;
+        for (index, (old_child, new_child)) in old.iter().zip(new).enumerate() {
+            prefetch_row(old, index + AHEAD);
+            prefetch_row(new, index + AHEAD);
+            let new_child = self.prepare(new_child, place.optimized)?;
+            self.patch(Some(mounted(old_child)?), new_child, place.before(None))?;
         }
         let common = old.len().min(new.len());
         self.unmount_children(&old[common..], place.parent, true)?;

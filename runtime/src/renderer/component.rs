@@ -79,6 +79,8 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         instance: &'a Instance<'a>,
         next: Option<&'a VNode<'a>>,
     ) -> Eval<()> {
+        self.streams[0].reach(instance);
+        instance.sub_tree.get().inspect(|&tree| self.streams[1].reach(tree));
         if let Some(next) = next {
             let previous = instance.vnode.replace(next);
             next.el.set(previous.el.get());

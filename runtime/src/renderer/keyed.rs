@@ -1,6 +1,5 @@
 //! The keyed diff, which moves as few nodes as it can.
 
-use std::cell::Cell;
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
@@ -10,6 +9,8 @@ use super::moves::MoveType;
 use super::{PatchPaths, Place, Renderer, first_host_node, mounted};
 use crate::host::Host;
 use crate::js::Value;
+use crate::prefetch::{AHEAD, prefetch_row};
+use crate::vnode::VNode;
 use crate::{Eval, IncidentKind};
 
 impl<'a, H: Host<'a>> Renderer<'a, H> {
@@ -20,7 +21,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         place: Place<'a>,
     ) -> Eval<()> {
         // 1. The common start: (a b) c  →  (a b) d e
-        let start = self.patch_common(all_old.iter().zip(all_new), place)?;
+        let start = self.patch_common(all_old, all_new, |_, turn| turn, place)?;
         let (old, new) = (&all_old[start..], &all_new[start..]);
         if old.is_empty() && new.is_empty() {
             return Ok(());
@@ -30,7 +31,8 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             self.report_equal_keys(all_new);
         }
         // 2. The common end: a (b c)  →  d e (b c)
-        let end = self.patch_common(old.iter().rev().zip(new.iter().rev()), place)?;
+        let end =
+            self.patch_common(old, new, |length, turn| length.wrapping_sub(turn + 1), place)?;
         let (old, new) = (&old[..old.len() - end], &new[..new.len() - end]);
         let following = all_new.get(start + new.len()).map(mounted).transpose()?;
         if old.is_empty() && new.is_empty() {
@@ -73,20 +75,27 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     }
 
     /// Patches pairs of an old and a new child for as long as they are of the same type, and counts them.
+    ///
+    /// `index` says which child of a list of some length comes at some turn.
     #[inline(never)]
     fn patch_common(
         &mut self,
-        pairs: impl ExactSizeIterator<Item = (&'a Cell<Value<'a>>, &'a Cell<Value<'a>>)>,
+        old: ChildList<'a>,
+        new: ChildList<'a>,
+        index: impl Fn(usize, usize) -> usize,
         place: Place<'a>,
     ) -> Eval<usize> {
         if self.vm.stack.is_low() {
-            return self.deeper(|this| this.patch_common(pairs, place));
+            return self.deeper(|this| this.patch_common(old, new, index, place));
         }
-        let (place, count) = (place.before(None), pairs.len());
-        for (index, (old, new)) in pairs.enumerate() {
-            let (old, new) = (mounted(old)?, self.prepare(new, place.optimized)?);
+        let (place, count) = (place.before(None), old.len().min(new.len()));
+        for turn in 0..count {
+            prefetch_row(old, index(old.len(), turn + AHEAD));
+            prefetch_row(new, index(new.len(), turn + AHEAD));
+            let old = mounted(&old[index(old.len(), turn)])?;
+            let new = self.prepare(&new[index(new.len(), turn)], place.optimized)?;
             if !old.is_same_type(new) {
-                return Ok(index);
+                return Ok(turn);
             }
             self.patch_same_type(old, new, &place)?;
         }
@@ -101,36 +110,49 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         new: ChildList<'a>,
         place: Place<'a>,
     ) -> Eval<Matching> {
-        let mut by_key = FxHashMap::with_capacity_and_hasher(new.len(), Default::default());
-        let mut unkeyed_by_type = FxHashMap::<Value, VecDeque<usize>>::default();
-        for (index, child) in new.iter().enumerate() {
-            match self.prepare(child, place.optimized)? {
-                child if child.has_key() => drop(by_key.insert(child.key, index as u32)),
-                child => unkeyed_by_type.entry(child.kind.value()).or_default().push_back(index),
-            }
-        }
+        let targets = self.find_targets(old, new, place.optimized)?;
         let mut matching = Matching { sources: vec![NEW; new.len()], has_moved: false };
-        let (mut patched, mut furthest) = (0, 0);
-        for (old_index, child) in old.iter().enumerate() {
+        let (place, mut patched, mut furthest) = (place.before(None), 0, 0);
+        for (old_index, (child, target)) in old.iter().zip(&targets).enumerate() {
+            if let Some(&Some(later)) = targets.get(old_index + AHEAD) {
+                prefetch_row(old, old_index + AHEAD);
+                prefetch_row(new, later as usize);
+            }
             let child = mounted(child)?;
-            let new_index = if patched >= new.len() {
-                None
-            } else if child.has_key() {
-                by_key.get(&child.key).map(|&index| index as usize)
-            } else {
-                unkeyed_by_type.get_mut(&child.kind.value()).and_then(VecDeque::pop_front)
-            };
-            let Some(new_index) = new_index else {
+            let Some(new_index) = target.filter(|_| patched < new.len()) else {
                 self.unmount(child, place.parent, true, false)?;
                 continue;
             };
-            matching.sources[new_index] = old_index as u32 + 1;
+            matching.sources[new_index as usize] = old_index as u32 + 1;
             matching.has_moved |= new_index < furthest;
             furthest = furthest.max(new_index);
-            self.patch(Some(child), mounted(&new[new_index])?, place.before(None))?;
+            self.patch(Some(child), mounted(&new[new_index as usize])?, place)?;
             patched += 1;
         }
         Ok(matching)
+    }
+
+    /// For each old child, the index of the new one that has its key, or else of the next one of its type.
+    #[inline(never)]
+    fn find_targets(
+        &self,
+        old: ChildList<'a>,
+        new: ChildList<'a>,
+        optimized: bool,
+    ) -> Eval<Vec<Option<u32>>> {
+        let mut by_key = FxHashMap::with_capacity_and_hasher(new.len(), Default::default());
+        let mut unkeyed_by_type = FxHashMap::<Value, VecDeque<u32>>::default();
+        for (child, index) in new.iter().zip(0..) {
+            match self.prepare(child, optimized)? {
+                child if child.has_key() => drop(by_key.insert(child.key, index)),
+                child => unkeyed_by_type.entry(child.kind.value()).or_default().push_back(index),
+            }
+        }
+        let mut target = |child: &VNode<'a>| match child.has_key() {
+            true => by_key.get(&child.key).copied(),
+            false => unkeyed_by_type.get_mut(&child.kind.value())?.pop_front(),
+        };
+        Ok(old.iter().map(|child| target(child.get().as_vnode()?)).collect())
     }
 
     /// Mounts and moves the unsettled children at the start of `new`. It goes backwards, so each has its anchor.

@@ -42,6 +42,7 @@ use crate::component::Instance;
 use crate::counters::count;
 use crate::host::{Host, Namespace, NodeId};
 use crate::js::{Value, Vm};
+use crate::prefetch::Stream;
 use crate::program::{Program, Site};
 use crate::vnode::{PatchFlag, VNode, VNodeType};
 use crate::{Eval, Failure, FailureKind, IncidentKind, stack};
@@ -54,9 +55,11 @@ pub(crate) struct Renderer<'a, H> {
     pub trace: Trace<'a>,
     /// Whether it is observed or traced.
     is_watched: bool,
+    /// The instances that are updated, and their old trees.
+    streams: [Stream; 2],
     root: Option<&'a VNode<'a>>,
     /// What each component's module gave.
-    render_functions: Vec<Value<'a>>,
+    render_functions: &'a [Value<'a>],
     post_jobs: Vec<PostJob<'a>>,
     /// The end of each Teleport's range in its target, by its start.
     pub teleport_ends: FxHashMap<NodeId, NodeId>,
@@ -114,13 +117,14 @@ impl Place<'_> {
 impl<'a, H: Host<'a>> Renderer<'a, H> {
     pub fn new(vm: Vm<'a>, host: H, observe: bool) -> Self {
         Self {
-            render_functions: Vec::new(),
+            render_functions: &[],
             is_watched: observe || vm.row_items.is_some(),
+            observer: Observer::new(vm.arena, observe),
             vm,
             host,
-            observer: Observer::new(observe),
             paths: PatchPaths::empty(),
             trace: Trace::default(),
+            streams: Default::default(),
             root: None,
             post_jobs: Vec::new(),
             teleport_ends: FxHashMap::default(),
@@ -134,7 +138,8 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     /// Runs each component's module, and mounts the app's root component.
     pub fn mount_app(&mut self, container: NodeId) -> Eval<()> {
         let load = |program: &Program<'a>| self.vm.run(program.module, None, None, &[]);
-        self.render_functions = self.vm.app.programs.iter().map(load).collect::<Eval<_>>()?;
+        self.render_functions =
+            self.vm.arena.alloc_slice_try_fill_iter(self.vm.app.programs.iter().map(load))?;
         let root = Value::Component(self.vm.app.root);
         let root = self.vm.create_vnode(
             root,

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
 use super::moves::instance_of;
@@ -73,19 +74,19 @@ pub(crate) struct Observer<'a> {
     /// The nodes that have a ref, a directive or teleported content, and perhaps some that no longer do.
     pub(super) holders: Vec<NodeId>,
     /// The mounted components, and perhaps some that no longer are.
-    pub(super) instances: Vec<&'a Instance<'a>>,
+    pub(super) instances: bumpalo::collections::Vec<'a, &'a Instance<'a>>,
     /// The node that was last put in `$refs`, by the number of the component and the name.
     named_refs: FxHashMap<(u32, Value<'a>), Option<NodeId>>,
 }
 
 impl<'a> Observer<'a> {
-    pub fn new(is_on: bool) -> Self {
+    pub fn new(arena: &'a Bump, is_on: bool) -> Self {
         Self {
             is_on,
             region: None,
             marks: Vec::with_capacity(if is_on { FIRST_NODES } else { 0 }),
             holders: Vec::new(),
-            instances: Vec::new(),
+            instances: bumpalo::collections::Vec::new_in(arena),
             named_refs: FxHashMap::default(),
         }
     }
@@ -95,19 +96,21 @@ impl<'a> Observer<'a> {
         self.marks.get(node.index()).unwrap_or(&Mark::NONE)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn created(&mut self, nodes: Range<usize>, vnode: &VNode<'a>) {
         if self.is_on {
-            self.marks.resize(nodes.start, Mark::NONE);
-            self.marks.resize(
-                nodes.end,
-                Mark {
-                    location: vnode.site.location,
-                    owner: vnode.ctx,
-                    region: self.region,
-                    ..Mark::NONE
-                },
-            );
+            self.add_marks(nodes, vnode);
+        }
+    }
+
+    #[inline(never)]
+    fn add_marks(&mut self, nodes: Range<usize>, vnode: &VNode<'a>) {
+        let (location, owner, region) = (vnode.site.location, vnode.ctx, self.region);
+        while self.marks.len() < nodes.start {
+            self.marks.push(Mark::NONE);
+        }
+        for _ in nodes {
+            self.marks.push(Mark { location, owner, region, ..Mark::NONE });
         }
     }
 

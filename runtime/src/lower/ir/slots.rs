@@ -29,7 +29,7 @@ impl<'a> Lowerer<'a> {
         let mut fields =
             vec![("name", self.key(slot.name)), ("fn", self.ir(&slot.function, module))];
         fields.extend(slot.branch_key.map(|key| ("key", self.string(&key.to_string()))));
-        self.expr(self.record(&fields))
+        self.expr(self.record(fields.into_iter()))
     }
 
     pub(super) fn slot_outlet(
