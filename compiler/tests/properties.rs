@@ -101,3 +101,16 @@ proptest! {
         invariants::check_file(&text);
     }
 }
+
+#[test]
+fn code_that_is_rewritten_to_its_own_length_is_not_taken_for_the_template() {
+    const COMPAT: u8 = 1 << 2;
+    for padding in 0..16 {
+        let filtered = format!("{{{{ é |{}ü }}}}", " ".repeat(padding));
+        invariants::check_template(&filtered, COMPAT);
+        invariants::check_template(
+            &format!("{{{{ '{}' + é + '&lt;é' }}}}", "&nGt;".repeat(padding)),
+            0,
+        );
+    }
+}

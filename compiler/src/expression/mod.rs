@@ -34,6 +34,8 @@ pub struct Expression<'a> {
     pub(crate) state: State,
     pub(crate) form: Form,
     pub(crate) dialect: Dialect,
+    /// The text is what the template holds at `span`, and not decoded or made up.
+    pub(crate) is_as_written: bool,
     /// How constant it is, once it has been resolved.
     pub(crate) resolution: Cell<Option<ConstantType>>,
     syntax: Cell<Option<&'a Syntax<'a>>>,
@@ -169,6 +171,7 @@ impl<'a> Expression<'a> {
             form: Form::Other,
             resolution: Cell::new(None),
             dialect: Dialect::Script,
+            is_as_written: false,
             syntax: Cell::new(None),
             arena,
         }
@@ -205,7 +208,12 @@ impl<'a> Expression<'a> {
     /// The same code with `suffix` after it, which is not read.
     pub(crate) fn followed_by(&self, suffix: &str) -> &'a Self {
         let text = self.arena.concat(&[self.text, suffix]);
-        let longer = self.arena.alloc(Self { text, syntax: Cell::new(None), ..self.clone() });
+        let longer = self.arena.alloc(Self {
+            text,
+            is_as_written: false,
+            syntax: Cell::new(None),
+            ..self.clone()
+        });
         if longer.state == State::Word {
             longer.read_as_word();
         }
@@ -227,11 +235,7 @@ impl<'a> Expression<'a> {
     /// The place in the template of the bytes `start..end` of the text. Where the text is not the
     /// template's own, as after decoding an entity, it is the place of the whole expression.
     pub fn span_of(&self, start: u32, end: u32) -> Span {
-        if self.span.range().len() == self.text.len() {
-            Span { start, end }.shifted(self.span.start)
-        } else {
-            self.span
-        }
+        if self.is_as_written { Span { start, end }.shifted(self.span.start) } else { self.span }
     }
 }
 

@@ -198,6 +198,8 @@ impl<'a> Parser<'a> {
     /// An expression, which is checked now if its identifiers will be prefixed.
     fn expression(&mut self, code: &'a str, span: Span, goal: Goal) -> &'a Expression<'a> {
         let expression = self.arena.alloc(Expression::new(self.arena, code, span, goal));
+        let written = self.lexer.source.as_bytes().get(span.range());
+        expression.is_as_written = written.is_some_and(|it| std::ptr::eq(it, code.as_bytes()));
         if self.options.prefixes()
             && self.block_contents.is_none()
             && let Err(error) = expression.read()
