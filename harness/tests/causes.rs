@@ -52,6 +52,16 @@ fn a_fault_keeps_its_name_when_it_shows_in_another_way() {
         "states": [{ "a": true }, { "a": false }],
     });
     assert_eq!(causes(late_update), ["once-in-suspense"]);
+    let stale_anchor = |last| {
+        json!({
+            "template": "<Suspense v-for='x in xs' :key='x' v-memo='[x]'><Suspense><Box/></Suspense></Suspense>",
+            "components": { "Box": { "template": "<i :key='k'/>" } },
+            "states": [{ "k": 0, "xs": [1, 2] }, { "k": 1 }, { "xs": last }],
+        })
+    };
+    assert_eq!(causes(stale_anchor(json!([3, 2]))), ["suspense-root-stale"]);
+    // A row that has moved is not taken from the cache.
+    assert_eq!(causes(stale_anchor(json!([3, 1, 2]))), [""; 0]);
     let true_value = json!({
         "template": "<input v-model='s' type='checkbox' :true-value='own'>",
         "states": [{ "s": "x", "own": "y" }, { "own": "x" }],

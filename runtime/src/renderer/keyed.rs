@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::children::ChildList;
 use super::moves::MoveType;
-use super::{PatchPaths, Place, Renderer, first_host_node, mounted};
+use super::{PatchPaths, Place, Renderer, mounted};
 use crate::host::Host;
 use crate::js::Value;
 use crate::prefetch::{AHEAD, prefetch_row};
@@ -42,7 +42,9 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             self.paths |= PatchPaths::KEYED_INSERT;
             self.mount_children(
                 new,
-                following.map_or(place, |following| place.before(following.el.get())),
+                following.map_or(place, |following| {
+                    place.before(following.el.get().and(self.known_host_node(following)))
+                }),
             )
         } else if new.is_empty() {
             // 4. Only removals are left.
@@ -167,7 +169,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             let child = mounted(&new[index])?;
             let following = new.get(index + 1).map(mounted).transpose()?;
             let place =
-                following.map_or(place, |following| place.before(first_host_node(following)));
+                following.map_or(place, |following| place.before(self.known_host_node(following)));
             if source == NEW {
                 self.patch(None, child, place)?;
             } else if matching.has_moved && staying.pop_if(|last| *last == index).is_none() {

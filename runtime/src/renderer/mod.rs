@@ -158,7 +158,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         stack::extend(self, |this| &this.vm.stack, |this| level(this))
     }
 
-    /// The first DOM node of a vnode that is about to be patched, as far as that vnode knows.
+    /// The first DOM node of a vnode that is about to be patched or to serve as an anchor, as far as that vnode knows.
     fn known_host_node(&self, vnode: &'a VNode<'a>) -> Option<NodeId> {
         let node = first_host_node(vnode);
         if self.observer.is_on && node != innermost(vnode).el.get() {

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::ptr;
 
-use super::{Place, Renderer};
+use super::{Place, Renderer, innermost};
 use crate::helpers::Kept;
 use crate::host::Host;
 use crate::vnode::VNode;
@@ -117,10 +117,10 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
 }
 
 /// Leaves the DOM as it is, and makes `new` stand for it as `old` did.
-fn take_over<'a>(old: &VNode<'a>, new: &'a VNode<'a>) {
+fn take_over<'a>(old: &'a VNode<'a>, new: &'a VNode<'a>) {
     new.props.set(old.props.get());
     new.children.set(old.children.get());
-    new.el.set(old.el.get());
+    new.el.set(innermost(old).el.get());
     new.anchor.set(old.anchor.get());
     new.extras.set(old.extras.get());
     new.component.set(old.component.get());
