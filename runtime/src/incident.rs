@@ -60,6 +60,8 @@ pub enum IncidentKind {
     SuspenseUntracked,
     /// A child that has a DOM node of its own is handed that of the one that it replaced.
     NodeOverwritten,
+    /// A vnode that is given to `:is` is shown twice, and both copies have one list of children.
+    SharedChildren,
     /// Stringified content is patched into a copy that has no DOM nodes, and is given none.
     StringifiedWithoutNodes,
     /// A radio button or a checkbox should change, but the value of its `v-model` has not.

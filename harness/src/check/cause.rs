@@ -108,6 +108,9 @@ causes! {
     NodeOverwritten = "picked-vnode-loses-node", from NodeOverwritten =>
         "this vnode is handed the DOM node of the one that it replaced, because it is taken for static",
         "wrap the `<component>` in an element";
+    SharedChildren = "picked-vnode-shown-twice", from SharedChildren =>
+        "only one copy of this vnode has its children updated, because all that are given to `:is` share them",
+        "give the vnode a `key`, so that another replaces it whole";
     StringifiedWithoutNodes = "stringified-nodes-lost", from StringifiedWithoutNodes =>
         "an update throws, because this stringified content has lost its DOM nodes",
         "wrap the content in one element";

@@ -33,6 +33,18 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         }
     }
 
+    /// Notes a copy of an element whose children are on the page already, in another copy.
+    pub(super) fn report_shared_children(&self, old: Option<&VNode<'a>>, new: &VNode<'a>) {
+        let first = new.child_cells().first().and_then(|child| child.get().as_vnode()?.el.get());
+        if let Some(holder) = first.and_then(|node| self.host.parent_node(node))
+            && new.kind.is_element()
+            && old.is_none_or(|old| old.el.get() != Some(holder))
+            && self.host.parent_node(holder).is_some()
+        {
+            self.vm.report(IncidentKind::SharedChildren, new.site.location, Some(holder));
+        }
+    }
+
     #[inline(never)]
     fn mount_element(&mut self, vnode: &'a VNode<'a>, tag: &'a str, place: &Place<'a>) -> Eval<()> {
         let (props, outer) = (vnode.props.get(), place.namespace);

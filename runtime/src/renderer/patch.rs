@@ -152,6 +152,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             self.paths |= PatchPaths::BAIL;
             place.optimized = false;
             new.dynamic_children.set(None);
+            self.report_shared_children(old, new);
         }
         inherit_once(old, new);
         if let Some(old) = old.filter(|old| !ptr::eq(old.site, new.site)) {
