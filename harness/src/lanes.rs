@@ -9,6 +9,9 @@ use rustc_hash::FxHashMap;
 use crate::scenario::IN_CODE;
 use crate::{Problem, Scenario};
 
+/// The root has no name. `memcmp` is slow on the dangling pointer of a plain `""`.
+const ROOT_NAME: &str = "root".split_at(0).0;
+
 /// One way to get from state to state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Lane {
@@ -92,7 +95,7 @@ impl<'p> Programs<'p> {
     {
         let names =
             |names: &'a [String]| &*arena.alloc_slice_fill_iter(names.iter().map(String::as_str));
-        let root = ("", &scenario.props, &scenario.emits, scenario.inherit_attrs);
+        let root = (ROOT_NAME, &scenario.props, &scenario.emits, scenario.inherit_attrs);
         let others = scenario
             .components
             .iter()

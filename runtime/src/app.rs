@@ -136,7 +136,7 @@ impl<'a> App<'a> {
 }
 
 /// The value of an export of Vue that is no function.
-pub(crate) fn symbol<'a>(helper: Helper) -> Value<'a> {
+pub(crate) fn symbol(helper: &Helper) -> Value<'_> {
     match helper {
         Helper::Transition | Helper::BaseTransition => Value::Component(&TRANSITION),
         Helper::TransitionGroup => Value::Component(&TRANSITION_GROUP),

@@ -11,21 +11,30 @@ use crate::js::Value;
 
 /// How many rows lie between the one that is asked for and the one that is patched.
 pub(crate) const AHEAD: usize = 3;
-/// A shorter list stays in the cache.
+/// A shorter list stays in the nearest caches.
 const LONG_LIST: usize = 500;
 /// The most bytes that are asked for at a time.
 const MOST: usize = 8 << 10;
 const CACHE_LINE: usize = 64;
 
-/// Asks for the row at `index` of a long list. Its vnode was made last, so its parts lie between that and the row before.
+/// Asks for the row at `index` of a long list.
 #[inline(always)]
 pub(crate) fn prefetch_row(rows: &[Cell<Value<'_>>], index: usize) {
-    let address = |index: usize| Some(ptr::from_ref(rows.get(index)?.get().as_vnode()?).addr());
-    if rows.len() >= LONG_LIST
-        && let (Some(start), Some(end)) = (address(index), address(index.wrapping_sub(1)))
-    {
-        prefetch_range(start, end.saturating_sub(start).min(MOST));
+    if let Some((start, length)) = extent(rows, index) {
+        prefetch_range(start, length);
     }
+}
+
+/// The address and the length of a row of a long list. Its vnode was made last, so its parts lie between that and
+/// the row before.
+#[inline(always)]
+fn extent(rows: &[Cell<Value<'_>>], index: usize) -> Option<(usize, usize)> {
+    if rows.len() < LONG_LIST {
+        return None;
+    }
+    let address = |index: usize| Some(ptr::from_ref(rows.get(index)?.get().as_vnode()?).addr());
+    let start = address(index)?;
+    Some((start, address(index.wrapping_sub(1))?.checked_sub(start)?.min(MOST)))
 }
 
 /// Follows a walk down the arena, and keeps ahead of it.
@@ -54,11 +63,11 @@ pub(crate) fn prefetch<T: ?Sized>(item: *const T) {
 
 #[inline(always)]
 fn prefetch_range(start: usize, length: usize) {
-    let (mut lines, end) = (start, start.saturating_add(length));
-    while lines < end {
-        for line in 0..4 {
-            prefetch(ptr::without_provenance::<u8>(lines.wrapping_add(line * CACHE_LINE)));
+    let mut offset = 0;
+    while offset < length {
+        for _ in 0..4 {
+            prefetch(ptr::without_provenance::<u8>(start.wrapping_add(offset)));
+            offset += CACHE_LINE;
         }
-        lines = lines.saturating_add(4 * CACHE_LINE);
     }
 }

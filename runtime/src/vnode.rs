@@ -7,7 +7,9 @@ use bumpalo::Bump;
 use crate::component::{Definition, Instance};
 use crate::helpers::Kept;
 use crate::host::NodeId;
-use crate::js::{Array, AsName, Function, Key, List, Object, Roles, Text, Value, Vm, same_text};
+use crate::js::{
+    Array, AsName, Float, Function, Key, List, Object, Roles, Text, Value, Vm, same_text,
+};
 use crate::program::{Helper, Site};
 use crate::renderer::{Region, SuspenseBoundary, TeleportState, TransitionHooks};
 use crate::{Eval, Failure};
@@ -31,6 +33,8 @@ pub struct VNode<'a> {
     pub(crate) extras: Cell<Option<&'a Extras<'a>>>,
 }
 
+const _: () = assert!(size_of::<VNode>() <= 112);
+
 #[derive(Clone, Copy)]
 pub(crate) enum VNodeType<'a> {
     Element(Text<'a>),
@@ -53,7 +57,7 @@ pub(crate) enum Children<'a> {
     Blank,
     Text(Text<'a>),
     /// The text of an element that is just a number. Its digits are written only if they are needed.
-    Number(f64),
+    Number(Float),
     Array(&'a Array<'a>),
     Slots(&'a Object<'a>),
 }
@@ -140,12 +144,12 @@ impl<'a> VNodeType<'a> {
     pub fn value(self) -> Value<'a> {
         match self {
             Self::Element(tag) => Value::String(tag),
-            Self::Text => Value::Symbol(Helper::CreateTextVNode),
-            Self::Comment => Value::Symbol(Helper::CreateCommentVNode),
-            Self::Static => Value::Symbol(Helper::CreateStaticVNode),
-            Self::Fragment => Value::Symbol(Helper::Fragment),
-            Self::Teleport => Value::Symbol(Helper::Teleport),
-            Self::Suspense => Value::Symbol(Helper::Suspense),
+            Self::Text => Value::Symbol(&Helper::CreateTextVNode),
+            Self::Comment => Value::Symbol(&Helper::CreateCommentVNode),
+            Self::Static => Value::Symbol(&Helper::CreateStaticVNode),
+            Self::Fragment => Value::Symbol(&Helper::Fragment),
+            Self::Teleport => Value::Symbol(&Helper::Teleport),
+            Self::Suspense => Value::Symbol(&Helper::Suspense),
             Self::Component(definition) => Value::Component(definition),
             Self::Functional(function) => Value::Function(function),
             Self::Invalid(value) => *value,
@@ -207,7 +211,7 @@ impl<'a> Children<'a> {
     pub fn text(self, vm: &Vm<'a>) -> &'a str {
         match self {
             Self::Text(text) => text,
-            Self::Number(number) => vm.number_to_string(number),
+            Self::Number(number) => vm.number_to_string(number.get()),
             _ => "",
         }
     }

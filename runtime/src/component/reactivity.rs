@@ -13,6 +13,8 @@ use crate::js::{List, Value};
 #[derive(Default)]
 pub(crate) struct Dep<'a> {
     readers: List<'a, (&'a Instance<'a>, u32)>,
+    /// The number of the last render that read it.
+    last_read: Cell<u64>,
 }
 
 impl<'a> Dep<'a> {
@@ -44,6 +46,8 @@ pub(crate) struct Reactivity<'a> {
     state: &'a [Signal<'a>],
     /// The component that is rendering. In a slot, that is the caller.
     pub active: Cell<Option<&'a Instance<'a>>>,
+    /// The number of that render, from 1.
+    render: Cell<u64>,
     /// The components to render again, by uid, so that parents go first.
     queue: RefCell<BTreeMap<u32, &'a Instance<'a>>>,
     instances: Cell<u32>,
@@ -56,6 +60,7 @@ impl<'a> Reactivity<'a> {
             arena,
             state,
             active: Cell::new(None),
+            render: Cell::new(0),
             queue: RefCell::default(),
             instances: Cell::new(0),
         }
@@ -70,19 +75,28 @@ impl<'a> Reactivity<'a> {
         self.instances.replace(self.instances.get() + 1)
     }
 
+    /// What is read from now on is read by `instance`.
+    pub fn begin_render(&self, instance: &'a Instance<'a>) {
+        self.active.set(Some(instance));
+        self.render.set(self.render.get() + 1);
+    }
+
     #[inline(always)]
     pub fn track(&self, dep: &Dep<'a>) {
-        let Some(active) = self.active.get() else { return };
-        // Renders do not interleave, so a repeated read can only be the last entry.
-        match dep.readers.cells().last() {
-            Some(last) if ptr::eq(last.get().0, active) => last.set((active, active.version.get())),
-            _ => self.add_reader(dep, active),
+        if dep.last_read.get() != self.render.get() {
+            self.add_reader(dep);
         }
     }
 
     #[inline(never)]
-    fn add_reader(&self, dep: &Dep<'a>, reader: &'a Instance<'a>) {
-        dep.readers.push(self.arena, (reader, reader.version.get()));
+    fn add_reader(&self, dep: &Dep<'a>) {
+        let Some(active) = self.active.get() else { return };
+        dep.last_read.set(self.render.get());
+        let reader = (active, active.version.get());
+        match dep.readers.cells().last() {
+            Some(last) if ptr::eq(last.get().0, active) => last.set(reader),
+            _ => dep.readers.push(self.arena, reader),
+        }
     }
 
     /// Tracks something of `owner` that changes only just before `owner` renders, and so matters only to others.
@@ -97,6 +111,7 @@ impl<'a> Reactivity<'a> {
     pub fn trigger(&self, dep: &Dep<'a>) {
         dep.readers().for_each(|reader| self.queue(reader));
         dep.readers.truncate(0);
+        dep.last_read.set(0);
     }
 
     #[inline]

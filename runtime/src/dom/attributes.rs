@@ -45,9 +45,13 @@ impl<'a> Dom<'a> {
             .and_then(|attributes| attributes.own(name)?.as_str());
         match value {
             Some(value) => {
-                let attributes =
-                    node.attributes.get_or_insert_with(|| arena.alloc_with(Object::default));
-                attributes.set_inline(arena, name, Value::String(value));
+                match node.attributes {
+                    Some(attributes) => attributes.set_inline(arena, name, Value::String(value)),
+                    None => {
+                        let first = (name.to_key(arena), Value::String(value));
+                        node.attributes = Some(Object::from_entries(arena, [first]));
+                    }
+                }
                 if name.text() == "id" {
                     self.ids.insert(value);
                 }

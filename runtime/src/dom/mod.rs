@@ -7,6 +7,7 @@ mod attributes;
 mod controls;
 mod css;
 mod input_value;
+mod look_ahead;
 mod observe;
 mod parse;
 mod patch_prop;
@@ -28,13 +29,9 @@ use self::controls::{Control, ControlState};
 pub use self::observe::Observed;
 use crate::host::FIRST_NODES;
 use crate::js::{Key, Object, Value, Vm};
-use crate::prefetch::prefetch;
 use crate::program::Helper;
 use crate::vnode::DirectiveBinding;
 use crate::{DirectiveHook, DirectiveTarget, Eval, Host, Namespace, NodeId};
-
-/// How many nodes lie between the one that is prefetched and the one that is read.
-const LOOK_AHEAD: usize = 16;
 
 const CONTAINERS: [&str; 3] = ["#app", "#a", "#b"];
 
@@ -146,30 +143,6 @@ impl<'a> Dom<'a> {
     #[inline]
     pub fn first_child(&self, node: NodeId) -> Option<NodeId> {
         self.node(node).first_child
-    }
-
-    /// A walk in document order has reached `node`. It will soon need what the nodes that were made next hold.
-    #[inline]
-    pub fn look_ahead(&self, node: NodeId) {
-        if let Some(later) = self.nodes.get(node.index() + 2 * LOOK_AHEAD) {
-            match (later.kind, later.attributes) {
-                (NodeKind::Text(text), _) => prefetch(text),
-                (_, Some(attributes)) => {
-                    prefetch(attributes);
-                    prefetch(std::ptr::from_ref(attributes).wrapping_sub(1));
-                }
-                _ => {}
-            }
-            for (_, value) in self.nodes[node.index() + LOOK_AHEAD]
-                .attributes
-                .into_iter()
-                .flat_map(Object::entries)
-            {
-                if let Value::String(text) = value {
-                    prefetch(text);
-                }
-            }
-        }
     }
 
     /// The app's container, then the Teleport targets.
@@ -367,7 +340,7 @@ impl<'a> Host<'a> for Dom<'a> {
     ) -> Eval<()> {
         match binding.dir {
             Value::Symbol(Helper::VShow) => self.v_show(vm, element, hook, binding, target),
-            Value::Symbol(model) => self.v_model(vm, element, model, hook, binding, target.props),
+            Value::Symbol(&model) => self.v_model(vm, element, model, hook, binding, target.props),
             _ => Ok(()),
         }
     }

@@ -132,7 +132,7 @@ impl<'a> Dom<'a> {
         let starts_at_one =
             self.property(element, name).is_some_and(|property| property.setter == Setter::Field)
                 && matches!(name, "volume" | "playbackRate" | "defaultPlaybackRate");
-        if starts_at_one { value.strict_equals(Value::Number(1.0)) } else { !value.is_truthy() }
+        if starts_at_one { value.strict_equals(Value::from(1.0)) } else { !value.is_truthy() }
     }
 }
 

@@ -166,9 +166,9 @@ impl<'a> Dom<'a> {
                 .or(self.property(element, key).map(|p| p.type_of))
         };
         let (value, removes_attribute) = match is_blank.then(type_of).flatten() {
-            Some("boolean") => (Value::Boolean(!value.is_nullish()), false),
+            Some("boolean") => (Value::from(!value.is_nullish()), false),
             Some("string") if value.is_nullish() => (Value::String(&""), true),
-            Some("number") => (Value::Number(0.0), true),
+            Some("number") => (Value::from(0.0), true),
             _ => (value, false),
         };
         // Vue goes by the type of the value before, which a property of the author's own need not keep.

@@ -87,8 +87,8 @@ impl<'a> Dom<'a> {
     ) -> Eval<()> {
         let value = match property.type_of {
             "string" => Value::String(vm.to_text(value)?),
-            "number" => Value::Number(vm.to_number(value)?),
-            "boolean" => Value::Boolean(value.is_truthy()),
+            "number" => Value::from(vm.to_number(value)?),
+            "boolean" => Value::from(value.is_truthy()),
             _ if property.setter == Setter::Handler && value.is_primitive() => Value::Null,
             _ => value,
         };
@@ -107,7 +107,7 @@ impl<'a> Dom<'a> {
             }
             (Control::Select, "selectedIndex", Value::Number(chosen)) => {
                 self.choose_options(element, |_, index, _| {
-                    usize::try_from(to_int32(chosen)) == Ok(index)
+                    usize::try_from(to_int32(chosen.get())) == Ok(index)
                 });
             }
             (Control::Input, "checked", _) | (Control::Option, "selected", _) => {

@@ -90,7 +90,7 @@ impl<'a> Dom<'a> {
             .then(|| parse_float(&shown))
             .filter(|number| !number.is_nan());
         match (number, text_value(model)) {
-            (Some(number), value) => value.strict_equals(Value::Number(number)),
+            (Some(number), value) => value.strict_equals(Value::from(number)),
             (None, value) => value.as_str() == Some(&shown),
         }
     }
@@ -106,7 +106,7 @@ impl<'a> Dom<'a> {
             value if let Some(set) = value.as_set() => set.has(own),
             value => {
                 let when_checked =
-                    self.field(model.element, "_trueValue").unwrap_or(Value::Boolean(true));
+                    self.field(model.element, "_trueValue").unwrap_or(Value::from(true));
                 let is_checked = match model.has_changed() {
                     true => model.vm.loose_equal(value, when_checked)?,
                     false => self.is_on(model.element),
@@ -125,7 +125,7 @@ impl<'a> Dom<'a> {
         {
             return Ok(());
         }
-        self.set_property(model.vm, model.element, "checked", Value::Boolean(is_checked))
+        self.set_property(model.vm, model.element, "checked", Value::from(is_checked))
     }
 
     fn update_radio(&mut self, model: &Model<'_, 'a>, hook: Hook) -> Eval<()> {
@@ -134,7 +134,7 @@ impl<'a> Dom<'a> {
             model.report_miss(is_checked != self.is_on(model.element));
             return Ok(());
         }
-        self.set_property(model.vm, model.element, "checked", Value::Boolean(is_checked))
+        self.set_property(model.vm, model.element, "checked", Value::from(is_checked))
     }
 
     fn update_select(&mut self, model: &Model<'_, 'a>) -> Eval<()> {
@@ -175,7 +175,7 @@ fn is_among_selected<'a>(model: &Model<'_, 'a>, own: Value<'a>) -> Eval<bool> {
     if let Some(set) = model.binding.value.as_set() {
         let number = own.as_str().filter(|_| model.has_modifier("number")).map(parse_float);
         return Ok(set.has(own)
-            || number.is_some_and(|number| !number.is_nan() && set.has(Value::Number(number))));
+            || number.is_some_and(|number| !number.is_nan() && set.has(Value::from(number))));
     }
     let mut list = model.binding.value.as_array().into_iter().flat_map(|list| list.iter());
     vm.spend(list.size_hint().0)?;

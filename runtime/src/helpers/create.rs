@@ -1,143 +1,16 @@
-//! Creates and clones vnodes.
+//! Creates vnodes, from the arguments of `createVNode` or from any child.
 
 use std::cell::Cell;
 
 use crate::counters::count;
-use crate::js::{Frame, Function, FunctionKind, Object, ObjectKind, Roles, Value, Vm};
-use crate::program::{Expr, ExprKind, Helper, Site, VNodeCall};
-use crate::vnode::{Children, Flags, PatchFlag, VNode, VNodeType};
+use crate::js::{Function, FunctionKind, Object, Roles, Value, Vm};
+use crate::program::{Helper, Site};
+use crate::vnode::{Children, PatchFlag, VNode, VNodeType};
 use crate::{Eval, Failure, IncidentKind};
 
 impl<'a> Vm<'a> {
-    #[inline(always)]
-    pub(crate) fn eval_vnode(
-        &self,
-        call: &'a VNodeCall<'a>,
-        frame: &'a Frame<'a>,
-    ) -> Eval<&'a VNode<'a>> {
-        if let Some(disable_tracking) = call.open_block {
-            self.blocks.open(self.arena, disable_tracking);
-        }
-        if call.is_element {
-            self.eval_element(call, frame)
-        } else {
-            self.eval_any_vnode(call, frame)
-        }
-    }
-
-    /// The arguments and the call of `createElementVNode` or `createElementBlock`.
-    #[inline(never)]
-    fn eval_element(&self, call: &'a VNodeCall<'a>, frame: &'a Frame<'a>) -> Eval<&'a VNode<'a>> {
-        if self.stack.is_low() {
-            return self.deeper(|| self.eval_element(call, frame));
-        }
-        let kind = match call.tag.kind {
-            ExprKind::String(ref tag) => VNodeType::Element(tag),
-            _ => element_type(self.eval(&call.tag, frame)?)?,
-        };
-        let props = match &call.props {
-            None => None,
-            Some(Expr { kind: ExprKind::Record(record), .. }) => {
-                Some(self.eval_record_inline(record, frame)?)
-            }
-            Some(Expr { kind: ExprKind::Local(hoisted), .. }) => {
-                props_object(frame.local(*hoisted).get())?
-            }
-            Some(props) => props_object(self.eval(props, frame)?)?,
-        };
-        let children = match &call.children {
-            None => Children::None,
-            Some(list @ Expr { kind: ExprKind::Array(items), .. }) => {
-                Children::Array(list.locates(self.eval_array_inline(items, frame))?)
-            }
-            Some(text @ Expr { kind: ExprKind::Display(value), .. }) => {
-                match text.locates(self.eval_inline(value, frame))? {
-                    Value::String(text) => Children::from_text(text),
-                    Value::Number(number) if kind.is_element() => Children::Number(number),
-                    other => Children::from_text(text.locates(self.to_display_string(other))?),
-                }
-            }
-            Some(other) => element_children(self.eval(other, frame)?)?,
-        };
-        let vnode = self.build_vnode(kind, props, children, PatchFlag(call.patch_flag), &call.site);
-        self.collect(call, vnode);
-        Ok(vnode)
-    }
-
-    /// The arguments and the call of `createVNode` or `createBlock`.
-    #[inline(never)]
-    fn eval_any_vnode(&self, call: &'a VNodeCall<'a>, frame: &'a Frame<'a>) -> Eval<&'a VNode<'a>> {
-        if self.stack.is_low() {
-            return self.deeper(|| self.eval_any_vnode(call, frame));
-        }
-        let tag = self.eval_inline(&call.tag, frame)?;
-        let props = match &call.props {
-            None => Value::Null,
-            Some(Expr { kind: ExprKind::Record(record), .. }) => {
-                Value::Object(self.eval_record_inline(record, frame)?)
-            }
-            Some(props) => self.eval(props, frame)?,
-        };
-        let children = match &call.children {
-            None => Value::Null,
-            Some(children) => self.eval(children, frame)?,
-        };
-        let flag = PatchFlag(call.patch_flag);
-        let vnode = match (tag, props) {
-            // There is nothing to normalise in most components' vnodes.
-            (Value::Component(definition), Value::Object(props))
-                if props.kind.get() == ObjectKind::Plain
-                    && !props.may_have(Roles::CLASS | Roles::STYLE)
-                    && children.is_nullish() =>
-            {
-                self.build_vnode(
-                    VNodeType::Component(definition),
-                    Some(props),
-                    Children::None,
-                    flag,
-                    &call.site,
-                )
-            }
-            _ => self.create_vnode(tag, props, children, flag, &call.site)?,
-        };
-        if flag == PatchFlag::of(Flags::NEED_HYDRATION)
-            && !call.is_block
-            && vnode.kind.is_component()
-        {
-            self.report(IncidentKind::UntrackedComponent, call.site.location, None);
-        }
-        match tag {
-            Value::VNode(original) if !call.is_block => self.track_clone(original, vnode),
-            _ => self.collect(call, vnode),
-        }
-        Ok(vnode)
-    }
-
-    /// Lets the open block collect a new vnode, after that has closed its own.
-    #[inline(always)]
-    fn collect(&self, call: &VNodeCall<'a>, vnode: &'a VNode<'a>) {
-        if call.is_block {
-            self.blocks.close_into(self.arena, vnode);
-        } else {
-            self.blocks.track(self.arena, vnode);
-        }
-    }
-
-    /// A clone of a component takes the original's place in the block.
-    fn track_clone(&self, original: &'a VNode<'a>, clone: &'a VNode<'a>) {
-        let listed = self
-            .blocks
-            .collecting()
-            .filter(|_| clone.kind.is_component())
-            .map(|block| block.vnodes.cells());
-        match listed.into_iter().flatten().find(|cell| std::ptr::eq(cell.get(), original)) {
-            Some(cell) => cell.set(clone),
-            None => self.blocks.push(self.arena, clone),
-        }
-    }
-
     /// `createVNode`, without the tracking.
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn create_vnode(
         &self,
         tag: Value<'a>,
@@ -147,29 +20,15 @@ impl<'a> Vm<'a> {
         site: &'a Site<'a>,
     ) -> Eval<&'a VNode<'a>> {
         let kind = match tag {
-            _ if !tag.is_truthy() => VNodeType::Comment,
-            Value::String(tag) => VNodeType::Element(tag),
             Value::Component(definition) => VNodeType::Component(definition),
-            Value::Function(function) => VNodeType::Functional(function),
-            Value::Symbol(Helper::Fragment) => VNodeType::Fragment,
-            Value::Symbol(Helper::Teleport) => VNodeType::Teleport,
-            Value::Symbol(Helper::Suspense) => VNodeType::Suspense,
-            Value::Symbol(Helper::CreateTextVNode) => VNodeType::Text,
-            Value::Symbol(Helper::CreateCommentVNode) => VNodeType::Comment,
-            Value::Symbol(Helper::CreateStaticVNode) => VNodeType::Static,
-            Value::Number(_) | Value::Boolean(_) => VNodeType::Invalid(self.arena.alloc(tag)),
-            Value::VNode(original) => {
-                let clone = self.clone_vnode(original, props_object(props)?)?;
-                if children.is_truthy() {
-                    self.normalize_children(clone, children)?;
-                }
-                clone.patch_flag.set(PatchFlag::BAIL);
-                return Ok(clone);
-            }
-            _ => return Err(Failure::unsupported(format_args!("{tag:?} as a component"))),
+            Value::VNode(original) => return self.create_from(original, props, children),
+            _ => self.vnode_type(tag)?,
         };
         let props = props_object(self.guard_reactive_props(props))?;
-        let props = props.map(|props| self.normalize_class_and_style(props)).transpose()?;
+        let props = match props {
+            Some(props) => Some(self.normalize_class_and_style(props)?),
+            None => None,
+        };
         let vnode = self.build_vnode(kind, props, Children::None, flag, site);
         if !children.is_nullish() {
             self.normalize_children(vnode, children)?;
@@ -178,6 +37,40 @@ impl<'a> Vm<'a> {
             self.normalize_suspense_children(vnode)?;
         }
         Ok(vnode)
+    }
+
+    /// `createVNode` with a vnode for its type, as `<component :is>` allows.
+    #[inline(never)]
+    fn create_from(
+        &self,
+        original: &'a VNode<'a>,
+        props: Value<'a>,
+        children: Value<'a>,
+    ) -> Eval<&'a VNode<'a>> {
+        let clone = self.clone_vnode(original, props_object(props)?)?;
+        if children.is_truthy() {
+            self.normalize_children(clone, children)?;
+        }
+        clone.patch_flag.set(PatchFlag::BAIL);
+        Ok(clone)
+    }
+
+    /// The type that any tag but a component or a vnode stands for.
+    #[inline(never)]
+    fn vnode_type(&self, tag: Value<'a>) -> Eval<VNodeType<'a>> {
+        Ok(match tag {
+            _ if !tag.is_truthy() => VNodeType::Comment,
+            Value::String(tag) => VNodeType::Element(tag),
+            Value::Function(function) => VNodeType::Functional(function),
+            Value::Symbol(Helper::Fragment) => VNodeType::Fragment,
+            Value::Symbol(Helper::Teleport) => VNodeType::Teleport,
+            Value::Symbol(Helper::Suspense) => VNodeType::Suspense,
+            Value::Symbol(Helper::CreateTextVNode) => VNodeType::Text,
+            Value::Symbol(Helper::CreateCommentVNode) => VNodeType::Comment,
+            Value::Symbol(Helper::CreateStaticVNode) => VNodeType::Static,
+            Value::Number(_) | Value::Boolean(_) => VNodeType::Invalid(self.arena.alloc(tag)),
+            _ => return Err(Failure::unsupported(format_args!("{tag:?} as a component"))),
+        })
     }
 
     /// A vnode whose props and children are taken as they are.
@@ -193,7 +86,7 @@ impl<'a> Vm<'a> {
     }
 
     #[inline(always)]
-    fn build_vnode(
+    pub(super) fn build_vnode(
         &self,
         kind: VNodeType<'a>,
         props: Option<&'a Object<'a>>,
@@ -226,60 +119,10 @@ impl<'a> Vm<'a> {
     }
 
     #[cold]
-    fn set_ref(&self, vnode: &VNode<'a>, props: &Object<'a>) {
+    pub(super) fn set_ref(&self, vnode: &VNode<'a>, props: &Object<'a>) {
         let reference = props.by_role(Roles::REF);
         if !reference.is_nullish() {
             vnode.change_extras(self.arena, |extras| extras.reference = Some(reference));
-        }
-    }
-
-    /// `cloneVNode`. The clone shares the original's children and DOM nodes.
-    pub(crate) fn clone_vnode(
-        &self,
-        vnode: &'a VNode<'a>,
-        extra_props: Option<&'a Object<'a>>,
-    ) -> Eval<&'a VNode<'a>> {
-        let clone = self.copy_vnode(vnode);
-        if let Some(extra_props) = extra_props {
-            let props = self.merge_props(&[
-                vnode.props.get().map_or(Value::Null, Value::Object),
-                Value::Object(extra_props),
-            ])?;
-            clone.props.set(Some(props));
-            clone.key = key_in(props);
-            if extra_props.may_have(Roles::REF) {
-                self.set_ref(clone, extra_props);
-            }
-            if !vnode.kind.is_fragment() {
-                let flag = Some(vnode.patch_flag.get())
-                    .filter(|&flag| flag != PatchFlag::CACHED)
-                    .unwrap_or_default();
-                clone.patch_flag.set(flag.with(Flags::FULL_PROPS));
-            }
-        }
-        Ok(clone)
-    }
-
-    fn copy_vnode(&self, vnode: &'a VNode<'a>) -> &'a mut VNode<'a> {
-        count(&self.counters.created);
-        let copy = self.arena.alloc_with(|| vnode.clone());
-        if vnode.extra(|extras| extras.memo.is_some() || extras.suspense_content.is_some()) {
-            copy.change_extras(self.arena, |extras| {
-                extras.memo = None;
-                extras.suspense_content =
-                    extras.suspense_content.map(|content| &*self.copy_vnode(content));
-            });
-        }
-        copy
-    }
-
-    /// `cloneIfMounted`: a vnode that may be in use elsewhere is cloned before it is given a DOM node.
-    #[inline]
-    pub(crate) fn clone_if_mounted(&self, vnode: &'a VNode<'a>) -> &'a VNode<'a> {
-        if vnode.is_new() || vnode.extra(|extras| extras.memo.is_some()) {
-            vnode
-        } else {
-            self.copy_vnode(vnode)
         }
     }
 
@@ -304,6 +147,7 @@ impl<'a> Vm<'a> {
         Ok(self.new_vnode(kind, None, children, PatchFlag::default(), Site::NONE))
     }
 
+    #[inline(never)]
     fn normalize_children(&self, vnode: &'a VNode<'a>, children: Value<'a>) -> Eval<()> {
         let is_teleport = matches!(vnode.kind, VNodeType::Teleport);
         let takes_no_slots = vnode.kind.is_element() || is_teleport;
@@ -351,7 +195,7 @@ impl<'a> Vm<'a> {
 }
 
 #[inline(always)]
-fn key_in<'a>(props: &Object<'a>) -> Value<'a> {
+pub(super) fn key_in<'a>(props: &Object<'a>) -> Value<'a> {
     match props.by_role(Roles::KEY) {
         Value::Undefined => Value::Null,
         key => key,
@@ -359,7 +203,7 @@ fn key_in<'a>(props: &Object<'a>) -> Value<'a> {
 }
 
 #[inline(always)]
-fn props_object(props: Value<'_>) -> Eval<Option<&Object<'_>>> {
+pub(super) fn props_object(props: Value<'_>) -> Eval<Option<&Object<'_>>> {
     props
         .as_object()
         .map_or_else(|| refuse_unless_falsy(props).map(|()| None), |props| Ok(Some(props)))
@@ -371,22 +215,4 @@ fn refuse_unless_falsy(props: Value<'_>) -> Eval<()> {
         return Err(Failure::unsupported(format_args!("{props:?} as the props of a vnode")));
     }
     Ok(())
-}
-
-fn element_type(tag: Value<'_>) -> Eval<VNodeType<'_>> {
-    match tag {
-        Value::String(tag) => Ok(VNodeType::Element(tag)),
-        Value::Symbol(Helper::Fragment) => Ok(VNodeType::Fragment),
-        _ => Err(Failure::unsupported("an element helper that is given no tag")),
-    }
-}
-
-#[inline]
-fn element_children(children: Value<'_>) -> Eval<Children<'_>> {
-    match children {
-        Value::Undefined | Value::Null => Ok(Children::None),
-        Value::String(text) => Ok(Children::from_text(text)),
-        Value::Array(array) => Ok(Children::Array(array)),
-        _ => Err(Failure::unsupported("element children that are neither text nor an array")),
-    }
 }

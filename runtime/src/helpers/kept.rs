@@ -88,7 +88,7 @@ impl<'a> Keeper<'a> {
     }
 
     pub fn for_outlet<T>(&self, outlet: &Site<'a>, render: impl FnOnce() -> T) -> T {
-        self.for_item(Value::Number(outlet.location.start.into()), render)
+        self.for_item(Value::from(f64::from(outlet.location.start)), render)
     }
 
     /// Tells copies apart by what encloses them. A `v-memo` on a `v-for` has one cache entry for all its own rows.
@@ -243,9 +243,8 @@ impl<'a> Vm<'a> {
         value: Value<'a>,
     ) -> Eval<()> {
         match (name, value) {
-            ("cacheIndex", Value::Number(index)) => {
-                vnode.change_extras(self.arena, |extras| extras.cache_index = Some(index as u32))
-            }
+            ("cacheIndex", Value::Number(index)) => vnode
+                .change_extras(self.arena, |extras| extras.cache_index = Some(index.get() as u32)),
             ("memo", Value::Array(values)) => vnode.change_extras(self.arena, |extras| {
                 extras.memo = Some(values);
                 extras.kept = Some(self.arena.alloc(Kept::new(vnode.site.location, false)));

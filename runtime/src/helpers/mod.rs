@@ -2,6 +2,7 @@
 
 mod block;
 mod class;
+mod clone;
 mod create;
 mod directives;
 mod kept;
@@ -10,6 +11,7 @@ mod loose_equal;
 mod normalize;
 mod render_list;
 mod slots;
+mod vnode_call;
 
 use blocktree_compiler::shared::{camelize, capitalize, to_handler_key};
 
@@ -59,7 +61,7 @@ impl<'a> Vm<'a> {
         Ok(match helper {
             Helper::ToDisplayString => Value::String(self.to_display_string(first)?),
             Helper::CreateTextVNode => {
-                let flag = if let Value::Number(flag) = argument(1) { flag as i32 } else { 0 };
+                let flag = argument(1).as_number().unwrap_or_default() as i32;
                 let text = leaf(VNodeType::Text, text_or(&" ")?, flag);
                 self.blocks.track(self.arena, text);
                 Value::VNode(text)
@@ -119,11 +121,11 @@ impl<'a> Vm<'a> {
             Helper::IsMemoSame
                 if let (Value::VNode(cached), Value::Array(values)) = (first, argument(1)) =>
             {
-                Value::Boolean(self.is_memo_same(cached, values)?)
+                Value::from(self.is_memo_same(cached, values)?)
             }
             // A state holds no refs.
             Helper::Unref => first,
-            Helper::IsRef => Value::Boolean(false),
+            Helper::IsRef => Value::from(false),
             _ => {
                 return Err(Failure::unsupported(format_args!(
                     "this use of Vue's `{}`",
@@ -136,7 +138,7 @@ impl<'a> Vm<'a> {
     #[inline(never)]
     fn to_display_string(&self, value: Value<'a>) -> Eval<Text<'a>> {
         match value {
-            Value::Number(number) => Ok(self.text(self.number_to_string(number))),
+            Value::Number(number) => Ok(self.text(self.number_to_string(number.get()))),
             Value::Undefined | Value::Null => Ok(&""),
             Value::Object(object) if object.get("toString").is_function() => self.to_text(value),
             Value::RegExp(_) => self.to_text(value),

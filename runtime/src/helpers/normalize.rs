@@ -47,7 +47,7 @@ impl<'a> Vm<'a> {
         Ok(Value::Object(props))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn normalize_class_and_style(&self, props: &'a Object<'a>) -> Eval<&'a Object<'a>> {
         if props.may_have(Roles::CLASS | Roles::STYLE) {
             self.with_normal_class_and_style(props)
@@ -56,6 +56,7 @@ impl<'a> Vm<'a> {
         }
     }
 
+    #[inline(never)]
     fn with_normal_class_and_style(&self, mut props: &'a Object<'a>) -> Eval<&'a Object<'a>> {
         for (key, value) in props.entries() {
             let normalized = match key.roles {
@@ -83,6 +84,7 @@ impl<'a> Vm<'a> {
         props
     }
 
+    #[inline(always)]
     pub(super) fn guard_reactive_props(&self, props: Value<'a>) -> Value<'a> {
         match props {
             Value::Object(object)

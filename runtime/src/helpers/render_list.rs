@@ -34,9 +34,9 @@ impl<'a> Vm<'a> {
                 let items = items.cells();
                 self.rows(list, items.len(), |position| (items[position].get(), None))?
             }
-            Value::Number(count) if count.fract() == 0.0 => {
-                let number = |position| (Value::Number(position as f64 + 1.0), None);
-                self.rows(list, count as usize, number)?
+            Value::Number(count) if count.get().fract() == 0.0 => {
+                let number = |position| (Value::from(position as f64 + 1.0), None);
+                self.rows(list, count.get() as usize, number)?
             }
             _ => {
                 let items = self.items_of(source)?;
@@ -81,32 +81,28 @@ impl<'a> Vm<'a> {
 
     fn rows(
         &self,
-        Loop { render, cached }: Loop<'a>,
+        list: Loop<'a>,
         count: usize,
         item_at: impl Fn(usize) -> Item<'a>,
     ) -> Eval<&'a [Cell<Value<'a>>]> {
         self.check_array_length(count)?;
         let rows = self.new_values(count);
-        let render_row = |position| {
-            let (item, key) = item_at(position);
-            let number = Value::Number(position as f64);
-            let (second, third) =
-                key.map_or((number, Value::Undefined), |key| (Value::String(key), number));
-            let cached = cached.and_then(|rows| rows.get(position)).unwrap_or_default();
-            let arguments = [item, second, third, cached];
-            self.keeper.for_item(item, || self.call(render, Value::Undefined, &arguments))
-        };
-        match render {
-            // Most rows are given only their item, and most pages need not know which is being rendered.
+        match list.render {
+            // Most rows are given only their item, and most pages need not know which row is being rendered.
             Value::Function(&Function { kind: FunctionKind::Closure(code, frame), .. })
                 if code.has_plain_parameters
                     && code.parameters.len() == 1
                     && !self.observes
                     && self.has_hints() =>
             {
-                fill(rows, |position| self.call_closure(code, frame, &[item_at(position).0]))?
+                let items = (0..count).map(|position| item_at(position).0);
+                self.nested(|| self.call_for_each(code, frame, items, rows))?;
             }
-            _ => fill(rows, render_row)?,
+            _ => {
+                for (position, row) in rows.iter().enumerate() {
+                    row.set(self.row(list, position, item_at(position))?);
+                }
+            }
         }
         if let Some(items) = &self.row_items {
             let rows = rows.iter().enumerate();
@@ -116,14 +112,15 @@ impl<'a> Vm<'a> {
         }
         Ok(rows)
     }
-}
 
-#[inline(never)]
-fn fill<'a>(rows: &[Cell<Value<'a>>], render: impl Fn(usize) -> Eval<Value<'a>>) -> Eval<()> {
-    for (position, row) in rows.iter().enumerate() {
-        row.set(render(position)?);
+    fn row(&self, list: Loop<'a>, position: usize, (item, key): Item<'a>) -> Eval<Value<'a>> {
+        let number = Value::from(position);
+        let (second, third) =
+            key.map_or((number, Value::Undefined), |key| (Value::String(key), number));
+        let cached = list.cached.and_then(|rows| rows.get(position)).unwrap_or_default();
+        let arguments = [item, second, third, cached];
+        self.keeper.for_item(item, || self.call(list.render, Value::Undefined, &arguments))
     }
-    Ok(())
 }
 
 /// A row whose key an earlier row has too.

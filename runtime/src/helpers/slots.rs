@@ -16,7 +16,7 @@ pub(crate) const STABLE: u8 = SlotFlag::Stable as u8;
 /// The `_` of a slots object, or 0.
 pub(crate) fn slot_flag(slots: &Object<'_>) -> u8 {
     match (slots.own("_"), slots.kind.get()) {
-        (Some(Value::Number(flag)), _) => flag as u8,
+        (Some(Value::Number(flag)), _) => flag.get() as u8,
         (_, ObjectKind::Slots(flag)) => flag,
         _ => 0,
     }
@@ -105,7 +105,7 @@ impl<'a> Vm<'a> {
         slots.set(
             self.arena,
             "_",
-            Value::Number(if is_stable { STABLE } else { SlotFlag::Dynamic as u8 }.into()),
+            Value::from(f64::from(if is_stable { STABLE } else { SlotFlag::Dynamic as u8 })),
         );
         if !is_stable {
             vnode.patch_flag.set(vnode.patch_flag.get().with(Flags::DYNAMIC_SLOTS));

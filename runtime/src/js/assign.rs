@@ -55,8 +55,8 @@ impl<'a> Vm<'a> {
             Change::Logical(_, right) => self.eval(right, frame)?,
             Change::Step { by, prefix } => {
                 let old = self.to_number(old)?;
-                self.write(reference, Value::Number(old + by))?;
-                return Ok(Value::Number(if prefix { old + by } else { old }));
+                self.write(reference, Value::from(old + by))?;
+                return Ok(Value::from(if prefix { old + by } else { old }));
             }
         };
         self.write(reference, new)?;
@@ -71,7 +71,7 @@ impl<'a> Vm<'a> {
         if let Reference::Property(object, name) = self.reference(target, frame)? {
             self.delete(object, name)?;
         }
-        Ok(Value::Boolean(true))
+        Ok(Value::from(true))
     }
 
     fn reference(&self, target: &'a Expr<'a>, frame: &'a Frame<'a>) -> Eval<Reference<'a>> {

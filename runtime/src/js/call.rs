@@ -1,5 +1,7 @@
 //! Calls functions of every kind.
 
+use std::cell::Cell;
+
 use super::statement::Flow;
 use super::{Frame, Function, FunctionKind, Native, Value, Vm, builtins};
 use crate::component::Instance;
@@ -15,30 +17,31 @@ impl<'a> Vm<'a> {
         this: Value<'a>,
         arguments: &[Value<'a>],
     ) -> Eval<Value<'a>> {
-        match callee {
+        let depth = self.enter()?;
+        let result = match callee {
             Value::Function(&Function { kind: FunctionKind::Closure(code, frame), .. }) => {
-                self.call_closure(code, frame, arguments)
+                self.run(code, Some(frame), frame.instance, arguments)
             }
-            _ => {
-                let depth = self.enter()?;
-                let result = self.call_other(callee, this, arguments);
-                self.leave(depth);
-                result
-            }
-        }
+            _ => self.call_other(callee, this, arguments),
+        };
+        self.leave(depth);
+        result
     }
 
-    #[inline(always)]
-    pub(crate) fn call_closure(
+    /// Calls a closure with each of `items` as its only argument, and puts what it gives in `results`.
+    #[inline(never)]
+    pub(crate) fn call_for_each(
         &self,
         code: &'a FunctionCode<'a>,
         frame: &'a Frame<'a>,
-        arguments: &[Value<'a>],
-    ) -> Eval<Value<'a>> {
-        let depth = self.enter()?;
-        let result = self.run_inline(code, Some(frame), frame.instance, arguments);
-        self.leave(depth);
-        result
+        items: impl Iterator<Item = Value<'a>>,
+        results: &[Cell<Value<'a>>],
+    ) -> Eval<()> {
+        for (item, result) in items.zip(results) {
+            self.spend(1)?;
+            result.set(self.run_inline(code, Some(frame), frame.instance, &[item])?);
+        }
+        Ok(())
     }
 
     #[inline(never)]
@@ -112,8 +115,12 @@ impl<'a> Vm<'a> {
         let slots = self.new_values(code.slots as usize);
         let frame = &*self.arena.alloc_with(|| Frame { slots, parent, instance });
         if code.has_plain_parameters {
-            let given = arguments.iter().take(code.parameters.len());
-            given.zip(slots).for_each(|(&argument, slot)| slot.set(argument));
+            for (index, &argument) in arguments.iter().enumerate() {
+                let Some(slot) = slots.get(index).filter(|_| index < code.parameters.len()) else {
+                    break;
+                };
+                slot.set(argument);
+            }
         } else {
             self.bind_each(code.parameters, arguments, frame)?;
         }

@@ -34,7 +34,7 @@ impl<'a> Vm<'a> {
             Value::Null => "null",
             Value::Boolean(true) => "true",
             Value::Boolean(false) => "false",
-            Value::Number(number) => self.number_to_string(number),
+            Value::Number(number) => self.number_to_string(number.get()),
             _ => return self.to_string(self.to_primitive(value, Hint::String)?),
         })
     }
@@ -51,14 +51,14 @@ impl<'a> Vm<'a> {
     /// `Number(value)`.
     #[inline]
     pub(crate) fn to_number(&self, value: Value<'a>) -> Eval<f64> {
-        if let Value::Number(number) = value { Ok(number) } else { self.other_to_number(value) }
+        value.as_number().map_or_else(|| self.other_to_number(value), Ok)
     }
 
     fn other_to_number(&self, value: Value<'a>) -> Eval<f64> {
         Ok(match value {
             Value::Undefined => f64::NAN,
             Value::Null => 0.0,
-            Value::Boolean(boolean) => f64::from(u8::from(boolean)),
+            Value::Boolean(&boolean) => f64::from(u8::from(boolean)),
             Value::String(text) => string_to_number(text),
             _ => return self.to_number(self.to_primitive(value, Hint::Number)?),
         })

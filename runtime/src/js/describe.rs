@@ -40,8 +40,8 @@ pub(super) fn write(text: &mut String, value: Value<'_>, depth: usize) {
     match value {
         Value::Undefined => text.push_str("undefined"),
         Value::Null => text.push_str("null"),
-        Value::Boolean(boolean) => text.push_str(if boolean { "true" } else { "false" }),
-        Value::Number(number) => text.push_str(ryu_js::Buffer::new().format(number)),
+        Value::Boolean(&boolean) => text.push_str(if boolean { "true" } else { "false" }),
+        Value::Number(number) => text.push_str(ryu_js::Buffer::new().format(number.get())),
         Value::String(string) if !needs_escapes(string) => {
             text.push('"');
             text.push_str(string);

@@ -49,7 +49,7 @@ impl<'a> Vm<'a> {
     fn read(&self, expr: &'a Expr<'a>, frame: &'a Frame<'a>) -> Option<Value<'a>> {
         match expr.kind {
             ExprKind::String(ref text) => Some(Value::String(text)),
-            ExprKind::Number(number) => Some(Value::Number(number)),
+            ExprKind::Number(number) => Some(Value::from(number)),
             ExprKind::Undefined => Some(Value::Undefined),
             ExprKind::Member { slot, object, ref name, .. } => {
                 let variable = match frame.slots.get(slot as usize) {
@@ -119,8 +119,8 @@ impl<'a> Vm<'a> {
         }
         expr.locates(match expr.kind {
             ExprKind::Null => Ok(Value::Null),
-            ExprKind::Boolean(boolean) => Ok(Value::Boolean(boolean)),
-            ExprKind::Symbol(helper) => Ok(crate::app::symbol(helper)),
+            ExprKind::Boolean(boolean) => Ok(Value::from(boolean)),
+            ExprKind::Symbol(ref helper) => Ok(crate::app::symbol(helper)),
             ExprKind::Function(code) => Ok(self.closure(code, frame)),
             ExprKind::Record(ref record) => self.eval_record(record, frame).map(Value::Object),
             ExprKind::Array(items) => self.eval_array(items, frame).map(Value::Array),
@@ -130,7 +130,7 @@ impl<'a> Vm<'a> {
             {
                 self.eval_member(object, name, frame)
             }
-            _ if expr.is_test() => self.eval_test(expr, frame).map(Value::Boolean),
+            _ if expr.is_test() => self.eval_test(expr, frame).map(Value::from),
             ExprKind::Binary { operator, left, right } => {
                 self.eval_binary(operator, left, right, frame)
             }

@@ -45,8 +45,8 @@ impl<'a> Interner<'a> {
         let start = self.pending.len();
         match json {
             Json::Null => return Value::Null,
-            Json::Bool(boolean) => return Value::Boolean(*boolean),
-            Json::Number(number) => return Value::Number(number.as_f64().unwrap_or(f64::NAN)),
+            Json::Bool(boolean) => return Value::from(*boolean),
+            Json::Number(number) => return Value::from(number.as_f64().unwrap_or(f64::NAN)),
             Json::String(text) => return Value::String(self.arena.alloc(text.as_str())),
             Json::Object(map) if map.keys().any(|key| key == "$undefined") => {
                 return Value::Undefined;

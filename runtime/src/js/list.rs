@@ -77,8 +77,10 @@ impl<'a, T: Copy> List<'a, T> {
         match self.buffer.get().get(len) {
             Some(spare) => spare.set(item),
             None if len > 0 => self.grow(arena, item),
-            None if size_of::<T>() > size_of::<usize>() => self.start(arena.alloc([item; 2])),
-            None => self.start(arena.alloc([item; 4])),
+            None if size_of::<T>() > size_of::<usize>() => {
+                self.start(arena.alloc_with(|| [item, item]))
+            }
+            None => self.start(arena.alloc_with(|| [item; 4])),
         }
         self.len.set(len + 1);
     }
@@ -91,7 +93,7 @@ impl<'a, T: Copy> List<'a, T> {
     /// Doubles the buffer, and fills the new part with `item`.
     #[inline(never)]
     fn grow(&self, arena: &'a Bump, item: T) {
-        self.reserve(arena, self.len().max(2), item);
+        self.reserve(arena, self.len().max(3), item);
     }
 
     /// Moves to a buffer with room for `more` items, and fills that with `filler`.

@@ -139,9 +139,7 @@ impl<'a> Vm<'a> {
                 ExprKind::Class(class) => {
                     Value::String(field.locates(self.eval_class(class, frame))?)
                 }
-                _ if field.is_test() => {
-                    Value::Boolean(field.locates(self.eval_test(field, frame))?)
-                }
+                _ if field.is_test() => Value::from(field.locates(self.eval_test(field, frame))?),
                 _ => self.eval_inline(field, frame)?,
             };
             entry.set((key, value));

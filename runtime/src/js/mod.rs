@@ -5,6 +5,7 @@
 mod alike;
 mod array;
 mod assign;
+mod budget;
 mod builtins;
 mod call;
 mod chain;
@@ -42,7 +43,7 @@ pub use self::list::List;
 pub use self::object::Object;
 pub(crate) use self::object::{ObjectKind, SCAN_LIMIT};
 pub(crate) use self::value::same_text;
-pub use self::value::{Text, Value};
+pub use self::value::{Float, Text, Value};
 pub use self::vm::Vm;
 
 /// A table of names in an arena.

@@ -57,7 +57,7 @@ impl<'a> Object<'a> {
     }
 
     /// An object of `entries`, whose keys are distinct and in JavaScript's order.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn from_entries(
         arena: &'a Bump,
         entries: impl IntoIterator<Item = Entry<'a>, IntoIter: ExactSizeIterator>,
@@ -123,13 +123,13 @@ impl<'a> Object<'a> {
     /// The value of the first key that has `role`, or `undefined`.
     #[inline(always)]
     pub(crate) fn by_role(&self, role: Roles) -> Value<'a> {
-        let entry = self.entries.cells().iter().find(|entry| entry.get().0.is(role));
+        let entry = self.cells().iter().find(|entry| entry.get().0.is(role));
         entry.map_or(Value::Undefined, |entry| entry.get().1)
     }
 
     #[inline(always)]
     fn find(&self, name: &Name<'_>) -> Option<&'a Cell<Entry<'a>>> {
-        let entries = self.entries.cells();
+        let entries = self.cells();
         if entries.len() > SCAN_LIMIT {
             return self.look_up(name.text);
         }
@@ -150,7 +150,7 @@ impl<'a> Object<'a> {
 
     #[cold]
     fn look_up(&self, name: &str) -> Option<&'a Cell<Entry<'a>>> {
-        self.entries.cells().get(*self.rare.get()?.index.borrow().get(name)?)
+        self.cells().get(*self.rare.get()?.index.borrow().get(name)?)
     }
 
     /// Like [`Object::own`], but with no call.
@@ -162,8 +162,8 @@ impl<'a> Object<'a> {
     /// Like [`Object::own`], for a key that is likely to stand at `position`.
     #[inline(always)]
     pub(crate) fn own_at(&self, key: &Key<'_>, position: u32) -> Option<Value<'a>> {
-        match self.entries.get(position as usize) {
-            Some((found, value)) if found.name.is(&key.name) => Some(value),
+        match self.cells().get(position as usize) {
+            Some(entry) if entry.get().0.name.is(&key.name) => Some(entry.get().1),
             _ => {
                 std::hint::cold_path();
                 self.own(key)
@@ -229,7 +229,7 @@ impl<'a> Object<'a> {
     /// Integer keys come first, in ascending order. Moves the last one, which is `index`, to its position.
     #[cold]
     fn sort_in(&self, index: usize) -> usize {
-        let entries = self.entries.cells();
+        let entries = self.cells();
         let position = entries.partition_point(|entry| {
             array_index(entry.get().0.text()).is_some_and(|other| other < index)
         });
@@ -241,15 +241,16 @@ impl<'a> Object<'a> {
     /// Deletes a property.
     pub fn remove<'n>(&self, name: impl AsName<'n>) {
         let Some(entry) = name.with_name(|name| self.entry(name)) else { return };
-        let Some(position) = self.entries.cells().element_offset(entry) else { return };
+        let Some(position) = self.cells().element_offset(entry) else { return };
         self.rare.get().map(|rare| rare.index.borrow_mut().remove(entry.get().0.text()));
         self.entries.remove(position);
         self.index_from(position);
     }
 
     /// A plain object with the same properties.
+    #[inline(never)]
     pub fn copy(&self, arena: &'a Bump) -> &'a Self {
-        Self::new(arena, arena.alloc_slice_clone(self.entries.cells()), self.roles.get())
+        Self::new(arena, arena.alloc_slice_clone(self.cells()), self.roles.get())
     }
 
     /// Takes back the properties of `copy`, which was made from it.
@@ -276,7 +277,7 @@ impl<'a> Object<'a> {
     /// Notes the positions of the keys from `first` on, if it is large.
     fn index_from(&self, first: usize) {
         if let Some(rare) = self.rare.get().filter(|_| self.len() > SCAN_LIMIT) {
-            let names = self.entries.cells()[first..].iter().map(|entry| entry.get().0.text());
+            let names = self.cells()[first..].iter().map(|entry| entry.get().0.text());
             rare.index.borrow_mut().extend(names.zip(first..));
         }
     }

@@ -11,15 +11,13 @@ impl<'a> Vm<'a> {
     /// Any unary operator on a value. `delete` on something that is no property does nothing.
     pub(super) fn unary(&self, operator: UnaryOperator, value: Value<'a>) -> Eval<Value<'a>> {
         Ok(match operator {
-            UnaryOperator::LogicalNot => Value::Boolean(!value.is_truthy()),
-            UnaryOperator::UnaryPlus => Value::Number(self.to_number(value)?),
-            UnaryOperator::UnaryNegation => Value::Number(-self.to_number(value)?),
-            UnaryOperator::BitwiseNot => {
-                Value::Number(f64::from(!to_int32(self.to_number(value)?)))
-            }
+            UnaryOperator::LogicalNot => Value::from(!value.is_truthy()),
+            UnaryOperator::UnaryPlus => Value::from(self.to_number(value)?),
+            UnaryOperator::UnaryNegation => Value::from(-self.to_number(value)?),
+            UnaryOperator::BitwiseNot => Value::from(f64::from(!to_int32(self.to_number(value)?))),
             UnaryOperator::Typeof => self.string(value.type_of()),
             UnaryOperator::Void => Value::Undefined,
-            UnaryOperator::Delete => Value::Boolean(true),
+            UnaryOperator::Delete => Value::from(true),
         })
     }
 
@@ -32,16 +30,16 @@ impl<'a> Vm<'a> {
     ) -> Eval<Value<'a>> {
         use BinaryOperator as Op;
         let ordered = |accept: fn(Ordering) -> bool| {
-            Ok(Value::Boolean(self.compare(left, right)?.is_some_and(accept)))
+            Ok(Value::from(self.compare(left, right)?.is_some_and(accept)))
         };
         let float = |apply: fn(f64, f64) -> f64| {
-            Ok(Value::Number(apply(self.to_number(left)?, self.to_number(right)?)))
+            Ok(Value::from(apply(self.to_number(left)?, self.to_number(right)?)))
         };
         match operator {
-            Op::StrictEquality => Ok(Value::Boolean(left.strict_equals(right))),
-            Op::StrictInequality => Ok(Value::Boolean(!left.strict_equals(right))),
-            Op::Equality => self.loose_equals(left, right).map(Value::Boolean),
-            Op::Inequality => self.loose_equals(left, right).map(|equal| Value::Boolean(!equal)),
+            Op::StrictEquality => Ok(Value::from(left.strict_equals(right))),
+            Op::StrictInequality => Ok(Value::from(!left.strict_equals(right))),
+            Op::Equality => self.loose_equals(left, right).map(Value::from),
+            Op::Inequality => self.loose_equals(left, right).map(|equal| Value::from(!equal)),
             Op::LessThan => ordered(Ordering::is_lt),
             Op::LessEqualThan => ordered(Ordering::is_le),
             Op::GreaterThan => ordered(Ordering::is_gt),
@@ -60,8 +58,8 @@ impl<'a> Vm<'a> {
             Op::BitwiseOR => float(|a, b| (to_int32(a) | to_int32(b)).into()),
             Op::BitwiseXOR => float(|a, b| (to_int32(a) ^ to_int32(b)).into()),
             Op::BitwiseAnd => float(|a, b| (to_int32(a) & to_int32(b)).into()),
-            Op::In => self.has_property(right, left).map(Value::Boolean),
-            Op::Instanceof => builtins::instance_of(left, right).map(Value::Boolean),
+            Op::In => self.has_property(right, left).map(Value::from),
+            Op::Instanceof => builtins::instance_of(left, right).map(Value::from),
         }
     }
 
@@ -70,7 +68,7 @@ impl<'a> Vm<'a> {
             (left @ Value::String(_), right) | (left, right @ Value::String(_)) => {
                 Ok(self.string(self.concat(&[self.to_string(left)?, self.to_string(right)?])?))
             }
-            (left, right) => Ok(Value::Number(self.to_number(left)? + self.to_number(right)?)),
+            (left, right) => Ok(Value::from(self.to_number(left)? + self.to_number(right)?)),
         }
     }
 

@@ -5,8 +5,6 @@ use std::ops::RangeInclusive;
 
 use bumpalo::Bump;
 
-use crate::prefetch::Stream;
-
 /// How many cells are made at a time. Batches double in size, since most pages are small.
 const BATCH: RangeInclusive<usize> = 16..=128;
 
@@ -16,18 +14,11 @@ pub(crate) struct Pool<'a, T> {
     /// What a cell holds when it is handed out.
     blank: T,
     batch: Cell<usize>,
-    /// Batches show where the arena is being filled.
-    batches: Stream,
 }
 
 impl<'a, T: Copy> Pool<'a, T> {
     pub fn new(blank: T) -> Self {
-        Self {
-            spare: Cell::new(&[]),
-            blank,
-            batch: Cell::new(*BATCH.start()),
-            batches: Stream::default(),
-        }
+        Self { spare: Cell::new(&[]), blank, batch: Cell::new(*BATCH.start()) }
     }
 
     #[inline(always)]
@@ -45,7 +36,6 @@ impl<'a, T: Copy> Pool<'a, T> {
     fn refill(&self, arena: &'a Bump, count: usize) {
         let batch = self.batch.replace((self.batch.get() * 2).min(*BATCH.end()));
         let cells = arena.alloc_slice_fill_copy(count.max(batch), self.blank);
-        self.batches.reach(cells);
         self.spare.set(Cell::from_mut(cells).as_slice_of_cells());
     }
 }

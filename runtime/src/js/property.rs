@@ -22,7 +22,7 @@ impl<'a> Vm<'a> {
                     "Cannot read properties of {what} (reading '{name}')"
                 )))
             }
-            Value::Array(array) if name == "length" => Ok(Value::Number(array.len() as f64)),
+            Value::Array(array) if name == "length" => Ok(Value::from(array.len())),
             Value::Array(array) if let Some(index) = array_index(name) => {
                 Ok(array.get(index).unwrap_or_default())
             }
@@ -42,7 +42,7 @@ impl<'a> Vm<'a> {
                         })
                     }
                     (Value::Undefined, ObjectKind::Slots(flag @ 1..)) if name == "_" => {
-                        Ok(Value::Number(flag.into()))
+                        Ok(Value::from(f64::from(flag)))
                     }
                     (inherited, _) => Ok(inherited),
                 }
@@ -61,7 +61,7 @@ impl<'a> Vm<'a> {
                         FunctionKind::Slot(_) | FunctionKind::KeyedSlot(_)
                     ) =>
             {
-                Ok(Value::Number(0.0))
+                Ok(Value::from(0.0))
             }
             Value::Instance(instance) => {
                 self.read_context(instance, self.app.binding(instance.definition, name))
@@ -80,7 +80,7 @@ impl<'a> Vm<'a> {
     /// `object[key]`.
     #[inline]
     pub(crate) fn get_computed(&self, object: Value<'a>, key: Value<'a>) -> Eval<Value<'a>> {
-        if let (Value::Array(array), Value::Number(number)) = (object, key)
+        if let (Value::Array(array), Some(number)) = (object, key.as_number())
             && number as usize as f64 == number
         {
             return Ok(array.get(number as usize).unwrap_or_default());

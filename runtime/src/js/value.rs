@@ -14,7 +14,8 @@ pub type Text<'a> = &'a &'a str;
 
 /// A JavaScript value.
 #[derive(Clone, Copy, Default)]
-// With a narrower tag, values are copied in pieces that overlap, which stalls the processor.
+// The tag and each payload are one word that is no float, so a value is passed in two registers. Through memory, it
+// is read whole right after its halves were written, which stalls the processor.
 #[repr(u64)]
 pub enum Value<'a> {
     /// `undefined`.
@@ -23,9 +24,9 @@ pub enum Value<'a> {
     /// `null`.
     Null,
     /// A boolean.
-    Boolean(bool),
+    Boolean(&'static bool),
     /// A number.
-    Number(f64),
+    Number(Float),
     /// A string. It is held as UTF-8, so it has no lone surrogate.
     String(Text<'a>),
     /// An array.
@@ -47,7 +48,7 @@ pub enum Value<'a> {
     /// A component's public instance.
     Instance(&'a Instance<'a>),
     /// An export of Vue that is no function, such as `Fragment` or `vShow`.
-    Symbol(Helper),
+    Symbol(&'a Helper),
     /// A custom directive, by name.
     Directive(Text<'a>),
     /// Something from outside that a listener is given, such as `$event`, by the path that led to it.
@@ -55,7 +56,52 @@ pub enum Value<'a> {
     Opaque(Text<'a>),
 }
 
-const _: () = assert!(size_of::<Value>() == 16);
+const _: () = assert!(size_of::<Value>() <= 16);
+
+/// A number, held as its bits.
+#[derive(Clone, Copy)]
+pub struct Float(u64);
+
+impl Float {
+    /// The number.
+    #[inline(always)]
+    pub fn get(self) -> f64 {
+        f64::from_bits(self.0)
+    }
+}
+
+impl PartialEq for Float {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        self.get() == other.get()
+    }
+}
+
+macro_rules! value_from {
+    ($($source:ty => $convert:expr),* $(,)?) => {$(
+        impl<'a> From<$source> for Value<'a> {
+            #[inline(always)]
+            fn from(source: $source) -> Self {
+                $convert(source)
+            }
+        }
+    )*};
+}
+
+value_from! {
+    () => |()| Self::Undefined,
+    bool => |boolean| Self::Boolean(if boolean { &true } else { &false }),
+    f64 => |number: f64| Self::Number(Float(number.to_bits())),
+    usize => |count| Self::from(count as f64),
+    &'a Array<'a> => Self::Array,
+    &'a Object<'a> => Self::Object,
+}
+
+impl<'a, T: Into<Value<'a>>> From<Option<T>> for Value<'a> {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Undefined, Into::into)
+    }
+}
 
 impl<'a> Value<'a> {
     /// Whether a condition takes the value as true.
@@ -63,8 +109,8 @@ impl<'a> Value<'a> {
     pub fn is_truthy(self) -> bool {
         match self {
             Self::Undefined | Self::Null => false,
-            Self::Boolean(boolean) => boolean,
-            Self::Number(number) => number != 0.0 && !number.is_nan(),
+            Self::Boolean(boolean) => *boolean,
+            Self::Number(number) => number.get() != 0.0 && !number.get().is_nan(),
             Self::String(text) => !text.is_empty(),
             _ => true,
         }
@@ -141,10 +187,16 @@ impl<'a> Value<'a> {
     pub fn same_value(self, other: Self) -> bool {
         match (self, other) {
             (Self::Number(a), Self::Number(b)) => {
-                a.to_bits() == b.to_bits() || (a.is_nan() && b.is_nan())
+                a.0 == b.0 || (a.get().is_nan() && b.get().is_nan())
             }
             _ => self.strict_equals(other),
         }
+    }
+
+    /// The number, if it is one.
+    #[inline]
+    pub fn as_number(self) -> Option<f64> {
+        if let Self::Number(number) = self { Some(number.get()) } else { None }
     }
 
     /// The plain object, if it is one.
@@ -226,7 +278,7 @@ impl PartialEq for Value<'_> {
     #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
         match (*self, *other) {
-            (Self::Number(a), Self::Number(b)) => a == b || (a.is_nan() && b.is_nan()),
+            (Self::Number(a), Self::Number(b)) => a == b || (a.get().is_nan() && b.get().is_nan()),
             (a, b) => a.strict_equals(b),
         }
     }
@@ -239,8 +291,8 @@ impl Hash for Value<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         match *self {
             // Adding zero makes -0 into 0. Whole numbers differ only in their high bits, which hash badly.
-            Self::Number(number) if !number.is_nan() => {
-                (number + 0.0).to_bits().swap_bytes().hash(state)
+            Self::Number(number) if !number.get().is_nan() => {
+                (number.get() + 0.0).to_bits().swap_bytes().hash(state)
             }
             Self::Boolean(boolean) => boolean.hash(state),
             Self::String(text) | Self::Directive(text) | Self::Opaque(text) => text.hash(state),

@@ -5,6 +5,7 @@ use std::cell::{Cell, RefCell};
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
+use super::budget::Budget;
 use super::builtins::CompiledRegExps;
 use super::object::Entry;
 use super::pool::Pool;
@@ -13,9 +14,9 @@ use super::{Array, Function, FunctionKind, Key, Object, ObjectKind, Text, Value}
 use crate::app::App;
 use crate::component::{Instance, Reactivity};
 use crate::helpers::{BlockStack, Keeper};
-use crate::stack::{self, Stack};
+use crate::stack::Stack;
 use crate::vnode::VNode;
-use crate::{Counters, Eval, Failure, Incident, IncidentKind, Location, NodeId, limits};
+use crate::{Counters, Eval, Incident, IncidentKind, Location, NodeId};
 
 /// The JavaScript side of one page.
 pub struct Vm<'a> {
@@ -41,26 +42,7 @@ pub struct Vm<'a> {
     values: Pool<'a, Value<'a>>,
     entries: Pool<'a, Entry<'a>>,
     buffer: Cell<String>,
-    budget: Budget,
-}
-
-/// What the current update has used of its [`limits`].
-#[derive(Default)]
-struct Budget {
-    /// The steps so far are `granted - left`. The limits are tested whenever none is left.
-    granted: Cell<usize>,
-    left: Cell<usize>,
-    depth: Cell<usize>,
-    vnodes_before: Cell<u64>,
-    memory_before: Cell<usize>,
-}
-
-impl Budget {
-    /// Notes the steps so far, and grants more up to the next multiple of 64.
-    fn grant_after(&self, steps: usize) {
-        self.granted.set(steps | 63);
-        self.left.set((steps | 63) - steps);
-    }
+    pub(super) budget: Budget,
 }
 
 impl<'a> Vm<'a> {
@@ -100,104 +82,6 @@ impl<'a> Vm<'a> {
         self.incidents.borrow_mut().push(Incident { kind, location, node, step: self.step.get() });
     }
 
-    pub(crate) fn reset_budget(&self) {
-        self.budget.grant_after(0);
-        self.budget.vnodes_before.set(self.counters.created.get());
-        self.budget.memory_before.set(self.memory_used());
-    }
-
-    /// The room that is left in the arena does not count, since it depends on what earlier inputs needed.
-    fn memory_used(&self) -> usize {
-        self.arena.allocated_bytes() - self.arena.chunk_capacity()
-    }
-
-    /// Counts `steps` of work, and refuses once the update is over a limit.
-    #[inline(always)]
-    pub(crate) fn spend(&self, steps: usize) -> Eval<()> {
-        let Some(left) = self.budget.left.get().checked_sub(steps) else {
-            return self.spend_and_check(steps);
-        };
-        self.budget.left.set(left);
-        Ok(())
-    }
-
-    #[cold]
-    fn spend_and_check(&self, more: usize) -> Eval<()> {
-        let steps = (self.budget.granted.get() - self.budget.left.get()).saturating_add(more);
-        self.budget.grant_after(steps);
-        if steps > limits::STEPS {
-            Err(Failure::limit(
-                limits::STEPS,
-                "steps in one update (calls, rounds of loops, pieces of text)",
-            ))
-        } else if self.counters.created.get() - self.budget.vnodes_before.get()
-            > self.app.vnode_limit.get() as u64
-        {
-            Err(Failure::limit(self.app.vnode_limit.get(), "vnodes in one update"))
-        } else if self.memory_used().saturating_sub(self.budget.memory_before.get())
-            > limits::MEMORY
-        {
-            Err(Failure::limit(limits::MEMORY >> 20, "MiB of memory for one update"))
-        } else {
-            Ok(())
-        }
-    }
-
-    /// Runs one level of a recursion whose depth the template controls.
-    #[inline]
-    pub(crate) fn nested<T>(&self, work: impl FnOnce() -> Eval<T>) -> Eval<T> {
-        let depth = self.enter()?;
-        let result = if self.stack.is_low() { self.deeper(work) } else { work() };
-        self.leave(depth);
-        result
-    }
-
-    /// Counts one more level of such a recursion, and gives what [`Vm::leave`] needs.
-    #[inline(always)]
-    pub(super) fn enter(&self) -> Eval<usize> {
-        let depth = self.budget.depth.get();
-        if depth >= limits::CALL_DEPTH {
-            return Err(Failure::limit(limits::CALL_DEPTH, "nested calls or values"));
-        }
-        self.spend(1)?;
-        self.budget.depth.set(depth + 1);
-        Ok(depth)
-    }
-
-    #[inline(always)]
-    pub(super) fn leave(&self, depth: usize) {
-        self.budget.depth.set(depth);
-    }
-
-    /// Runs a level of a recursion for which the stack is low.
-    #[inline(always)]
-    pub(crate) fn deeper<T>(&self, level: impl FnOnce() -> T) -> T {
-        stack::extend(self, |vm| &vm.stack, |_| level())
-    }
-
-    /// Refuses a string of `length` bytes before it is built.
-    #[inline]
-    pub(crate) fn check_string_length(&self, length: usize) -> Eval<()> {
-        if length > limits::STRING_LENGTH {
-            return Err(Failure::limit(limits::STRING_LENGTH >> 20, "MiB in one string"));
-        }
-        self.spend(length >> 8)
-    }
-
-    /// Counts a text that goes on the page. It is not copied, but the page's HTML grows by it each time.
-    #[inline]
-    pub(crate) fn spend_on_text(&self, text: &str) -> Eval<()> {
-        if text.len() < 64 { Ok(()) } else { self.spend(text.len() / 16) }
-    }
-
-    /// Refuses an array of `length` items before it is built.
-    pub(crate) fn check_array_length(&self, length: usize) -> Eval<()> {
-        if length > limits::ARRAY_LENGTH {
-            return Err(Failure::limit(limits::ARRAY_LENGTH, "items in one list"));
-        }
-        self.spend(length >> 3)
-    }
-
     /// The strings joined.
     pub(crate) fn concat(&self, parts: &[&'a str]) -> Eval<&'a str> {
         let (mut length, mut last) = (0, "");
@@ -230,6 +114,7 @@ impl<'a> Vm<'a> {
         }
     }
 
+    /// Puts `text` behind the reference that values and vnodes hold.
     #[inline(always)]
     pub(crate) fn text(&self, text: &'a str) -> Text<'a> {
         self.arena.alloc(text)

@@ -35,7 +35,11 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     }
 
     #[inline]
-    pub(super) fn mount_children(&mut self, children: ChildList<'a>, place: Place<'a>) -> Eval<()> {
+    pub(super) fn mount_children(
+        &mut self,
+        children: ChildList<'a>,
+        place: &Place<'a>,
+    ) -> Eval<()> {
         self.vm.spend(children.len())?;
         for (index, child) in children.iter().enumerate() {
             prefetch_row(children, index + AHEAD);
@@ -72,7 +76,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             if old.kind.is_element() && old.is_same_type(new) {
                 self.patch_same_type(old, new, place)?;
             } else {
-                self.patch_dynamic_child(old, new, *place)?;
+                self.patch_dynamic_child(old, new, place)?;
             }
         }
         if new.len() > old.len() {
@@ -88,7 +92,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         &mut self,
         old: &'a VNode<'a>,
         new: &'a VNode<'a>,
-        place: Place<'a>,
+        place: &Place<'a>,
     ) -> Eval<()> {
         let is_same_type = old.is_same_type(new);
         let is_leaf = matches!(
@@ -104,7 +108,8 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         {
             self.vm.report(IncidentKind::ReplacedInsideBlock, new.site.location, el);
         }
-        self.patch(Some(old), new, el.map_or(place, |el| place.inside(self.host.parent_node(el))))
+        let container = el.map_or(place.container, |el| self.host.parent_node(el));
+        self.patch(Some(old), new, &place.inside(container))
     }
 
     /// Diffs all the children.
@@ -146,7 +151,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                     self.paths |= PatchPaths::TEXT_TO_CHILDREN;
                     self.set_element_text(place.container, "", new)?;
                 }
-                self.mount_children(new_cells, place)
+                self.mount_children(new_cells, &place)
             }
         }
     }
@@ -162,10 +167,10 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             prefetch_row(old, index + AHEAD);
             prefetch_row(new, index + AHEAD);
             let new_child = self.prepare(new_child, place.optimized)?;
-            self.patch(Some(mounted(old_child)?), new_child, place.before(None))?;
+            self.patch(Some(mounted(old_child)?), new_child, &place.before(None))?;
         }
         let common = old.len().min(new.len());
         self.unmount_children(&old[common..], place.parent, true)?;
-        self.mount_children(&new[common..], place)
+        self.mount_children(&new[common..], &place)
     }
 }

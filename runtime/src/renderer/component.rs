@@ -66,7 +66,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         self.vm.assign_slots(instance, vnode)?;
         let tree = self.render_root(instance)?;
         instance.sub_tree.set(Some(tree));
-        self.patch(None, tree, Place { parent: Some(instance), ..place.for_root(tree) })?;
+        self.patch(None, tree, &Place { parent: Some(instance), ..place.for_root(tree) })?;
         vnode.el.set(tree.el.get());
         self.queue_keep_alive_cache(instance);
         Ok(())
@@ -79,8 +79,8 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         instance: &'a Instance<'a>,
         next: Option<&'a VNode<'a>>,
     ) -> Eval<()> {
-        self.streams[0].reach(instance);
-        instance.sub_tree.get().inspect(|&tree| self.streams[1].reach(tree));
+        self.instances.reach(instance);
+        instance.sub_tree.get().inspect(|&tree| self.old_trees.reach(tree));
         if let Some(next) = next {
             let previous = instance.vnode.replace(next);
             next.el.set(previous.el.get());
@@ -103,7 +103,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             optimized: false,
         };
         let outer_region = std::mem::replace(&mut self.observer.region, instance.region.get());
-        self.patch(Some(previous), tree, place.for_root(tree))?;
+        self.patch(Some(previous), tree, &place.for_root(tree))?;
         self.observer.region = outer_region;
         instance.vnode.get().el.set(tree.el.get());
         if next.is_none() {
@@ -158,7 +158,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             Render::Template { index, .. } => self.render_functions[index],
             _ => instance.vnode.get().kind.value(),
         };
-        self.vm.reactivity.active.set(Some(instance));
+        self.vm.reactivity.begin_render(instance);
         self.vm.rendering.set(Some(instance));
         match (instance.definition.render, function) {
             (

@@ -22,7 +22,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             new.anchor.set(self.create_anchor(new));
             self.insert(new.el.get(), new, place)?;
             self.insert(new.anchor.get(), new, place)?;
-            return self.mount_children(new.child_cells(), place.before(new.anchor.get()));
+            return self.mount_children(new.child_cells(), &place.before(new.anchor.get()));
         };
         new.el.set(old.el.get());
         new.anchor.set(old.anchor.get());

@@ -182,7 +182,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         self.paths |= PatchPaths::ACTIVATE;
         let instance = instance_of(vnode)?;
         self.move_vnode(vnode, place, MoveType::Enter)?;
-        self.patch(Some(instance.vnode.get()), vnode, Place { parent: Some(instance), ..place })
+        self.patch(Some(instance.vnode.get()), vnode, &Place { parent: Some(instance), ..place })
     }
 
     /// Returns whether the vnode was stored. If not, it has to be unmounted.

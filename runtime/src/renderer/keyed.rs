@@ -42,7 +42,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             self.paths |= PatchPaths::KEYED_INSERT;
             self.mount_children(
                 new,
-                following.map_or(place, |following| {
+                &following.map_or(place, |following| {
                     place.before(following.el.get().and(self.known_host_node(following)))
                 }),
             )
@@ -112,6 +112,9 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         new: ChildList<'a>,
         place: Place<'a>,
     ) -> Eval<Matching> {
+        if self.vm.stack.is_low() {
+            return self.deeper(|this| this.patch_matching_children(old, new, place));
+        }
         let targets = self.find_targets(old, new, place.optimized)?;
         let mut matching = Matching { sources: vec![NEW; new.len()], has_moved: false };
         let (place, mut patched, mut furthest) = (place.before(None), 0, 0);
@@ -128,7 +131,12 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             matching.sources[new_index as usize] = old_index as u32 + 1;
             matching.has_moved |= new_index < furthest;
             furthest = furthest.max(new_index);
-            self.patch(Some(child), mounted(&new[new_index as usize])?, place)?;
+            let target = mounted(&new[new_index as usize])?;
+            if child.is_same_type(target) {
+                self.patch_same_type(child, target, &place)?;
+            } else {
+                self.patch(Some(child), target, &place)?;
+            }
             patched += 1;
         }
         Ok(matching)
@@ -171,7 +179,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             let place =
                 following.map_or(place, |following| place.before(self.known_host_node(following)));
             if source == NEW {
-                self.patch(None, child, place)?;
+                self.patch(None, child, &place)?;
             } else if matching.has_moved && staying.pop_if(|last| *last == index).is_none() {
                 self.move_vnode(child, place, MoveType::Reorder)?;
             }

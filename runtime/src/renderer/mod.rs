@@ -6,6 +6,7 @@
 mod census;
 mod children;
 mod component;
+mod directives;
 mod element;
 mod fragment;
 mod keep_alive;
@@ -15,6 +16,7 @@ mod moves;
 mod observer;
 mod patch;
 mod paths;
+mod props;
 mod regions;
 mod scheduler;
 mod suspense;
@@ -55,8 +57,10 @@ pub(crate) struct Renderer<'a, H> {
     pub trace: Trace<'a>,
     /// Whether it is observed or traced.
     is_watched: bool,
-    /// The instances that are updated, and their old trees.
-    streams: [Stream; 2],
+    /// Follows the instances that are updated.
+    instances: Stream,
+    /// Follows their old trees.
+    old_trees: Stream,
     root: Option<&'a VNode<'a>>,
     /// What each component's module gave.
     render_functions: &'a [Value<'a>],
@@ -124,7 +128,8 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             host,
             paths: PatchPaths::empty(),
             trace: Trace::default(),
-            streams: Default::default(),
+            instances: Stream::default(),
+            old_trees: Stream::default(),
             root: None,
             post_jobs: Vec::new(),
             teleport_ends: FxHashMap::default(),
@@ -149,7 +154,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             Site::NONE,
         )?;
         self.root = Some(root);
-        self.patch(None, root, Place::root(container))
+        self.patch(None, root, &Place::root(container))
     }
 
     /// Runs a level of a recursion for which the stack is low.

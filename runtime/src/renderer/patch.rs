@@ -18,12 +18,12 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         &mut self,
         old: Option<&'a VNode<'a>>,
         new: &'a VNode<'a>,
-        place: Place<'a>,
+        place: &Place<'a>,
     ) -> Eval<()> {
         if self.is_traced() {
-            self.patch_traced(old, new, &place)
+            self.patch_traced(old, new, place)
         } else {
-            self.patch_untraced(old, new, &place)
+            self.patch_untraced(old, new, place)
         }
     }
 
@@ -36,7 +36,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         place: &Place<'a>,
     ) -> Eval<()> {
         if self.is_watched || ptr::eq(old, new) || !is_plain(Some(old), new) {
-            return self.patch(Some(old), new, *place);
+            return self.patch(Some(old), new, place);
         }
         count(&self.vm.counters.visited);
         self.process_plain(Some(old), new, place)
@@ -114,9 +114,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         place: &Place<'a>,
     ) -> Eval<()> {
         if is_plain(old, new) {
-            if self.observer.is_on {
-                self.report_two_writers(old, new);
-            }
+            self.report_two_writers(old, new);
             self.process_plain(old, new, place)
         } else {
             self.process_unusual(old, new, *place)
@@ -159,11 +157,28 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             let is_block = new.dynamic_children.get().is_some();
             self.report_collision(old, new, place.optimized || flag.0 > 0 || is_block);
         }
-        self.process_observed(old, new, place)
+        if [old, Some(new)].iter().flatten().any(|vnode| vnode.extras.get().is_some()) {
+            self.process_observed(old, new, place)
+        } else {
+            self.process_any(old, new, &place)
+        }
     }
 
+    /// [`Renderer::process`], for the callers that are rare enough to share one copy of it.
+    #[inline(never)]
+    pub(super) fn process_any(
+        &mut self,
+        old: Option<&'a VNode<'a>>,
+        new: &'a VNode<'a>,
+        place: &Place<'a>,
+    ) -> Eval<()> {
+        self.report_two_writers(old, new);
+        self.process(old, new, place)
+    }
+
+    /// Does the work that the type of `new` calls for.
     #[inline(always)]
-    pub(super) fn process(
+    fn process(
         &mut self,
         old: Option<&'a VNode<'a>>,
         new: &'a VNode<'a>,

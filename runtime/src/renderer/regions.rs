@@ -71,10 +71,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         let region = own.or(outer);
         self.observer.region = region;
         old.and_then(|old| old.component.get()).inspect(|instance| instance.region.set(region));
-        if self.observer.is_on {
-            self.report_two_writers(old, new);
-        }
-        self.process(old, new, &place)?;
+        self.process_any(old, new, &place)?;
         match earlier.map(|(_, region)| region) {
             left if old.is_none() || left == own => {}
             Some(left) => self.observer.end_region(left, region),

@@ -101,12 +101,12 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         match old.map(|_| suspense.active_branch.get()) {
             Some(active) if active.is_same_type(branch) => {
                 self.is_suspense_pending = false;
-                self.patch(Some(active), branch, place)?;
+                self.patch(Some(active), branch, &place)?;
             }
             active => {
                 self.is_suspense_pending = true;
                 let place = if active.is_some() { place } else { place.for_root(branch) };
-                self.patch(None, branch, place.inside(Some(suspense.hidden)))?;
+                self.patch(None, branch, &place.inside(Some(suspense.hidden)))?;
                 self.resolve_suspense(suspense, active, branch, place)?;
             }
         }

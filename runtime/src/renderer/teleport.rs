@@ -87,7 +87,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
 
     fn mount_teleport_children(&mut self, vnode: &'a VNode<'a>, place: Place<'a>) -> Eval<()> {
         if is_disabled(vnode) {
-            self.mount_children(vnode.child_cells(), place.before(vnode.anchor.get()))?;
+            self.mount_children(vnode.child_cells(), &place.before(vnode.anchor.get()))?;
         }
         let state = TeleportState {
             target: self.resolve_target(vnode)?,
@@ -111,7 +111,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         if is_disabled(vnode) {
             Ok(())
         } else {
-            self.mount_children(vnode.child_cells(), in_target)
+            self.mount_children(vnode.child_cells(), &in_target)
         }
     }
 

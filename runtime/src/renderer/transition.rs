@@ -115,7 +115,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             .for_each(|child| self.set_transition(child, hooks));
         let tag = Some(instance.prop("tag"))
             .filter(|tag| tag.is_truthy())
-            .unwrap_or(Value::Symbol(Helper::Fragment));
+            .unwrap_or(Value::Symbol(&Helper::Fragment));
         let site = self.vm.arena.alloc(Site::at(instance.vnode.get().site.location));
         self.vm
             .create_vnode(tag, Value::Null, Value::Array(children), PatchFlag::default(), site)
@@ -143,7 +143,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             let key = if prefix.is_nullish() {
                 child.key
             } else {
-                let own = if child.has_key() { child.key } else { Value::Number(index as f64) };
+                let own = if child.has_key() { child.key } else { Value::from(index) };
                 vm.string(vm.concat(&[vm.to_string(prefix)?, vm.to_string(own)?])?)
             };
             if child.kind.is_fragment() {

@@ -1,6 +1,6 @@
 //! One call of a built-in function, with the conversions that its arguments go through.
 
-use crate::js::{Array, Object, Value, Vm};
+use crate::js::{Array, Value, Vm};
 use crate::{Eval, Failure};
 
 #[derive(Clone, Copy)]
@@ -133,31 +133,6 @@ impl<'a> ToValue<'a> for &'a str {
 impl<'a> ToValue<'a> for Option<&'a str> {
     fn to_value(self, vm: &Vm<'a>) -> Value<'a> {
         self.map(|text| vm.string(text)).into()
-    }
-}
-
-macro_rules! value_from {
-    ($($source:ty => $convert:expr),* $(,)?) => {$(
-        impl<'a> From<$source> for Value<'a> {
-            fn from(source: $source) -> Self {
-                $convert(source)
-            }
-        }
-    )*};
-}
-
-value_from! {
-    () => |()| Self::Undefined,
-    bool => Self::Boolean,
-    f64 => Self::Number,
-    usize => |count| Self::Number(count as f64),
-    &'a Array<'a> => Self::Array,
-    &'a Object<'a> => Self::Object,
-}
-
-impl<'a, T: Into<Value<'a>>> From<Option<T>> for Value<'a> {
-    fn from(value: Option<T>) -> Self {
-        value.map_or(Self::Undefined, Into::into)
     }
 }
 

@@ -122,7 +122,7 @@ impl<'a> Collection<'a> {
 
     fn put(&self, vm: &Vm<'a>, key: Value<'a>, value: Value<'a>) -> Eval<()> {
         // Adding zero makes -0 into 0.
-        let key = if let Value::Number(number) = key { Value::Number(number + 0.0) } else { key };
+        let key = key.as_number().map_or(key, |number| Value::from(number + 0.0));
         let entry = Some((key, if self.kind == CollectionKind::Set { key } else { value }));
         let position = *self.positions.borrow_mut().entry(key).or_insert(self.entries.len());
         match self.entries.cells().get(position) {

@@ -34,7 +34,7 @@ fn stringify<'a>(call: Call<'_, 'a>) -> Eval<Option<&'a str>> {
         _ => Replacer::None,
     };
     let indent = match call.argument(2) {
-        Value::Number(count) => &"          "[..(count as usize).min(10)],
+        Value::Number(count) => &"          "[..(count.get() as usize).min(10)],
         Value::String(text) => utf16::slice(text, 0..10)?,
         _ => "",
     };
@@ -104,7 +104,7 @@ impl<'w, 'a> Writer<'w, 'a> {
         let before = self.text.len();
         match value {
             Value::String(text) => push_json_string(&mut self.text, text),
-            Value::Number(number) if !number.is_finite() => self.text.push_str("null"),
+            Value::Number(number) if !number.get().is_finite() => self.text.push_str("null"),
             _ if value.is_primitive() => self.text.push_str(self.vm.to_string(value)?),
             Value::Array(array) => {
                 let members = array.iter().enumerate().map(|(index, item)| (index.into(), item));
@@ -209,8 +209,8 @@ fn parse<'a>(call: Call<'_, 'a>) -> Eval<Value<'a>> {
 fn from_json<'a>(vm: &Vm<'a>, json: &Json) -> Value<'a> {
     match json {
         Json::Null => Value::Null,
-        Json::Bool(boolean) => Value::Boolean(*boolean),
-        Json::Number(number) => Value::Number(number.as_f64().unwrap_or(f64::NAN)),
+        Json::Bool(boolean) => Value::from(*boolean),
+        Json::Number(number) => Value::from(number.as_f64().unwrap_or(f64::NAN)),
         Json::String(text) => vm.string(vm.arena.alloc_str(text)),
         Json::Array(items) => {
             vm.array(&Vec::from_iter(items.iter().map(|item| from_json(vm, item)))).into()

@@ -68,7 +68,7 @@ impl Members {
             .constants
             .iter()
             .find(|&&(known, _)| known == name)
-            .map(|&(_, number)| Value::Number(number)))
+            .map(|&(_, number)| Value::from(number)))
     }
 }
 

@@ -5,7 +5,7 @@ use blocktree_compiler::shared::is_js_whitespace;
 use super::call::range_error;
 use super::{Call, Members};
 use crate::js::convert::string_to_number;
-use crate::js::{Native, Value, to_int32};
+use crate::js::{Native, to_int32};
 use crate::{Eval, Failure};
 
 const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
@@ -49,11 +49,11 @@ pub(super) static PROTOTYPE: Members = Members {
 };
 
 fn this(call: Call<'_, '_>) -> Eval<f64> {
-    if let Value::Number(number) = call.this { Ok(number) } else { Err(call.wrong_receiver()) }
+    call.this.as_number().ok_or_else(|| call.wrong_receiver())
 }
 
 fn is_number(call: Call<'_, '_>, test: fn(f64) -> bool) -> Eval<bool> {
-    Ok(matches!(call.argument(0), Value::Number(number) if test(number)))
+    Ok(call.argument(0).as_number().is_some_and(test))
 }
 
 fn is_safe_integer(number: f64) -> bool {
