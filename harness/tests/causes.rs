@@ -62,6 +62,12 @@ fn a_fault_keeps_its_name_when_it_shows_in_another_way() {
     assert_eq!(causes(stale_anchor(json!([3, 2]))), ["suspense-root-stale"]);
     // A row that has moved is not taken from the cache.
     assert_eq!(causes(stale_anchor(json!([3, 1, 2]))), [""; 0]);
+    let lost_text = json!({
+        "template": "<Box><template #one><p :id='n' v-track>x</p></template><template #[name]><p/></template></Box>",
+        "components": { "Box": { "template": "<slot name='one'/>" } },
+        "states": [{ "n": 1, "name": "two" }, { "n": 2 }, { "name": "one" }],
+    });
+    assert_eq!(causes(lost_text), ["element-reused"]);
     let true_value = json!({
         "template": "<input v-model='s' type='checkbox' :true-value='own'>",
         "states": [{ "s": "x", "own": "y" }, { "own": "x" }],
@@ -105,6 +111,16 @@ fn old_content_that_the_author_asked_for_is_no_finding() {
         let report = Checker::default().check(&parse(template, states));
         assert_eq!(report.verdict(), Verdict::Ok, "{template}: {report:?}");
     }
+}
+
+#[test]
+fn a_kept_outlet_may_fall_back_for_content_that_was_kept_empty() {
+    let report = Checker::default().check(&scenario(json!({
+        "template": "<Box v-if='a'><i v-for='x in xs' v-once/></Box>",
+        "components": { "Box": { "template": "<slot v-once>x</slot>" } },
+        "states": [{ "a": true, "xs": [] }, { "a": false, "xs": [1] }, { "a": true }],
+    })));
+    assert_eq!(report.verdict(), Verdict::Ok, "{report:?}");
 }
 
 #[test]

@@ -120,9 +120,13 @@ impl<'c, 'a> Comparison<'c, 'a> {
         if !allows_old(Side::Actual, &ours) && !allows_old(Side::Expected, &theirs) {
             return self.sequences(ours.range, theirs.range, parents);
         }
+        let is_loose = [ours.region, theirs.region].into_iter().flatten().any(Region::is_loose);
         let [(our_plain, our_regions), (their_plain, their_regions)] =
             [ours, theirs].map(|stretch| stretch.split(&mut self.siblings));
         if our_regions.len() != their_regions.len() {
+            if is_loose {
+                return Ok(());
+            }
             // The pages keep different parts, so nodes that meet here need not stand for each other.
             let pairing = self.pairing.take();
             let result = self.sequences(our_plain, their_plain, parents);

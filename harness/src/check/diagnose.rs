@@ -119,6 +119,8 @@ fn explains(
         Kind::PropertyRefused | Kind::InputRestricted | Kind::TwoWriters => {
             is_on_node && matches!(aspect, Aspect::Attribute | Aspect::Property)
         }
+        // The static children of the one that is taken over may never have been given their nodes.
+        Kind::Reused if is_on_node && *aspect == (Aspect::Throws { lost_node: true }) => true,
         Kind::NullProps | Kind::Reused if throws => difference.location == Some(place),
         Kind::Reused => is_on_node,
         Kind::NullProps | Kind::HandlerMerged => false,

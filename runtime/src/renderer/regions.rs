@@ -19,6 +19,7 @@ pub struct Region<'a> {
     current_at: Cell<Option<u32>>,
     /// Whether it kept old content at the step before that one.
     had_paused: Cell<bool>,
+    is_loose: Cell<bool>,
 }
 
 /// Two copies are never equal, whatever they show.
@@ -29,6 +30,11 @@ impl PartialEq for Region<'_> {
 }
 
 impl Region<'_> {
+    /// Whether it also stands for kept content that has left no node, as an outlet does that falls back for want of any.
+    pub fn is_loose(&self) -> bool {
+        self.is_loose.get()
+    }
+
     /// Whether the author allowed it to show old content at `step`. Only [`Keeping::PerCopy`](crate::Keeping) can tell.
     pub fn may_be_stale(&self, step: u32) -> bool {
         std::iter::successors(Some(self), |region| region.parent)
@@ -98,6 +104,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                 parent,
                 current_at: None.into(),
                 had_paused: false.into(),
+                is_loose: false.into(),
             })
         };
         let region = same.map_or_else(new, |(_, region)| region);
@@ -108,6 +115,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             (None, None) => !kept.was_rendered_before,
         };
         let last = region.current_at.replace((must_be_current && !kept.is_loose).then_some(step));
+        region.is_loose.set(kept.is_loose);
         region.had_paused.set(same.is_some() && last.is_none_or(|last| last + 1 < step));
         region
     }
