@@ -78,6 +78,7 @@ fn refuses_work_that_would_not_end() {
         "{{ Array(1e9).fill(0) }}",
         "{{ Array(40).fill(0).reduce(all => [all, all], []) }}",
         r#"<p v-html="'<div>'.repeat(1e5)"></p>"#,
+        r#"<p v-bind="'x'.repeat(3e7)" class="merged"></p>"#,
     ];
     for template in templates {
         let (_, problems) = Checker::default().run(&common::parse(template, "[{}]"), Lane::Block);

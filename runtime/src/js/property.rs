@@ -212,7 +212,7 @@ impl<'a> Vm<'a> {
     ) -> Eval<()> {
         match iterable {
             Value::Array(array) => array.iter().try_for_each(visit),
-            Value::String(text) => self.characters(text).try_for_each(visit),
+            Value::String(text) => self.characters(text)?.try_for_each(visit),
             Value::Collection(collection) => collection.iterate(self, visit),
             // Its items are unknown, so it stands for them all.
             Value::Opaque(path) => visit(Value::Opaque(self.text(self.concat(&["...", path])?))),
@@ -220,8 +220,9 @@ impl<'a> Vm<'a> {
         }
     }
 
-    fn characters(&self, text: &'a str) -> impl Iterator<Item = Value<'a>> {
-        text.split_inclusive(|_| true).map(|character| self.string(character))
+    fn characters(&self, text: &'a str) -> Eval<impl Iterator<Item = Value<'a>>> {
+        self.check_array_length(text.chars().count())?;
+        Ok(text.split_inclusive(|_| true).map(|character| self.string(character)))
     }
 
     /// Each UTF-16 unit of `text` as a string.
@@ -229,6 +230,6 @@ impl<'a> Vm<'a> {
         if text.chars().any(|c| c.len_utf16() > 1) {
             return Err(Failure::unsupported("half of a surrogate pair"));
         }
-        Ok(self.characters(text))
+        self.characters(text)
     }
 }
