@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use blocktree_compiler::Optimizations;
 use blocktree_runtime::program::Site;
-use blocktree_runtime::{Bump, Counters, Failure, Page, PageOptions};
+use blocktree_runtime::{Bump, Counters, Failure, FailureKind, Page, PageOptions};
 use rustc_hash::FxHashMap;
 
 use super::advice::Ledger;
@@ -102,9 +102,13 @@ impl Session {
                     .count(Optimizations::all() - optimization)
                     .map(|(work, _)| *total += work.counters)
             });
+        if matches!(&untimed, Err(Stop::Failed { failure, .. }) if failure.kind == FailureKind::Limit)
+        {
+            return untimed;
+        }
         let (mut full, full_steps) = stage.count(Optimizations::empty())?;
         let (mut block, block_steps) = stage.count(Optimizations::all())?;
-        // What stops one of the two lanes says more.
+        // Short of a limit, what stops one of the two lanes says more.
         untimed?;
         if !self.is_brief {
             stage.time_again(Optimizations::empty(), &mut full)?;
