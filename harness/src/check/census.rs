@@ -21,7 +21,12 @@ pub(super) fn components<'a>(
     expected: &Page<'a>,
     with_kept: bool,
 ) -> Eval<Option<Difference>> {
-    let (ours, theirs) = (list(actual, with_kept)?, list(expected, with_kept)?);
+    let (mut ours, mut theirs) = (list(actual, with_kept)?, list(expected, with_kept)?);
+    // Mostly both pages have mounted them in one order.
+    if ours.iter().map(|it| &it.0).eq(theirs.iter().map(|it| &it.0)) {
+        return Ok(None);
+    }
+    [&mut ours, &mut theirs].into_iter().for_each(|list| list.sort_by(|a, b| a.0.cmp(&b.0)));
     let Some(index) = (0..ours.len().max(theirs.len()))
         .find(|&i| ours.get(i).map(|it| &it.0) != theirs.get(i).map(|it| &it.0))
     else {
@@ -63,8 +68,9 @@ impl fmt::Display for Entry<'_> {
 }
 
 fn list<'a>(page: &Page<'a>, with_kept: bool) -> Eval<Vec<Listed<'a>>> {
-    let mut all = Vec::new();
-    for shown in page.shown_components().filter(|shown| with_kept || !shown.is_kept) {
+    let shown = page.shown_components().filter(|shown| with_kept || !shown.is_kept);
+    let mut all = Vec::with_capacity(shown.size_hint().1.unwrap_or_default());
+    for shown in shown {
         let mut props = Vec::new();
         for (name, value) in shown.transition_props() {
             let text = if is_on(name) { page.try_listener(value)? } else { describe(value) };
@@ -75,7 +81,6 @@ fn list<'a>(page: &Page<'a>, with_kept: bool) -> Eval<Vec<Listed<'a>>> {
             shown,
         ));
     }
-    all.sort_by(|a, b| a.0.cmp(&b.0));
     Ok(all)
 }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use blocktree_compiler::limits::with_stack;
 use blocktree_runtime::dom::NodeKind;
+use blocktree_runtime::js::same_text;
 use blocktree_runtime::{Eval, Failure, Host, IncidentKind, NodeId, Page, Region};
 
 use super::census;
@@ -87,6 +88,11 @@ impl<'c, 'a> Comparison<'c, 'a> {
         expected: NodeId,
         were_paired: bool,
     ) -> Result<(), Stop> {
+        if let Some(text) = only_text(self.actual, actual)
+            && only_text(self.expected, expected).is_some_and(|other| same_text(text, other))
+        {
+            return Ok(());
+        }
         let start = self.siblings.len();
         push_children(self.actual, actual, &mut self.siblings, &mut self.unvisited[0]);
         let middle = self.siblings.len();
@@ -166,7 +172,7 @@ impl<'c, 'a> Comparison<'c, 'a> {
                 (
                     NodeKind::Element { tag, namespace },
                     NodeKind::Element { tag: other_tag, namespace: other },
-                ) => tag == other_tag && namespace == other,
+                ) => same_text(tag, other_tag) && namespace == other,
                 _ => actual.text == expected.text,
             };
             if !is_same_kind
@@ -203,6 +209,8 @@ impl<'c, 'a> Comparison<'c, 'a> {
         expected: NodeId,
         were_parents_paired: bool,
     ) -> Result<(), Stop> {
+        self.actual.dom().look_ahead(actual);
+        self.expected.dom().look_ahead(expected);
         let partners = self
             .pairing
             .as_mut()
@@ -252,6 +260,15 @@ struct Parents {
     actual: NodeId,
     expected: NodeId,
     were_paired: bool,
+}
+
+/// The text of an element that holds nothing else, as most do.
+#[inline]
+fn only_text<'a>(page: &Page<'a>, element: NodeId) -> Option<&'a str> {
+    let dom = page.dom();
+    let Some(child) = dom.first_child(element) else { return Some("") };
+    let NodeKind::Text(text) = dom.kind(child) else { return None };
+    (dom.next_sibling(child).is_none() && page.mark(child).teleported.is_none()).then_some(text)
 }
 
 /// The start tag of the Teleport target that holds a node.

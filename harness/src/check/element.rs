@@ -17,6 +17,9 @@ pub(super) fn attributes_and_properties<'a>(
     expected: Element<'_, 'a>,
     scratch: &mut Observations<'a>,
 ) -> Option<Difference> {
+    if actual.0.dom().is_plainly_like(actual.1, expected.0.dom(), expected.1) {
+        return None;
+    }
     scratch.clear();
     actual.0.dom().observe(actual.1, scratch);
     let middle = scratch.len();
@@ -74,7 +77,11 @@ fn first_difference<'l, K: Ord + Copy, V: PartialEq>(
 }
 
 /// What each listener of an element does.
+#[inline]
 fn listeners<'a>((page, element): Element<'_, 'a>) -> Eval<Vec<(&'a str, String)>> {
+    if !page.dom().may_have_listeners(element) {
+        return Ok(Vec::new());
+    }
     let tried = page
         .dom()
         .listeners(element)

@@ -75,19 +75,24 @@ pub(super) fn judge(
     let new_lanes = || Lanes {
         block: Lane::Block.page(arena, optimized, true),
         full: Lane::Full.page(arena, plain, true),
+        is_mounted: false,
         pairing: Pairing::default(),
         is_foreign: scenario.units().any(|unit| unit.render.is_some()),
         states,
     };
     let (mut lanes, mut start) = (new_lanes(), 0);
     for (step, state) in whole_states(arena, scenario).enumerate() {
-        let mut fresh = Lane::Fresh.page(arena, plain, true);
-        let result = match (fresh.show(state), states) {
+        // At its mount, the full lane is a fresh one.
+        let mut fresh = lanes.is_mounted.then(|| Lane::Fresh.page(arena, plain, true));
+        let result = match (fresh.as_mut().unwrap_or(&mut lanes.full).show(state), states) {
             (Err(failure), States::Invented { .. }) if failure.is_exception() => {
+                if !lanes.is_mounted {
+                    lanes = new_lanes();
+                }
                 outcome.reject(step, states.problem(failure, scenario));
                 continue;
             }
-            (mounted, _) => mounted.and_then(|()| lanes.step(state, &fresh)),
+            (mounted, _) => mounted.and_then(|()| lanes.step(state, fresh.as_ref())),
         };
         outcome.report.paths |= lanes.block.paths();
         match (result, states) {
@@ -145,6 +150,7 @@ impl Outcome {
 struct Lanes<'a> {
     block: Page<'a>,
     full: Page<'a>,
+    is_mounted: bool,
     pairing: Pairing,
     /// Whether the block lane runs another compiler's code.
     is_foreign: bool,
@@ -153,15 +159,17 @@ struct Lanes<'a> {
 
 impl<'a> Lanes<'a> {
     /// Updates both lanes, and compares them with each other and with the `fresh` mount of the same state.
-    fn step(&mut self, state: &'a Object<'a>, fresh: &Page<'a>) -> Eval<Option<Evidence>> {
+    ///
+    /// At the first step there is none, and the full lane has been mounted in its place.
+    fn step(&mut self, state: &'a Object<'a>, fresh: Option<&Page<'a>>) -> Eval<Option<Evidence>> {
+        let is_mount = !std::mem::replace(&mut self.is_mounted, true);
         let block_throws = exception(self.block.show(state))?;
-        let full_throws = exception(self.full.show(state))?;
+        let full_throws = if is_mount { None } else { exception(self.full.show(state))? };
         let (block, full, states) = (&self.block, &self.full, self.states);
-        let is_mount = block.step() == 0;
+        let fresh = fresh.unwrap_or(full);
 
         let full_fault = match full_throws {
             Some(failure) => Some(Difference::thrown(&failure)),
-            // At the mount these two are the same code on the same state.
             None if is_mount => None,
             None => Comparison::new(full, fresh, Some(Side::Actual)).run()?,
         };

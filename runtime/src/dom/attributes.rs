@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::{Control, Dom};
-use crate::js::{AsName, Object, Text, Value};
+use crate::js::{AsName, Entry, Object, Text, Value};
 use crate::{Eval, Failure, Host, Namespace, NodeId};
 
 impl<'a> Dom<'a> {
@@ -12,8 +12,13 @@ impl<'a> Dom<'a> {
         &self,
         element: NodeId,
     ) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
-        let entries = self.node(element).attributes.map_or(&[][..], Object::cells).iter();
+        let entries = self.attribute_cells(element).iter();
         entries.map(Cell::get).map(|(key, value)| (key.text(), value.as_str().unwrap_or_default()))
+    }
+
+    #[inline]
+    pub(super) fn attribute_cells(&self, element: NodeId) -> &'a [Cell<Entry<'a>>] {
+        self.node(element).attributes.map_or(&[], Object::cells)
     }
 
     /// Reads `getAttribute`.

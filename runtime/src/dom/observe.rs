@@ -1,6 +1,7 @@
 //! What a user can observe of one element, in a form that compares with `==`.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 
 use blocktree_compiler::shared::is_boolean_attr;
 
@@ -8,7 +9,7 @@ use super::css::Declarations;
 use super::property_table::Setter;
 use super::{Control, Dom, Extras};
 use crate::NodeId;
-use crate::js::{Value, describe};
+use crate::js::{Entry, Value, describe, same_text};
 
 /// One aspect of an element.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,11 +40,44 @@ impl<'a> Dom<'a> {
                 seen.push((Observed::Attribute(name), value));
             }
         }
-        if let Some(extras) = self.node(element).extras {
+        if let Some(extras) = self.node(element).extras.filter(|_| self.has_live_state(element)) {
             self.observe_control(element, seen);
             self.observe_fields(element, extras, seen);
         }
         seen[start..].sort_unstable_by_key(|&(aspect, _)| aspect);
+    }
+
+    /// Whether [`Dom::observe`] is sure to see the same in two elements of one name and namespace.
+    ///
+    /// It is if they have the same attributes in the same order, and no other state.
+    pub fn is_plainly_like(&self, element: NodeId, other_dom: &Dom<'_>, other: NodeId) -> bool {
+        let (ours, theirs) = (self.attribute_cells(element), other_dom.attribute_cells(other));
+        let is_same = |(ours, theirs): (&Cell<Entry<'_>>, &Cell<Entry<'_>>)| {
+            let ((key, value), (other_key, other_value)) = (ours.get(), theirs.get());
+            let [text, other_text] =
+                [value.as_str(), other_value.as_str()].map(Option::unwrap_or_default);
+            key.name.is(&other_key.name) && same_text(text, other_text)
+        };
+        ours.len() == theirs.len()
+            && !self.has_live_state(element)
+            && !other_dom.has_live_state(other)
+            && ours.iter().zip(theirs).all(is_same)
+    }
+
+    /// Whether more than its attributes may be observed.
+    fn has_live_state(&self, element: NodeId) -> bool {
+        let node = self.node(element);
+        node.extras.is_some_and(|extras| {
+            node.control != Control::None
+                || !extras.fields.is_empty()
+                || extras.control.model.get().is_some()
+        })
+    }
+
+    /// Whether [`Dom::listeners`] may give any.
+    #[inline]
+    pub fn may_have_listeners(&self, element: NodeId) -> bool {
+        self.node(element).extras.is_some()
     }
 
     /// The handlers of `element`, by the keys of their props. Its `v-model` is among them.

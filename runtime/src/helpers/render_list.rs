@@ -2,6 +2,8 @@
 
 use std::cell::Cell;
 
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
 use crate::js::{Array, Function, FunctionKind, Text, Value, Vm};
 use crate::program::{Expr, ExprKind, Helper, Site, Statement, VNodeCall};
 use crate::vnode::VNode;
@@ -125,10 +127,11 @@ impl<'a> Vm<'a> {
 
 /// A row whose key an earlier row has too.
 fn repeated_key<'a>(rows: &[Cell<Value<'a>>]) -> Option<&'a VNode<'a>> {
-    let mut keys = rustc_hash::FxHashSet::default();
-    rows.iter()
-        .filter_map(|row| row.get().as_vnode())
-        .find(|row| row.has_key() && !keys.insert(row.key))
+    let mut keyed = rows.iter().filter_map(|row| row.get().as_vnode()).filter(|row| row.has_key());
+    let first = keyed.next()?;
+    let mut keys = FxHashSet::with_capacity_and_hasher(rows.len(), FxBuildHasher);
+    keys.insert(first.key);
+    keyed.find(|row| !keys.insert(row.key))
 }
 
 /// The compiler takes the block away from the row of a constant `v-for`, whatever made it one.

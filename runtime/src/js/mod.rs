@@ -41,9 +41,8 @@ pub use self::json::Interner;
 pub use self::key::{AsName, Key, Name, Roles};
 pub use self::list::List;
 pub use self::object::Object;
-pub(crate) use self::object::{ObjectKind, SCAN_LIMIT};
-pub(crate) use self::value::same_text;
-pub use self::value::{Float, Text, Value};
+pub(crate) use self::object::{Entry, ObjectKind, SCAN_LIMIT};
+pub use self::value::{Float, Text, Value, same_text};
 pub use self::vm::Vm;
 
 /// A table of names in an arena.

@@ -251,9 +251,9 @@ impl<'a> Value<'a> {
 /// Up to this many bytes, [`same_text`] calls nothing.
 const SHORT_TEXT: usize = 16;
 
-/// Most equal strings come from the same literal, and most others are too short to be worth a call of `memcmp`.
+/// `a == b`. Most equal strings come from the same literal, and most others are too short to be worth a call of `memcmp`.
 #[inline(always)]
-pub(crate) fn same_text(a: &str, b: &str) -> bool {
+pub fn same_text(a: &str, b: &str) -> bool {
     a.len() == b.len() && (a.as_ptr() == b.as_ptr() || same_bytes(a.as_bytes(), b.as_bytes()))
 }
 

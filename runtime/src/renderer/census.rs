@@ -83,7 +83,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                 reference: instance.reference.get(),
                 location: instance.vnode.get().site.location,
                 node: self.root_node(instance),
-                is_kept: self.lies_in_region(instance),
+                is_kept: self.observer.has_regions && self.lies_in_region(instance),
                 instance,
             });
         shown.filter(move |shown| shown.node.is_none_or(is_on_page))

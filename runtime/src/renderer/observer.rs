@@ -70,6 +70,8 @@ pub(crate) struct Observer<'a> {
     pub is_on: bool,
     /// The region that is being patched.
     pub region: Option<&'a Region<'a>>,
+    /// Whether there has been any region.
+    pub has_regions: bool,
     marks: Vec<Mark<'a>>,
     /// The nodes that have a ref, a directive or teleported content, and perhaps some that no longer do.
     pub(super) holders: Vec<NodeId>,
@@ -84,6 +86,7 @@ impl<'a> Observer<'a> {
         Self {
             is_on,
             region: None,
+            has_regions: false,
             marks: Vec::with_capacity(if is_on { FIRST_NODES } else { 0 }),
             holders: Vec::new(),
             instances: bumpalo::collections::Vec::new_in(arena),

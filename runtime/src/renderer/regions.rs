@@ -71,6 +71,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                 take_over(old, new);
                 return Ok(false);
             }
+            self.observer.has_regions = true;
             own = Some(self.enter_region(kept, same));
             new.change_extras(self.vm.arena, |extras| extras.region = own);
         }
