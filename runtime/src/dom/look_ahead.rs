@@ -7,34 +7,41 @@ use crate::prefetch::prefetch;
 
 /// How many nodes lie between two stages of prefetching.
 const STAGE: usize = 16;
+/// How many nodes a stage takes for each element, since texts and comments lie between elements.
+const WINDOW: usize = 4;
 /// A smaller document stays in the cache.
-const LARGE: usize = 10_000;
+const LARGE: usize = 20_000;
 
 impl Dom<'_> {
-    /// Says that a walk has reached `node`. It only saves time.
+    /// Says that a walk has reached `element`. It only saves time.
     #[inline]
-    pub fn look_ahead(&self, node: NodeId) {
+    pub fn look_ahead(&self, element: NodeId) {
         if self.nodes.len() >= LARGE {
-            self.prefetch_after(node.index());
+            self.prefetch_after(element.index());
         }
     }
 
     #[inline(never)]
     fn prefetch_after(&self, index: usize) {
-        let Some([near, .., far]) = self.nodes.get(index + STAGE..=index + 2 * STAGE) else {
-            return;
-        };
-        if let NodeKind::Text(text) = far.kind {
-            prefetch(text);
+        let nodes = |first: usize| self.nodes.get(first..first + WINDOW).unwrap_or_default();
+        for node in nodes(index + 4 * STAGE) {
+            prefetch(node);
         }
-        if let Some(attributes) = far.attributes {
-            // Its entries lie next to it.
-            prefetch(attributes);
-            prefetch(std::ptr::from_ref(attributes).wrapping_add(1));
-        }
-        for (_, value) in near.attributes.iter().flat_map(|attributes| attributes.entries()) {
-            if let Value::String(text) = value {
+        for node in nodes(index + 2 * STAGE) {
+            if let NodeKind::Text(text) = node.kind {
                 prefetch(text);
+            } else if let Some(attributes) = node.attributes {
+                prefetch(attributes);
+            }
+        }
+        for attributes in nodes(index + STAGE).iter().filter_map(|node| node.attributes) {
+            prefetch(attributes.cells());
+        }
+        for attributes in nodes(index + STAGE / 2).iter().filter_map(|node| node.attributes) {
+            for (_, value) in attributes.entries().take(WINDOW) {
+                if let Value::String(text) = value {
+                    prefetch(text);
+                }
             }
         }
     }

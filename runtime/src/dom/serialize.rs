@@ -50,7 +50,6 @@ impl Dom<'_> {
     }
 
     fn write(&self, html: &mut String, node: NodeId) {
-        self.look_ahead(node);
         match self.kind(node) {
             NodeKind::Text(text)
                 if self.node(node).parent.is_some_and(|parent| self.holds_raw_text(parent)) =>
@@ -60,6 +59,7 @@ impl Dom<'_> {
             NodeKind::Text(text) => write_escaped(html, text, ['&', '\u{a0}', '<', '>']),
             NodeKind::Comment(text) => html.extend(["<!--", text, "-->"]),
             NodeKind::Element { tag, namespace } => {
+                self.look_ahead(node);
                 self.write_start_tag(html, node);
                 let is_void =
                     is_void_tag(tag) || matches!(tag, "basefont" | "bgsound" | "frame" | "keygen");

@@ -12,6 +12,9 @@ use super::invented::Invented;
 use super::object::{Entry, array_index};
 use super::{Array, AsName, Key, Object, Value};
 
+/// The bytes of a cache line.
+const SHORT: usize = 64;
+
 /// Makes equal JSON values into one object, so that an unchanged row keeps its identity from state to state.
 pub struct Interner<'a> {
     arena: &'a Bump,
@@ -47,7 +50,7 @@ impl<'a> Interner<'a> {
             Json::Null => return Value::Null,
             Json::Bool(boolean) => return Value::from(*boolean),
             Json::Number(number) => return Value::from(number.as_f64().unwrap_or(f64::NAN)),
-            Json::String(text) => return Value::String(self.arena.alloc(text.as_str())),
+            Json::String(text) => return self.string(text),
             Json::Object(map) if map.keys().any(|key| key == "$undefined") => {
                 return Value::Undefined;
             }
@@ -67,6 +70,12 @@ impl<'a> Interner<'a> {
         let value = self.find_or_make(json.is_array(), start);
         self.pending.truncate(start);
         value
+    }
+
+    /// A short string is copied, so that it lies next to the row that has it and not all over the heap.
+    fn string(&self, text: &'a str) -> Value<'a> {
+        let text = if text.len() <= SHORT { self.arena.alloc_str(text) } else { text };
+        Value::String(self.arena.alloc(text))
     }
 
     fn key(&mut self, name: &'a str) -> &'a Key<'a> {
