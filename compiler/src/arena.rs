@@ -5,6 +5,7 @@ use std::fmt;
 
 use bumpalo::Bump;
 
+use crate::search::holds;
 use crate::shared::{camelized, capitalized};
 
 /// A growable list that lives in an [`Arena`].
@@ -92,7 +93,7 @@ impl Arena {
 
     /// [`camelize`](crate::shared::camelize), without the heap.
     pub(crate) fn camelize<'a>(&'a self, name: &'a str) -> &'a str {
-        if !name.contains('-') {
+        if !holds(name, b'-') {
             return name;
         }
         let mut text = self.string(name.len());

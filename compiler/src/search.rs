@@ -41,10 +41,37 @@ fn within(chunk: u8x16, first: u8, last: u8) -> u8x16 {
     shifted.min(u8x16::splat(last - first)).simd_eq(shifted)
 }
 
-/// The offset of the first `quote`.
+#[inline(always)]
+fn is_whitespace(chunk: u8x16) -> u8x16 {
+    equal(chunk, b' ') | within(chunk, b'\t', b'\n') | within(chunk, b'\x0c', b'\r')
+}
+
+#[inline(always)]
+fn is_letter_or_digit(chunk: u8x16) -> u8x16 {
+    within(chunk | u8x16::splat(0x20), b'a', b'z') | within(chunk, b'0', b'9')
+}
+
+/// The offset of the first byte that is one of `wanted`.
+#[inline(always)]
+pub(crate) fn find_any<const N: usize>(bytes: &[u8], wanted: [u8; N]) -> Option<usize> {
+    find(bytes, |chunk| any_of(chunk, wanted))
+}
+
+#[inline(always)]
+fn any_of<const N: usize>(chunk: u8x16, bytes: [u8; N]) -> u8x16 {
+    bytes.into_iter().fold(u8x16::ZERO, |found, byte| found | equal(chunk, byte))
+}
+
+/// Whether `text` has this ASCII character.
 #[inline]
-pub(crate) fn find_quote(bytes: &[u8], quote: u8) -> Option<usize> {
-    find(bytes, |chunk| equal(chunk, quote))
+pub(crate) fn holds(text: &str, byte: u8) -> bool {
+    find_any(text.as_bytes(), [byte]).is_some()
+}
+
+/// How many bytes come before the first whitespace or one of `ends`.
+#[inline(always)]
+pub(crate) fn length_before_space<const N: usize>(bytes: &[u8], ends: [u8; N]) -> usize {
+    find(bytes, |chunk| is_whitespace(chunk) | any_of(chunk, ends)).unwrap_or(bytes.len())
 }
 
 /// The offset of the first `quote`, backslash or control character.
@@ -56,25 +83,23 @@ pub(crate) fn end_of_plain_string(bytes: &[u8], quote: u8) -> Option<usize> {
 /// The offset of the first byte from `at` on that is no whitespace.
 #[inline]
 pub(crate) fn after_whitespace(bytes: &[u8], at: usize) -> usize {
-    let Some(rest @ [..=b' ', ..]) = bytes.get(at..) else { return at };
-    let is_space = |it| equal(it, b' ') | within(it, b'\t', b'\n') | within(it, b'\x0c', b'\r');
-    at + find(rest, |chunk| !is_space(chunk)).unwrap_or(rest.len())
+    match bytes.get(at..) {
+        None | Some([(b'!'..), ..]) => at,
+        Some([b' ', (b'!'..), ..]) => at + 1,
+        Some(rest) => at + find(rest, |chunk| !is_whitespace(chunk)).unwrap_or(rest.len()),
+    }
 }
 
+/// How many letters, digits and `signs` the bytes start with.
 #[inline(always)]
-fn is_word(chunk: u8x16) -> u8x16 {
-    within(chunk | u8x16::splat(0x20), b'a', b'z') | within(chunk, b'0', b'9') | equal(chunk, b'_')
-}
-
-/// How many letters, digits and `_` the bytes start with.
-pub(crate) fn word_length(bytes: &[u8]) -> usize {
-    find(bytes, |chunk| !is_word(chunk)).unwrap_or(bytes.len())
+pub(crate) fn word_length<const N: usize>(bytes: &[u8], signs: [u8; N]) -> usize {
+    find(bytes, |chunk| !(is_letter_or_digit(chunk) | any_of(chunk, signs))).unwrap_or(bytes.len())
 }
 
 /// How many letters, digits, `_` and `$` the bytes start with.
 #[inline]
 pub(crate) fn ascii_name_length(bytes: &[u8]) -> usize {
-    find(bytes, |chunk| !(is_word(chunk) | equal(chunk, b'$'))).unwrap_or(bytes.len())
+    word_length(bytes, *b"_$")
 }
 
 #[cfg(test)]
@@ -91,8 +116,10 @@ mod tests {
                 };
                 let end = |goes_on| if goes_on { length } else { place };
                 let is_plain = byte >= b' ' && !b"'\\".contains(&byte);
+                let is_end = is_html_whitespace(byte) || byte == b'>';
+                assert_eq!(length_before_space(&among(b'a'), *b">"), end(!is_end));
                 assert_eq!(after_whitespace(&among(b' '), 0), end(is_html_whitespace(byte)));
-                assert_eq!(word_length(&among(b'a')), end(is_word_byte(byte)));
+                assert_eq!(word_length(&among(b'a'), *b"_"), end(is_word_byte(byte)));
                 assert_eq!(
                     ascii_name_length(&among(b'a')),
                     end(is_word_byte(byte) || byte == b'$')

@@ -3,6 +3,7 @@
 use super::Printer;
 use crate::expression::Expression;
 use crate::ir::{BindKey, Expr, Handler, Key, Object, OnKey};
+use crate::search::holds;
 use crate::shared::{is_simple_identifier, js_trim};
 
 impl Printer<'_> {
@@ -121,7 +122,7 @@ impl Printer<'_> {
         }
         match handler {
             Handler::Empty => self.push("() => {}"),
-            Handler::Inline(code) if code.text.contains(';') => self.wrapped("{", code, "}"),
+            Handler::Inline(code) if holds(code.text, b';') => self.wrapped("{", code, "}"),
             Handler::Inline(code) => self.wrapped("(", code, ")"),
             Handler::Forward(method) => {
                 self.push_if(is_ts, "\n//@ts-ignore\n");

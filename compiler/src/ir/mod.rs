@@ -165,7 +165,7 @@ impl Asset<'_> {
             AssetKind::Directive => out.push_str("_directive_"),
             AssetKind::Filter => out.push_str("_filter_"),
         }
-        if crate::search::word_length(self.name.as_bytes()) == self.name.len() {
+        if crate::search::word_length(self.name.as_bytes(), *b"_") == self.name.len() {
             return out.push_str(self.name);
         }
         for unit in self.name.encode_utf16() {

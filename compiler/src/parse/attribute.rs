@@ -5,6 +5,7 @@ use super::token::Token;
 use super::whitespace::condense;
 use crate::ast::{Argument, Attribute, Directive, DirectiveKind, Prop};
 use crate::expression::{Expression, Goal};
+use crate::search::{find_any, holds};
 use crate::shared::js_trim;
 use crate::{Code, Compat, Span};
 
@@ -26,7 +27,7 @@ impl<'a> DirectiveName<'a> {
             [b'@', ..] => ("on", DirectiveKind::On, 1),
             [b'#', ..] => ("slot", DirectiveKind::Slot, 1),
             [b'v', b'-', rest @ ..] => {
-                let end = 2 + rest.iter().take_while(|&&it| it != b':' && it != b'.').count();
+                let end = 2 + find_any(rest, *b":.").unwrap_or(rest.len());
                 (
                     &raw[2..end],
                     DirectiveKind::of(&raw[2..end]),
@@ -197,9 +198,7 @@ impl<'a> Parser<'a> {
                 self.arena.alloc(Expression::new(self.arena, code, span, Goal::Expression))
             }
             DirectiveKind::Slot => self.expression(code, span, Goal::Params),
-            DirectiveKind::On if code.contains(';') => {
-                self.expression(code, span, Goal::Statements)
-            }
+            DirectiveKind::On if holds(code, b';') => self.expression(code, span, Goal::Statements),
             _ => self.expression(code, span, Goal::Expression),
         });
         if directive.kind == DirectiveKind::Bind

@@ -1,14 +1,14 @@
-//! Cuts a template into tokens. logos reads the short ones, and memchr finds the ends of long ones.
+//! Cuts a template into tokens. logos tells which comes next, and a search finds where it ends.
 //!
 //! What a byte means depends on the open elements, so the parser asks for each token and keeps the
 //! lexer told of `v-pre`, foreign content and raw text. Recovery follows Vue, even where it is odd.
 
 use logos::Logos;
-use memchr::{memchr, memchr2, memmem};
+use memchr::{memchr, memmem};
 
 use super::token::{Token, TokenKind};
 use crate::diagnostic::Diagnostics;
-use crate::search::{after_whitespace, find_quote};
+use crate::search::{after_whitespace, find_any, length_before_space, word_length};
 use crate::shared::is_html_whitespace;
 use crate::{Code, Span};
 
@@ -16,7 +16,7 @@ use crate::{Code, Span};
 #[derive(Logos)]
 #[logos(utf8 = false)]
 enum Markup {
-    #[regex(br"(?-u)<[a-zA-Z][^ \t\n\f\r/>]*")]
+    #[regex(br"<[a-zA-Z]")]
     StartTag,
     #[regex(br"</[ \t\n\f\r]*")]
     EndTag,
@@ -30,14 +30,12 @@ enum Markup {
     Instruction,
 }
 
-/// What can stand between a tag's name and its end.
+/// What can stand in a start tag and begins with `<`, `/` or `>`.
 #[derive(Logos)]
 #[logos(utf8 = false)]
 enum InTag {
-    #[regex(br"[:@#]?[a-zA-Z][a-zA-Z0-9:-]*", priority = 9)]
-    PlainName,
-    #[regex(br"(?-u)[^ \t\n\f\r/>][^ \t\n\f\r/>=]*")]
-    Name,
+    #[token(b"<")]
+    Bracket,
     #[token(b">")]
     End,
     #[regex(br"/[ \t\n\f\r]*>")]
@@ -156,7 +154,7 @@ impl<'a> Lexer<'a> {
         }
         let opener = self.opener().unwrap_or(b'<');
         let mut from = self.at;
-        while let Some(found) = memchr2(b'<', opener, self.rest(from)).map(|it| from + it) {
+        while let Some(found) = find_any(self.rest(from), [b'<', opener]).map(|it| from + it) {
             let matched = match self.rest(found) {
                 [b'<', b'a'..=b'z' | b'A'..=b'Z' | b'/' | b'!' | b'?', ..] | [b'<'] => None,
                 [b'<', ..] => Some(1),
@@ -187,7 +185,8 @@ impl<'a> Lexer<'a> {
         let (open, close) = self.delimiters;
         let start = self.at + open.len();
         let mut from = start;
-        while let Some(found) = close.first().and_then(|&first| memchr(first, self.rest(from))) {
+        while let Some(found) = close.first().and_then(|&first| find_any(self.rest(from), [first]))
+        {
             from += found;
             let Some(length) = partial_match(self.rest(from), close) else {
                 self.is_in_raw_text = true;
@@ -210,7 +209,8 @@ impl<'a> Lexer<'a> {
         match markup {
             Some(Ok(Markup::StartTag)) => {
                 self.follows_bare_name = false;
-                self.token(TokenKind::StartTag, Span::new(self.at + 1, after), after)
+                let end = after + length_before_space(self.rest(after), *b"/>");
+                self.token(TokenKind::StartTag, Span::new(self.at + 1, end), end)
             }
             Some(Ok(Markup::EndTag)) => self.end_tag(after),
             // The dashes that open a comment can also close it.
@@ -268,18 +268,14 @@ impl<'a> Lexer<'a> {
         if name_end == self.source.len() {
             return self.cut_tag();
         }
-        let bracket = self.rest(name_end).iter().position(|&byte| byte == b'>');
+        let bracket = find_any(self.rest(name_end), *b">");
         let end = bracket.map_or(self.source.len(), |length| name_end + length + 1);
         self.token(TokenKind::EndTag, Span::new(start, name_end), end)
     }
 
     /// The offset of the next whitespace or `>`, or of the end.
     fn end_of_word(&self, from: usize) -> usize {
-        from + self
-            .rest(from)
-            .iter()
-            .take_while(|&&it| it != b'>' && !is_html_whitespace(it))
-            .count()
+        from + length_before_space(self.rest(from), *b">")
     }
 
     /// The offset of the next byte that is not whitespace.
@@ -297,17 +293,14 @@ impl<'a> Lexer<'a> {
     pub fn in_tag(&mut self) -> Token {
         loop {
             self.at = self.after_whitespace(self.at);
+            if self.rest(self.at).first().is_some_and(|byte| !b"</>".contains(byte)) {
+                return self.attribute_name();
+            }
             let mut lexer = InTag::lexer(self.rest(self.at));
             let Some(Ok(token)) = lexer.next() else { return self.cut_tag() };
             let end = self.at + lexer.span().end;
             match token {
-                InTag::PlainName | InTag::Name => {
-                    self.is_name_plain = matches!(token, InTag::PlainName);
-                    if lexer.slice()[0] == b'=' {
-                        self.error(Code::UnexpectedEqualsSignBeforeAttributeName, self.at);
-                    }
-                    return self.plain_token(TokenKind::AttributeName, end);
-                }
+                InTag::Bracket => return self.attribute_name(),
                 InTag::End => {
                     self.is_in_raw_text = true;
                     return self.plain_token(TokenKind::TagEnd, end);
@@ -339,6 +332,17 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    #[inline(always)]
+    fn attribute_name(&mut self) -> Token {
+        let name = self.rest(self.at);
+        let length = 1 + length_before_space(&name[1..], *b"/>=");
+        self.is_name_plain = word_length(name, *b"-:@#") == length;
+        if name[0] == b'=' {
+            self.error(Code::UnexpectedEqualsSignBeforeAttributeName, self.at);
+        }
+        self.plain_token(TokenKind::AttributeName, self.at + length)
+    }
+
     #[cold]
     fn stray_slash(&mut self) {
         self.error(Code::UnexpectedSolidusInTag, self.at);
@@ -363,7 +367,7 @@ impl<'a> Lexer<'a> {
         self.at = self.after_whitespace(self.at + 1);
         let start = self.at;
         let (inner, end) = if let [quote @ (b'"' | b'\''), rest @ ..] = self.rest(start) {
-            let close = start + 1 + find_quote(rest, *quote).unwrap_or(rest.len());
+            let close = start + 1 + find_any(rest, [*quote]).unwrap_or(rest.len());
             (Span::new(start + 1, close), close + 1)
         } else {
             let end = self.end_of_word(start);

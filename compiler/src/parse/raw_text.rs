@@ -20,6 +20,7 @@ impl RawText<'static> {
     }
 
     /// A raw text element whose name starts with `prefix`. Case counts in the first two letters.
+    #[inline]
     pub fn begun_by(prefix: &str) -> Option<Self> {
         let prefix = prefix.as_bytes();
         if !matches!(prefix, [b's' | b't'] | [b's', b'c' | b't', ..] | [b't', b'i' | b'e', ..]) {

@@ -2,7 +2,7 @@
 
 use super::{Child, Parser};
 use crate::ast::{Node, Text};
-use crate::shared::is_html_whitespace;
+use crate::search::{find_any, length_before_space};
 use crate::{Arena, List, Span, Whitespace};
 
 /// What stands beside a run of whitespace.
@@ -84,7 +84,7 @@ fn is_removed(before: Neighbour, whitespace: &[u8], after: Neighbour, condenses:
         (Neighbour::Nothing, _) | (_, Neighbour::Nothing) => true,
         (Neighbour::Text, _) | (_, Neighbour::Text) => false,
         (Neighbour::Element, Neighbour::Element) => {
-            condenses && whitespace.iter().any(|&byte| byte == b'\n' || byte == b'\r')
+            condenses && find_any(whitespace, *b"\n\r").is_some()
         }
         _ => condenses,
     }
@@ -93,15 +93,17 @@ fn is_removed(before: Neighbour, whitespace: &[u8], after: Neighbour, condenses:
 /// `text` with each run of whitespace as one space.
 pub(super) fn condense<'a>(arena: &'a Arena, text: &'a str) -> &'a str {
     let bytes = text.as_bytes();
-    // Without an early exit these loops are vectorised, and most text needs no change.
-    let has_control = bytes.iter().fold(false, |found, &byte| found | (byte < b' '));
+    // Without an early exit this loop is vectorised.
     let pairs = bytes.iter().zip(bytes.get(1..).unwrap_or_default());
-    if !has_control && !pairs.fold(false, |found, (&a, &b)| found | ((a == b' ') & (b == b' '))) {
+    let has_run = || pairs.fold(false, |found, (&a, &b)| found | ((a == b' ') & (b == b' ')));
+    if find_any(bytes, *b"\t\n\x0c\r").is_none() && !has_run() {
         return text;
     }
     let mut condensed = arena.string(text.len());
     let mut rest = text;
-    while let Some(end) = rest.bytes().position(is_html_whitespace) {
+    while let end = length_before_space(rest.as_bytes(), [])
+        && end < rest.len()
+    {
         condensed.push_str(&rest[..end]);
         condensed.push(' ');
         rest = rest[end..].trim_ascii_start();

@@ -5,6 +5,7 @@ use super::{Content, Context, NodeTransform, Place, Step};
 use crate::Code;
 use crate::ast::{Argument, Attribute, Directive, DirectiveKind, Element, ElementKind, Node, Prop};
 use crate::ir::{Expr, Helper, SlotOutlet};
+use crate::search::holds;
 
 pub(super) struct SlotOutlets;
 
@@ -43,12 +44,12 @@ pub(super) fn name_and_props<'a>(
     for prop in &mut outlet.props {
         match *prop {
             _ if prop.sets("name") => name = prop.value().unwrap_or(name),
-            Prop::Attribute(&attribute) if attribute.name.contains('-') => {
+            Prop::Attribute(&attribute) if holds(attribute.name, b'-') => {
                 let name = arena.camelize(attribute.name);
                 *prop = Prop::Attribute(arena.alloc(Attribute { name, ..attribute }));
             }
             Prop::Directive(&directive @ Directive { kind: DirectiveKind::Bind, .. }) => {
-                if let Some(name) = directive.static_argument().filter(|it| it.contains('-')) {
+                if let Some(name) = directive.static_argument().filter(|it| holds(it, b'-')) {
                     let argument = Some(Argument::Static(arena.camelize(name)));
                     *prop = Prop::Directive(arena.alloc(Directive { argument, ..directive }));
                 }
