@@ -114,3 +114,9 @@ fn code_that_is_rewritten_to_its_own_length_is_not_taken_for_the_template() {
         );
     }
 }
+
+#[test]
+fn a_character_that_starts_like_a_delimiter_is_not_cut() {
+    const OTHER_DELIMITERS: u8 = 1 << 7;
+    invariants::check_template("<style/</p>Ü x", OTHER_DELIMITERS);
+}

@@ -162,7 +162,9 @@ impl<'a> Lexer<'a> {
             };
             match matched {
                 Some(length)
-                    if self.raw_text.is_some() && self.source.as_bytes()[found] != b'<' =>
+                    if self.raw_text.is_some()
+                        && self.source.as_bytes()[found] != b'<'
+                        && self.source.is_char_boundary(found + length) =>
                 {
                     self.is_in_raw_text = true;
                     return Some(self.plain_token(TokenKind::Text, found + length));
@@ -387,8 +389,10 @@ impl<'a> Lexer<'a> {
 }
 
 /// How many bytes to step over if `text` starts with only a part of `delimiter`. Vue never looks
-/// again at the bytes that did match.
+/// again at the characters that did match.
 pub(super) fn partial_match(text: &[u8], delimiter: &[u8]) -> Option<usize> {
     let matched = text.iter().zip(delimiter).take_while(|(left, right)| left == right).count();
-    (matched < delimiter.len()).then_some(matched.max(1))
+    // Two characters may share their first bytes.
+    let whole = || delimiter[..matched].utf8_chunks().next().map_or(0, |it| it.valid().len());
+    (matched < delimiter.len()).then(|| whole().max(1))
 }
