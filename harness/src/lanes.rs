@@ -143,24 +143,14 @@ impl Compiler {
                 unit.number | IN_CODE,
             ));
         }
-        // The options are changed in place, since a copy goes to the heap several times.
-        let (allowed, is_ts) = (self.options.optimizations, self.options.is_ts);
-        self.options.optimizations = optimizations & allowed;
-        self.options.is_ts |= unit.is_ts;
-        let program = self.compile_template(into, unit, is_optimized);
-        (self.options.optimizations, self.options.is_ts) = (allowed, is_ts);
-        program
-    }
-
-    fn compile_template<'p>(
-        &mut self,
-        into: &'p Bump,
-        unit: Unit<'_>,
-        is_optimized: bool,
-    ) -> Result<Program<'p>, Vec<Problem>> {
         self.arena.reset();
-        let root = blocktree_compiler::parse(&self.arena, unit.template, &self.options);
-        let mut ir = blocktree_compiler::transform(&self.arena, root, &self.options);
+        let options = Options {
+            optimizations: optimizations & self.options.optimizations,
+            is_ts: unit.is_ts || self.options.is_ts,
+            ..self.options.clone()
+        };
+        let root = blocktree_compiler::parse(&self.arena, unit.template, &options);
+        let mut ir = blocktree_compiler::transform(&self.arena, root, &options);
         let errors = std::mem::take(&mut ir.diagnostics)
             .into_iter()
             .filter(|diagnostic| diagnostic.is_error());
