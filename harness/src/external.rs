@@ -4,11 +4,15 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
+use serde_json::json;
+
+use crate::lanes::Unit;
 
 /// How long one answer may take, starting the process included.
 const TIMEOUT: Duration = Duration::from_secs(10);
@@ -19,7 +23,14 @@ const MAX_LAST_WORDS: usize = 600;
 /// How many answers are kept. Shrinking asks for the same few templates again and again.
 const MAX_KEPT: usize = 64;
 /// A compiler that fails on this too is broken, and not just wrong about one template.
-const SIMPLEST_TEMPLATE: &str = "<p></p>";
+const SIMPLEST_REQUEST: &str = r#"{"template":"<p></p>","ts":false}"#;
+
+/// The ids of the compilers that are running. Each leads a process group, which Ctrl-C does not reach.
+static RUNNING: Mutex<Vec<u32>> = Mutex::new(Vec::new());
+
+fn running() -> MutexGuard<'static, Vec<u32>> {
+    RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// A compiler command. It is started when it is first needed, and again after it has failed.
 pub struct ExternalCompiler {
@@ -27,7 +38,8 @@ pub struct ExternalCompiler {
     process: Option<Process>,
     /// Whether it has ever answered, once that is known.
     works: Option<bool>,
-    kept: FxHashMap<(String, bool), String>,
+    /// The code for each request, and whether it is known to answer that request.
+    kept: FxHashMap<String, (String, bool)>,
 }
 
 /// Why there is no code.
@@ -37,7 +49,7 @@ pub(crate) enum Refusal {
     Error(String),
     /// It crashed, hung or answered nonsense on this template, as this clause says.
     Failure(String),
-    /// It does that on any template.
+    /// It does that on any template, or breaks the protocol.
     Broken(String),
 }
 
@@ -47,66 +59,130 @@ struct Answer {
     error: Option<String>,
 }
 
+fn protocol_error(what: &str) -> Refusal {
+    Refusal::Broken(format!("makes a protocol error: {what}"))
+}
+
+fn request(unit: Unit<'_>) -> String {
+    let mut request = json!({ "template": unit.template, "ts": unit.is_ts });
+    unit.options.inspect(|options| request["options"] = json!(options));
+    request.to_string()
+}
+
+fn quote(line: &[u8]) -> String {
+    String::from_utf8_lossy(&line[..line.len().min(MAX_LAST_WORDS)]).trim_end().into()
+}
+
 impl ExternalCompiler {
     /// The compiler that the shell starts for `command`.
     pub fn new(command: impl Into<String>) -> Self {
         Self { command: command.into(), process: None, works: None, kept: FxHashMap::default() }
     }
 
-    pub(crate) fn compile(&mut self, template: &str, is_ts: bool) -> Result<String, Refusal> {
+    /// Ends every compiler that is running, and then this process.
+    pub fn stop_all_and_exit(status: i32) -> ! {
+        // While the list is held, no compiler is started in place of one that has ended.
+        let running = running();
+        running.iter().copied().for_each(kill_group);
+        std::process::exit(status)
+    }
+
+    pub(crate) fn compile(&mut self, unit: Unit<'_>) -> Result<String, Refusal> {
         if self.works == Some(false) {
             return Err(Refusal::Broken("has failed on every template so far".into()));
         }
-        let request = (template.to_owned(), is_ts);
-        if let Some(code) = self.kept.get(&request) {
+        let request = request(unit);
+        if let Some((code, _)) = self.kept.get(&request) {
             return Ok(code.clone());
         }
-        let answer = self.ask(template, is_ts);
-        let works =
-            self.works.is_some() || answer.is_ok() || self.ask(SIMPLEST_TEMPLATE, false).is_ok();
-        self.works = Some(works);
-        let code = answer
-            .map_err(if works { Refusal::Failure } else { Refusal::Broken })?
-            .map_err(Refusal::Error)?;
+        let is_first = self.process.is_none();
+        let answer = self.ask(&request);
+        match &answer {
+            Err(Refusal::Failure(what)) if self.works.is_none() => {
+                self.works = Some(!matches!(self.ask(SIMPLEST_REQUEST), Err(Refusal::Failure(_))));
+                if self.works == Some(false) {
+                    return Err(Refusal::Broken(what.clone()));
+                }
+            }
+            Err(Refusal::Broken(_)) => {}
+            Err(_) if !is_first => self.ask_again(&request, answer.as_deref())?,
+            _ => self.works = Some(true),
+        }
+        let code = answer?;
         if self.kept.len() == MAX_KEPT {
             self.kept.clear();
         }
-        self.kept.insert(request, code.clone());
+        self.kept.insert(request, (code.clone(), is_first));
         Ok(code)
     }
 
-    /// The code or the error that the compiler answers, or else what it did instead.
-    fn ask(&mut self, template: &str, is_ts: bool) -> Result<Result<String, String>, String> {
+    /// Makes sure that the unit's code was the answer to its own request, before the compiler is blamed for it.
+    pub(crate) fn confirm(&mut self, unit: Unit<'_>) -> Result<(), Refusal> {
+        let request = request(unit);
+        match (self.kept.get_mut(&request), unit.render) {
+            (Some((code, is_confirmed @ false)), Some(render)) if code == render => {
+                *is_confirmed = true;
+                self.ask_again(&request, Ok(render))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Answers do not name their requests, and a stray line may come late. But if they have shifted, then after
+    /// another request the same one gets another answer.
+    fn ask_again(&mut self, request: &str, before: Result<&str, &Refusal>) -> Result<(), Refusal> {
+        let between = self.process.is_some().then(|| self.ask(SIMPLEST_REQUEST));
+        let refusal = match (between, self.ask(request), before) {
+            (Some(Err(Refusal::Broken(what))), ..) | (_, Err(Refusal::Broken(what)), _) => {
+                Refusal::Broken(what)
+            }
+            (_, Ok(code), Ok(same)) if code == same => return Ok(()),
+            (_, Err(_), Err(_)) => return Ok(()),
+            _ => protocol_error(
+                "the same request gets two different answers, as it does after a line too many",
+            ),
+        };
+        self.process = None;
+        self.kept.clear();
+        Err(refusal)
+    }
+
+    /// Only a process that gives an answer is kept.
+    fn ask(&mut self, request: &str) -> Result<String, Refusal> {
         let process = match self.process.take() {
-            Some(process) => process,
+            Some(process) => process.with_nothing_to_say()?,
             None => Process::start(&self.command)
-                .map_err(|error| format!("cannot be started: {error}"))?,
+                .map_err(|error| Refusal::Failure(format!("cannot be started: {error}")))?,
         };
         // If the process is gone, waiting for its answer finds that out.
-        process
-            .requests
-            .send(format!("{}\n", serde_json::json!({ "template": template, "ts": is_ts })))
-            .ok();
+        process.requests.send(format!("{request}\n")).ok();
         let line = match process.answers.recv_timeout(TIMEOUT) {
+            Ok(line) if line.trim_ascii().is_empty() => {
+                return Err(protocol_error("it writes a blank line"));
+            }
             Ok(line) => line,
             Err(RecvTimeoutError::Timeout) => {
-                return Err(format!("gives no answer within {} seconds", TIMEOUT.as_secs()));
+                let seconds = TIMEOUT.as_secs();
+                return Err(Refusal::Failure(format!("gives no answer within {seconds} seconds")));
             }
-            Err(RecvTimeoutError::Disconnected) => return Err(process.obituary()),
+            Err(RecvTimeoutError::Disconnected) => {
+                return Err(Refusal::Failure(process.obituary()));
+            }
         };
         let answer = match serde_json::from_slice(&line) {
-            Ok(Answer { error: Some(error), .. }) => Err(error),
-            Ok(Answer { code: Some(code), .. }) => Ok(code),
+            Ok(Answer { code: Some(code), error })
+                if error.as_ref().is_none_or(String::is_empty) =>
+            {
+                Ok(code)
+            }
+            Ok(Answer { error: Some(error), .. }) => Err(Refusal::Error(error)),
             _ => {
-                let start = String::from_utf8_lossy(&line[..line.len().min(MAX_LAST_WORDS)]);
-                return Err(format!(
-                    "answers with neither `code` nor `error`: {}",
-                    start.trim_end()
-                ));
+                let what = format!("answers with neither `code` nor `error`: {}", quote(&line));
+                return Err(Refusal::Failure(what));
             }
         };
-        self.process = Some(process);
-        Ok(answer)
+        self.process = Some(process.with_nothing_to_say()?);
+        answer
     }
 }
 
@@ -120,11 +196,13 @@ struct Process {
 
 impl Process {
     fn start(command: &str) -> io::Result<Self> {
+        let mut running = running();
         let mut child = shell(command)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
             .spawn()?;
+        running.push(child.id());
         let (Some(mut stdin), Some(stdout), Some(stderr)) =
             (child.stdin.take(), child.stdout.take(), child.stderr.take())
         else {
@@ -159,6 +237,17 @@ impl Process {
         Ok(Self { child, requests, answers, last_words: Some(last_words) })
     }
 
+    /// Fails if it has written a line that no request asked for.
+    fn with_nothing_to_say(self) -> Result<Self, Refusal> {
+        match self.answers.try_recv().map(|line| quote(&line)).as_deref() {
+            Ok("") => Err(protocol_error("it writes a blank line")),
+            Ok(line) => {
+                Err(protocol_error(&format!("it writes a second line for one request: {line}")))
+            }
+            Err(_) => Ok(self),
+        }
+    }
+
     /// How a process ended that has closed its output.
     fn obituary(mut self) -> String {
         let last_words = self.last_words.take();
@@ -185,17 +274,22 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        // The shell may have started more than one process.
-        #[cfg(unix)]
-        rustix::process::kill_process_group(
-            rustix::process::Pid::from_child(&self.child),
-            rustix::process::Signal::KILL,
-        )
-        .ok();
+        running().retain(|&id| id != self.child.id());
+        kill_group(self.child.id());
         self.child.kill().ok();
         self.child.wait().ok();
     }
 }
+
+/// The shell may have started more than one process.
+#[cfg(unix)]
+fn kill_group(leader: u32) {
+    use rustix::process::{Pid, Signal, kill_process_group};
+    Pid::from_raw(leader as i32).map(|leader| kill_process_group(leader, Signal::KILL));
+}
+
+#[cfg(not(unix))]
+fn kill_group(_: u32) {}
 
 fn shell(command: &str) -> Command {
     let (program, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };

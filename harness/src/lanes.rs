@@ -1,5 +1,7 @@
 //! Compiles a scenario for each lane, and sets the lanes up.
 
+use std::sync::Arc;
+
 use blocktree_compiler::{Arena, Optimizations, Options, ir};
 use blocktree_runtime::js::{Interner, Object};
 use blocktree_runtime::program::Program;
@@ -7,7 +9,7 @@ use blocktree_runtime::{App, Bump, Component, Keeping, Page, PageOptions};
 use rustc_hash::FxHashMap;
 
 use crate::scenario::IN_CODE;
-use crate::{Problem, Scenario};
+use crate::{Problem, Scenario, TemplateOptions};
 
 /// The root has no name. `memcmp` is slow on the dangling pointer of a plain `""`.
 const ROOT_NAME: &str = "root".split_at(0).0;
@@ -31,6 +33,8 @@ pub type Tamper = Box<dyn FnMut(&mut ir::Program<'_>) + Send>;
 #[derive(Default)]
 pub(crate) struct Compiler {
     pub options: Options,
+    /// Those of the next bare template. What is invented around it is read without them.
+    pub template_options: Option<Arc<TemplateOptions>>,
     pub tamper: Option<Tamper>,
     pub vnode_limit: Option<usize>,
     arena: Arena,
@@ -40,8 +44,11 @@ pub(crate) struct Compiler {
 pub(crate) struct Programs<'p> {
     compiler: &'p mut Compiler,
     pub arena: &'p Bump,
-    compiled: FxHashMap<(Unit<'p>, Optimizations), Program<'p>>,
+    compiled: FxHashMap<Key<'p>, Program<'p>>,
 }
+
+/// A unit's options stand apart, since the arena could not drop them.
+type Key<'s> = (Unit<'s>, Option<Arc<TemplateOptions>>, Optimizations);
 
 /// A template to compile.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -49,7 +56,19 @@ pub(crate) struct Unit<'s> {
     pub number: u32,
     pub template: &'s str,
     pub render: Option<&'s str>,
+    pub options: Option<&'s Arc<TemplateOptions>>,
     pub is_ts: bool,
+}
+
+impl Unit<'_> {
+    /// The options to compile it with.
+    pub fn options(self, base: &Options) -> Options {
+        let base = Options { is_ts: self.is_ts || base.is_ts, ..base.clone() };
+        match self.options {
+            Some(options) => options.over(base),
+            None => base,
+        }
+    }
 }
 
 impl<'p> Programs<'p> {
@@ -62,13 +81,18 @@ impl<'p> Programs<'p> {
         }
     }
 
+    pub fn template_options(&self) -> Option<Arc<TemplateOptions>> {
+        self.compiler.template_options.clone()
+    }
+
     pub fn compile(
         &mut self,
         unit: Unit<'_>,
         optimizations: Optimizations,
     ) -> Result<Program<'p>, Vec<Problem>> {
-        let compiled: &FxHashMap<(Unit<'_>, Optimizations), Program<'p>> = &self.compiled;
-        if let Some(&program) = compiled.get(&(unit, optimizations)) {
+        let compiled: &FxHashMap<Key<'_>, Program<'p>> = &self.compiled;
+        let key = (Unit { options: None, ..unit }, unit.options.cloned(), optimizations);
+        if let Some(&program) = compiled.get(&key) {
             return Ok(program);
         }
         let program = self.compiler.compile(self.arena, unit, optimizations)?;
@@ -77,9 +101,10 @@ impl<'p> Programs<'p> {
             number: unit.number,
             template: keep(unit.template),
             render: unit.render.map(keep),
+            options: None,
             is_ts: unit.is_ts,
         };
-        self.compiled.insert((unit, optimizations), program);
+        self.compiled.insert((unit, key.1, optimizations), program);
         Ok(program)
     }
 
@@ -146,8 +171,7 @@ impl Compiler {
         self.arena.reset();
         let options = Options {
             optimizations: optimizations & self.options.optimizations,
-            is_ts: unit.is_ts || self.options.is_ts,
-            ..self.options.clone()
+            ..unit.options(&self.options)
         };
         let root = blocktree_compiler::parse(&self.arena, unit.template, &options);
         let mut ir = blocktree_compiler::transform(&self.arena, root, &options);

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use blocktree_compiler::Diagnostic;
@@ -9,7 +10,7 @@ use blocktree_compiler::Diagnostic;
 /// A line and a column, both from 1. Columns count UTF-16 units, as Vue's do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Position {
-    /// The line; only `\n` ends one.
+    /// The line; `\n`, `\r\n` or a lone `\r` ends one.
     pub line: usize,
     /// The column.
     pub column: usize,
@@ -18,6 +19,7 @@ pub struct Position {
 impl Position {
     /// The position of a byte offset in `text`.
     pub fn of(text: &str, offset: usize) -> Self {
+        let text = with_newlines(text);
         let before = &text[..text.floor_char_boundary(offset)];
         let line = before.rsplit('\n').next().unwrap_or_default();
         Self { line: before.matches('\n').count() + 1, column: line.encode_utf16().count() + 1 }
@@ -83,7 +85,7 @@ impl Message {
         if let Some(code) = &self.code {
             title = title.id(code);
         }
-        let path = printable(path);
+        let (path, source) = (printable_path(path), &*with_newlines(source));
         let annotations = self.labels.iter().enumerate().map(|(index, (range, caption))| {
             let kind = if index == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
             let range =
@@ -99,7 +101,7 @@ impl Message {
         let help = self.help.iter().map(|help| Level::HELP.message(printable(help)));
         let text = Renderer::styled().render(&[group.elements(notes).elements(help)]);
         // The renderer shows ASCII's control characters as pictures, but leaves those after it.
-        text.replace(|c| matches!(c, '\u{80}'..='\u{9f}'), "\u{fffd}") + "\n\n"
+        text.replace(|c: char| !c.is_ascii() && steers(c), "\u{fffd}") + "\n\n"
     }
 }
 
@@ -120,20 +122,52 @@ pub fn render_all(messages: &[Message], path: &str, source: &str) -> String {
     let (shown, rest) = messages.split_at(messages.len().min(MOST_SHOWN));
     let mut text: String = shown.iter().map(|message| message.render(path, source)).collect();
     if !rest.is_empty() {
-        text += &format!("{} has {} more, which --json lists\n\n", printable(path), rest.len());
+        text +=
+            &format!("{} has {} more, which --json lists\n\n", printable_path(path), rest.len());
     }
     text
 }
 
-/// `text` with the control characters that could steer a terminal written as escapes.
+/// `text` with `\n` for each lone `\r`. Everything keeps its offset.
+pub fn with_newlines(text: &str) -> Cow<'_, str> {
+    let mut changed = Cow::Borrowed(text);
+    for (at, _) in text.match_indices('\r').filter(|(at, _)| !text[at + 1..].starts_with('\n')) {
+        changed.to_mut().replace_range(at..=at, "\n");
+    }
+    changed
+}
+
+/// Whether a character could steer a terminal, or change the order in which text is shown.
+pub fn steers(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `text` with an escape for each character that [`steers`], except newlines and tabs.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let steers = |c: char| c.is_control() && c != '\n' && c != '\t';
-    if !text.contains(steers) {
+    escape(text, |c| steers(c) && c != '\n' && c != '\t', |c| c.escape_default().collect())
+}
+
+/// A file's name, with an escape for each character that [`steers`].
+pub fn printable_path(path: impl AsRef<Path>) -> String {
+    escape(&path.as_ref().to_string_lossy(), steers, |c| c.escape_default().collect()).into()
+}
+
+/// The same JSON, with an escape for each character that [`steers`]. Those of ASCII have one already.
+pub fn printable_json(json: String) -> String {
+    if json.is_ascii() {
+        return json;
+    }
+    escape(&json, |c| !c.is_ascii() && steers(c), |c| format!("\\u{:04x}", c as u32)).into()
+}
+
+fn escape(text: &str, needs: fn(char) -> bool, spell: fn(char) -> String) -> Cow<'_, str> {
+    if !text.contains(needs) {
         return text.into();
     }
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars() {
-        if steers(c) { escaped.extend(c.escape_default()) } else { escaped.push(c) }
+        if needs(c) { escaped += &spell(c) } else { escaped.push(c) }
     }
     escaped.into()
 }

@@ -3,18 +3,19 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use blocktree_runtime::Location;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use crate::TemplateOptions;
 use crate::lanes::Unit;
-use crate::message::{Message, Position};
+use crate::message::{Message, Position, with_newlines};
 
 /// The keys that one step assigns.
 pub type State = serde_json::Map<String, serde_json::Value>;
-
-const VERSION: u32 = 1;
 
 /// Added to a template's number, it says that a [`Location`] lies in the template's `render` code.
 pub(crate) const IN_CODE: u32 = 1 << 30;
@@ -37,6 +38,9 @@ pub struct Scenario {
     /// See [`Component::render`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub render: Option<String>,
+    /// See [`Component::options`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub options: Option<Arc<TemplateOptions>>,
     /// The root's props, which no parent fills.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub props: Vec<String>,
@@ -68,6 +72,9 @@ pub struct Component {
     /// Another compiler's JavaScript for the template, which the block lane then runs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub render: Option<String>,
+    /// How its template is read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub options: Option<Arc<TemplateOptions>>,
     /// The names of its props.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub props: Vec<String>,
@@ -80,23 +87,32 @@ pub struct Component {
 }
 
 impl Scenario {
-    /// Reads a scenario.
+    /// The newest version of the format. Each earlier one is a part of it.
+    pub const VERSION: u32 = 2;
+
+    /// Reads a scenario, which may have comments and trailing commas.
     ///
     /// # Errors
     ///
     /// A message that points into `json`.
     pub fn parse(json: &str) -> Result<Self, Box<Message>> {
-        let scenario: Self =
-            serde_json::from_str(json).map_err(|error| syntax_message(json, &error))?;
-        let complaint = if scenario.version.is_some_and(|version| version != VERSION) {
+        let parsed = parse_json::<Self>(json, "scenario");
+        // A later version may have fields that this one lacks.
+        let version = parsed.as_ref().map_or_else(
+            |_| json[field_range(json, &["version"])?].parse().ok(),
+            |scenario| scenario.version,
+        );
+        let complaint = if version.is_some_and(|it| !(1..=Self::VERSION).contains(&it)) {
+            let newest = Self::VERSION;
             Some((
                 "version",
-                format!("this blocktree reads only version {VERSION} of the scenario format"),
+                format!("this blocktree reads only versions 1 to {newest} of the scenario format"),
             ))
-        } else if scenario.states.is_empty() {
+        } else if parsed.as_ref().is_ok_and(|scenario| scenario.states.is_empty()) {
             Some(("states", "a scenario needs at least one state".into()))
         } else {
-            let unknown = scenario.targets.iter().find(|target| !is_target(target));
+            let unknown =
+                parsed.iter().flat_map(|it| &it.targets).find(|target| !is_target(target));
             unknown.map(|target| {
                 ("targets", format!("the target `{target}` is neither `#id` nor `.class`"))
             })
@@ -105,7 +121,7 @@ impl Scenario {
             Some((field, title)) => Err(Message::error(title)
                 .label(field_range(json, &[field]).unwrap_or(0..0), "")
                 .into()),
-            None => Ok(scenario),
+            None => parsed,
         }
     }
 
@@ -121,26 +137,30 @@ impl Scenario {
         format!("{}[\n    {}\n  ]\n}}\n", header.trim_end_matches("[]\n}"), states.join(",\n    "))
     }
 
+    /// Gives every template `options`, unless the scenario has some of its own.
+    pub fn default_to(&mut self, options: Option<&Arc<TemplateOptions>>) {
+        if self.units().all(|unit| unit.options.is_none()) {
+            self.options = options.cloned();
+            self.components.values_mut().for_each(|it| it.options = options.cloned());
+        }
+    }
+
     /// The templates, in the order of their numbers.
     pub(crate) fn units(&self) -> impl Iterator<Item = Unit<'_>> {
-        let others =
-            self.components.values().map(|component| (&component.template, &component.render));
-        let all = [(&self.template, &self.render)].into_iter().chain(others).zip(0..);
-        all.map(|((template, render), number)| Unit {
+        let others = self.components.values().map(|it| (&it.template, &it.render, &it.options));
+        let all = [(&self.template, &self.render, &self.options)].into_iter().chain(others);
+        all.zip(0..).map(|((template, render, options), number)| Unit {
             number,
             template,
             render: render.as_deref(),
+            options: options.as_ref(),
             is_ts: self.ts,
         })
     }
 
-    /// Each template with its `render`, in the order of their numbers.
-    pub(crate) fn renders_mut(&mut self) -> impl Iterator<Item = (&str, &mut Option<String>)> {
-        let others = self
-            .components
-            .values_mut()
-            .map(|component| (component.template.as_str(), &mut component.render));
-        [(self.template.as_str(), &mut self.render)].into_iter().chain(others)
+    /// The `render` of each template, in the order of their numbers.
+    pub(crate) fn renders_mut(&mut self) -> impl Iterator<Item = &mut Option<String>> {
+        [&mut self.render].into_iter().chain(self.components.values_mut().map(|it| &mut it.render))
     }
 
     /// The scenario with no `render`.
@@ -149,7 +169,7 @@ impl Scenario {
             return Cow::Borrowed(self);
         }
         let mut bare = self.clone();
-        bare.renders_mut().for_each(|(_, render)| *render = None);
+        bare.renders_mut().for_each(|render| *render = None);
         Cow::Owned(bare)
     }
 
@@ -194,18 +214,34 @@ pub(crate) fn is_target(selector: &str) -> bool {
     selector.strip_prefix(['#', '.']).is_some_and(is_name)
 }
 
-fn syntax_message(json: &str, error: &serde_json::Error) -> Message {
-    let line_start: usize =
-        json.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-    let offset = json.floor_char_boundary(line_start + error.column().saturating_sub(1));
-    let text = error.to_string();
-    let reason = text.rsplit_once(" at line ").map_or(&*text, |(reason, _)| reason);
-    Message::error(format!("this is not a valid scenario: {reason}"))
-        .label(offset..json.ceil_char_boundary(offset + 1), "")
+/// Reads JSON as people write it, with comments and trailing commas. `what` names the kind of file.
+///
+/// # Errors
+///
+/// A message that points into `json`.
+pub fn parse_json<T: DeserializeOwned>(json: &str, what: &str) -> Result<T, Box<Message>> {
+    let plain = without_comments(json);
+    serde_json::from_str(&plain).map_err(|error| {
+        let line_start: usize =
+            plain.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+        let offset = json.floor_char_boundary(line_start + error.column().saturating_sub(1));
+        let text = error.to_string();
+        let reason = text.rsplit_once(" at line ").map_or(&*text, |(reason, _)| reason);
+        Message::error(format!("this is not a valid {what}: {reason}"))
+            .label(offset..json.ceil_char_boundary(offset + 1), "")
+            .into()
+    })
+}
+
+/// Everything keeps its offset.
+fn without_comments(json: &str) -> Cow<'_, str> {
+    let mut plain = with_newlines(json).into_owned();
+    json_strip_comments::strip(&mut plain).map_or(json.into(), |()| plain.into())
 }
 
 /// Where the value at a path of keys stands.
 fn field_range(json: &str, path: &[&str]) -> Option<Range<usize>> {
+    let json = &*without_comments(json);
     let value = path.iter().try_fold(json, |object, &key| {
         serde_json::from_str::<BTreeMap<String, &RawValue>>(object)
             .ok()?

@@ -165,33 +165,50 @@ fn out_dir_mirrors_the_folders_with_maps_that_lead_back() {
         (0, String::new(), String::new())
     );
     assert!(project.read("out/a/index.js").contains("_ctx.a"));
-    assert!(project.read("out/b/index.js").ends_with("}\n//# sourceMappingURL=index.js.map\n"));
+    assert!(project.read("out/b/index.js").ends_with("\n//# sourceMappingURL=index.js.map\n"));
     let map: Value = serde_json::from_str(&project.read("out/b/index.js.map")).unwrap();
     assert_eq!((&map["sources"], &map["names"]), (&json!(["../../b/index.vue"]), &json!(["b"])));
 }
 
 #[test]
-fn out_dir_replaces_no_input_and_no_other_output() {
-    let project = Project::new(&[
-        ("a.vue", "<template>vue</template>"),
-        ("a.html", "html"),
-        ("b.js", "input"),
-    ]);
-    let (status, _, stderr) = project.compile("a.vue a.html b.js --out-dir missing/..");
-    assert_eq!(status, 2);
-    assert!(
-        stderr.contains("is already the output of a.vue")
-            && stderr.contains("would replace an input"),
-        "{stderr}"
-    );
+fn out_dir_replaces_no_other_output() {
+    let project = Project::new(&[("a.vue", "<template>vue</template>"), ("a.html", "html")]);
+    let (status, _, stderr) = project.compile("a.vue a.html --out-dir missing/..");
+    assert!(status == 2 && stderr.contains("is already the output of a.vue"), "{stderr}");
     assert!(project.read("a.js").contains("\"vue\""));
-    assert_eq!(project.read("b.js"), "input");
 }
 
 #[test]
-fn out_dir_does_not_write_through_a_link() {
-    let project = Project::new(&[("a.html", "input"), ("out/keep", "")]);
-    fs::hard_link(project.0.path().join("a.html"), project.0.path().join("out/a.js")).unwrap();
-    assert_eq!(project.compile("a.html --out-dir out").0, 0);
-    assert_eq!(project.read("a.html"), "input");
+fn out_dir_replaces_only_what_it_wrote_and_nobody_edited() {
+    let template = "<template>old</template>";
+    let project = Project::new(&[
+        ("own.vue", template),
+        ("edited.vue", template),
+        ("hand.vue", template),
+        ("hand.js", "mine"),
+        ("map.vue", template),
+        ("map.js.map", "mine"),
+    ]);
+    let write = |name, text: &str| fs::write(project.0.path().join(name), text).unwrap();
+    assert_eq!(project.compile(". --out-dir . --source-map").0, 2);
+    write("own.vue", "<template>new</template>");
+    write("own.js", &project.read("own.js").replace('\n', "\r\n"));
+    write("edited.js", &project.read("edited.js").replace("old", "mine"));
+    let (status, _, stderr) = project.compile(". --out-dir . --source-map");
+    assert_eq!((status, stderr.matches("is not replaced").count()), (2, 3), "{stderr}");
+    assert!(
+        project.read("own.js").contains("\"new\"") && project.read("own.js.map").contains("new")
+    );
+    for kept in ["edited.js", "hand.js", "map.js.map"] {
+        assert!(project.read(kept).contains("mine"), "{kept}");
+    }
+}
+
+#[test]
+fn the_urls_of_a_source_map_are_escaped() {
+    let project = Project::new(&[("a#1%.html", "a")]);
+    assert_eq!(project.compile("a#1%.html --out-dir out --source-map").0, 0);
+    assert!(project.read("out/a#1%.js").ends_with("sourceMappingURL=a%231%25.js.map\n"));
+    let map: Value = serde_json::from_str(&project.read("out/a#1%.js.map")).unwrap();
+    assert_eq!(map["sources"], json!(["../a%231%25.html"]));
 }

@@ -219,3 +219,63 @@ fn shrinking_asks_the_compiler_for_each_smaller_template() {
     assert!(saved.render.unwrap().ends_with(&format!("// {}", request.len())));
     assert!(saved.template.len() < 10, "{}", saved.template);
 }
+
+/// A compiler of templates such as `<p>1</p>`, which runs `after` after each answer.
+#[cfg(unix)]
+fn digit_compiler(after: &str) -> String {
+    let answer = r#"{\"code\": \"return () => Vue.createVNode('p', null, '$(echo "$line" | tr -dc 0-9)')\", \"error\": \"\"}"#;
+    format!("while read -r line; do answer=\"{answer}\"; echo \"$answer\"; {after}; done")
+}
+
+#[cfg(unix)]
+#[test]
+fn a_line_too_many_is_a_protocol_error_and_no_finding() {
+    let folder = Folder::new("foreign-protocol");
+    let files = [1, 2, 3, 4].map(|n| folder.write(&format!("{n}.html"), format!("<p>{n}</p>")));
+    let check = |after| {
+        let args = ["check", "--jobs", "1", "--compiler", &digit_compiler(after)];
+        blocktree(&[&args[..], &files.each_ref().map(String::as_str)].concat())
+    };
+    assert_eq!(check(":").status, 0);
+    for after in ["echo", "echo \"$answer\"", "sleep 0.2; echo \"$answer\"", "sleep 0.2; echo done"]
+    {
+        let ran = check(after);
+        assert_eq!((ran.status, &*ran.stdout), (2, ""), "{after}");
+        assert!(ran.stderr.contains("protocol error"), "{}", ran.stderr);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_request_has_the_template_options() {
+    let folder = Folder::new("foreign-options");
+    let (file, log) = (folder.write("a.html", "<p>1</p>"), folder.path("log"));
+    let compiler = format!("read -r line; echo \"$line\" >> '{log}'");
+    let flags = "--delimiters [[ ]] --custom-element x-* --namespace svg --compat filters";
+    blocktree(&Vec::from_iter(
+        ["check", &file, "--compiler", &compiler].into_iter().chain(flags.split(' ')),
+    ));
+    let log = std::fs::read_to_string(log).unwrap();
+    assert_eq!(
+        serde_json::from_str::<serde_json::Value>(log.lines().next().unwrap()).unwrap()["options"],
+        json!({ "delimiters": ["[[", "]]"], "isCustomElement": ["x-*"], "ns": 1, "compatConfig": { "COMPILER_FILTERS": true } })
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_ends_the_compiler_too() {
+    use rustix::process::{Pid, Signal, kill_process};
+    use std::io::Read;
+
+    let pipe = Folder::new("foreign-interrupt").path("pipe");
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    let compiler = format!("(sleep 5; echo alive) > '{pipe}'");
+    let mut child =
+        common::command(&["check", "--compiler", &compiler, "examples/rows.json"]).spawn().unwrap();
+    // This opens when the compiler has started, and ends when the compiler does.
+    let mut pipe = std::fs::File::open(pipe).unwrap();
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!(pipe.read(&mut [0]).unwrap(), 0);
+}

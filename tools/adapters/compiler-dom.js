@@ -2,10 +2,9 @@
 // Any release of @vue/compiler-dom, for `blocktree --compiler`.
 //
 //   node compiler-dom.js [PACKAGE]     PACKAGE is a name or a path; the default is @vue/compiler-dom
-import { load, serve } from './serve.js'
+import { serve } from './serve.js'
+import { compileWithVue } from './vue-compiler.js'
 
-process.env.NODE_ENV ??= 'production'
-const { compile } = load(process.argv[2] ?? '@vue/compiler-dom')
-const options = { mode: 'module', prefixIdentifiers: true, hoistStatic: true, cacheHandlers: true }
+const name = process.argv[2] ?? '@vue/compiler-dom'
 
-await serve((template, ts) => compile(template, { ...options, isTS: ts, expressionPlugins: ts ? ['typescript'] : [] }).code)
+await serve(request => compileWithVue(name, request, { hoistStatic: true, cacheHandlers: true }))

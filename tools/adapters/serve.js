@@ -3,6 +3,8 @@ import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 
+/** @typedef {{ template: string, ts?: boolean, options?: Record<string, any> }} Request */
+
 /**
  * Loads a package by name or path, as a script in the current folder would.
  * @param {string} name
@@ -11,16 +13,16 @@ export const load = name => createRequire(join(process.cwd(), 'adapter.js'))(nam
 
 /**
  * Answers requests until standard input ends.
- * @param {(template: string, ts: boolean) => string} compile gives the code, or throws
+ * @param {(request: Request) => string} compile gives the code, or throws
  */
 export async function serve(compile) {
   // Standard output carries only answers.
   console.log = console.error
   for await (const line of createInterface({ input: process.stdin })) {
-    const { template, ts } = JSON.parse(line)
+    const request = JSON.parse(line)
     let answer
     try {
-      answer = { code: compile(template, ts) }
+      answer = { code: compile(request) }
     } catch (error) {
       answer = { error: String(error) }
     }

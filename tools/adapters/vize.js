@@ -5,9 +5,9 @@
 import { load, serve } from './serve.js'
 
 const { compile } = load(process.argv[2] ?? '@vizejs/native')
-const options = { mode: 'module', prefixIdentifiers: true, hoistStatic: true, cacheHandlers: true }
+const production = { mode: 'module', prefixIdentifiers: true, hoistStatic: true, cacheHandlers: true }
 
-await serve((template, ts) => {
-  const { preamble, code } = compile(template, { ...options, isTs: ts })
+await serve(({ template, ts, options }) => {
+  const { preamble, code } = compile(template, { ...production, ...options, isTs: ts })
   return `${preamble}\n${code}`
 })

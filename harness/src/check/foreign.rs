@@ -7,7 +7,7 @@ use blocktree_runtime::Location;
 use super::judge::{States, judge};
 use super::{Blame, Cause, Checker, Finding, Report};
 use crate::external::Refusal;
-use crate::lanes::Programs;
+use crate::lanes::{Programs, Unit};
 use crate::{Problem, ProblemKind, Scenario};
 
 impl Checker {
@@ -30,22 +30,19 @@ impl Checker {
     ) -> Result<Cow<'s, Scenario>, Box<Report>> {
         let Some(external) = &mut self.external else { return Ok(Cow::Borrowed(scenario)) };
         let mut filled = scenario.clone();
-        let mut missing = filled.renders_mut().zip(0..).filter(|((_, render), _)| render.is_none());
-        let refused = missing.find_map(|((template, render), number)| {
-            let answer = external.compile(template, scenario.ts);
-            answer
-                .map(|code| *render = Some(code))
-                .err()
-                .map(|refusal| (refusal, number, template.to_owned()))
+        let mut missing =
+            scenario.units().zip(filled.renders_mut()).filter(|(_, render)| render.is_none());
+        let refused = missing.find_map(|(unit, render)| {
+            external.compile(unit).map(|code| *render = Some(code)).err().map(|why| (why, unit))
         });
         drop(missing);
-        let Some((refusal, number, template)) = refused else { return Ok(Cow::Owned(filled)) };
+        let Some((refusal, unit)) = refused else { return Ok(Cow::Owned(filled)) };
 
         let mount = Scenario { states: scenario.states[..1].to_vec(), ..scenario.clone() };
         let mut own = self.check_with_own_code(&mount);
         own.problems.retain(|problem| matches!(problem.kind, ProblemKind::Compile(_)));
         Err(if own.problems.is_empty() {
-            refusal_report(refusal, number, &template, mount)
+            refusal_report(refusal, unit, mount)
         } else {
             Report::failed(own.problems)
         }
@@ -66,6 +63,21 @@ impl Checker {
         }
     }
 
+    /// `report`, unless it blames the compiler for code that was the answer to another request.
+    pub(super) fn confirmed(&mut self, report: Report) -> Report {
+        let Some(external) = &mut self.external else { return report };
+        for finding in report.findings.iter().chain(&report.warnings) {
+            for unit in finding.scenario.units().filter(|_| finding.is_compilers_own) {
+                if let Err(refusal) = external.confirm(unit) {
+                    let mut failed = refusal_report(refusal, unit, finding.scenario.clone());
+                    failed.problems.iter_mut().for_each(|problem| problem.location = None);
+                    return failed;
+                }
+            }
+        }
+        report
+    }
+
     fn check_with_own_code(&mut self, scenario: &Scenario) -> Report {
         judge(
             &mut Programs::new(&mut self.compiler, &mut self.programs),
@@ -77,7 +89,8 @@ impl Checker {
     }
 }
 
-fn refusal_report(refusal: Refusal, number: u32, template: &str, scenario: Scenario) -> Report {
+fn refusal_report(refusal: Refusal, unit: Unit<'_>, scenario: Scenario) -> Report {
+    let Unit { number, template, .. } = unit;
     let start = template.len() - template.trim_start().len();
     let location = Location {
         template: number,

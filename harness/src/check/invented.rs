@@ -7,8 +7,8 @@ use crate::invent::{Invention, subject_number};
 use crate::lanes::Programs;
 use crate::{Lane, Problem, ProblemKind, Scenario};
 
-/// The most findings that one template gives, unless the checker stops at the first.
-const MAX_FINDINGS: usize = 20;
+/// Shortening plays a scenario many times, so only this many findings of one template get it.
+const MOST_SHORTENED: usize = 20;
 
 impl Checker {
     /// Compares the lanes on invented states. Each location in the report is one in `template`.
@@ -17,6 +17,7 @@ impl Checker {
         if self.external.is_some() {
             let alone = Scenario {
                 template: template.into(),
+                options: self.compiler.template_options.clone(),
                 ts: is_ts,
                 states: vec![Default::default()],
                 ..Scenario::default()
@@ -30,7 +31,7 @@ impl Checker {
         for finding in report.findings.iter_mut().chain(&mut report.warnings) {
             self.attribute(finding, states_of(&finding.scenario));
         }
-        report
+        self.confirmed(report)
     }
 
     fn check_invented(&mut self, template: &str, is_ts: bool, code: Option<&str>) -> Report {
@@ -48,7 +49,7 @@ impl Checker {
                 .renders_mut()
                 .nth(subject as usize)
                 .into_iter()
-                .for_each(|(_, render)| *render = code.map(Into::into));
+                .for_each(|render| *render = code.map(Into::into));
             let Outcome { report, first_rejection, .. } =
                 judge(&mut programs, &mut self.pages, &scenario, states);
             total.steps += report.steps;
@@ -58,10 +59,13 @@ impl Checker {
                 [(&mut total.findings, report.findings), (&mut total.warnings, report.warnings)]
             {
                 for finding in found {
-                    if all.len() < MAX_FINDINGS
-                        && !all.iter().any(|earlier| earlier.is_like(&finding))
-                    {
-                        all.push(shorten(&mut programs, &mut self.pages, finding, states));
+                    if !all.iter().any(|earlier| earlier.is_like(&finding)) {
+                        all.push(match all.len() {
+                            ..MOST_SHORTENED => {
+                                shorten(&mut programs, &mut self.pages, finding, states)
+                            }
+                            _ => finding,
+                        });
                     }
                 }
             }

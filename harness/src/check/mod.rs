@@ -15,6 +15,8 @@ mod scene;
 mod shorten;
 mod siblings;
 
+use std::sync::Arc;
+
 use blocktree_compiler::Options;
 use blocktree_runtime::{Bump, PatchPaths};
 
@@ -24,7 +26,7 @@ pub(crate) use self::judge::States;
 use self::judge::judge;
 pub(crate) use self::shorten::keep_steps;
 use crate::lanes::{Compiler, Programs, whole_states};
-use crate::{ExternalCompiler, Lane, Problem, ProblemKind, Scenario, Tamper};
+use crate::{ExternalCompiler, Lane, Problem, ProblemKind, Scenario, Tamper, TemplateOptions};
 
 /// Checks one input after another. It reuses its memory, so keep one for each thread.
 #[derive(Default)]
@@ -97,6 +99,12 @@ impl Checker {
         self
     }
 
+    /// Reads the bare templates that follow with `options`. Their findings' scenarios hold them, and another compiler
+    /// is given them.
+    pub fn set_template_options(&mut self, options: Option<Arc<TemplateOptions>>) {
+        self.compiler.template_options = options;
+    }
+
     /// Takes the block lane's code from `compiler`, for each of the user's templates that has no `render`.
     #[must_use]
     pub fn with_compiler(mut self, compiler: ExternalCompiler) -> Self {
@@ -141,7 +149,7 @@ impl Checker {
         let mut programs = Programs::new(&mut self.compiler, &mut self.programs);
         let mut report = judge(&mut programs, &mut self.pages, &scenario, States::Given).report;
         report.findings.iter_mut().for_each(|finding| self.attribute(finding, States::Given));
-        report
+        self.confirmed(report)
     }
 
     /// The HTML after each state in one lane, and what stopped the lane if it did not reach the end.

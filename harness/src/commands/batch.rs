@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread;
 
+use blocktree::message::printable_json;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::Status;
@@ -43,7 +44,7 @@ impl Output {
     /// One line of JSON.
     pub fn json(status: Status, value: &impl serde::Serialize) -> Self {
         let data = serde_json::to_string(value).expect("results are plain data") + "\n";
-        Self { status, data, ..Self::default() }
+        Self { status, data: printable_json(data), ..Self::default() }
     }
 }
 
@@ -63,9 +64,7 @@ pub fn run<State: Default>(
         let mut state = State::default();
         for (index, input) in std::iter::from_fn(|| lock(&waiting).recv().ok()) {
             let output = work(&mut state, Borrow::borrow(&input));
-            if !lock(&printer).accept(index, output) {
-                break;
-            }
+            lock(&printer).accept(index, output);
         }
     };
     let jobs = job_count(args.jobs);
@@ -105,12 +104,24 @@ pub fn print(output: Output) -> Status {
     printer.finish()
 }
 
+/// Prints a line to standard error.
+pub fn say(status: Status, line: &str) -> Status {
+    print(Output { status, messages: format!("{line}\n"), ..Output::default() })
+}
+
+/// Prints why a command cannot do its work.
+pub fn fail(reason: &str) -> Status {
+    say(Status::Failed, &format!("error: {reason}"))
+}
+
 /// The number of jobs that was asked for, or else one for each core.
 pub fn job_count(asked: Option<NonZeroUsize>) -> usize {
     asked.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
 }
 
 /// Holds back each result until those before it have been printed.
+///
+/// A reader may leave early, as `head` does. The work goes on, so that the status and the files are whole.
 struct Printer {
     waiting: BTreeMap<usize, Output>,
     printed: usize,
@@ -132,41 +143,43 @@ impl Printer {
         }
     }
 
-    /// Returns whether more output is wanted.
-    fn accept(&mut self, index: usize, output: Output) -> bool {
+    fn accept(&mut self, index: usize, output: Output) {
         self.progress.inc(1);
         self.waiting.insert(index, output);
-        while self.error.is_none()
-            && let Some(output) = self.waiting.remove(&self.printed)
-        {
+        while let Some(output) = self.waiting.remove(&self.printed) {
             self.printed += 1;
             self.status = self.status.max(output.status);
-            self.error = self.print(&output).err();
+            self.print(&output).into_iter().for_each(|result| self.note(result));
         }
-        self.error.is_none()
     }
 
-    fn print(&mut self, output: &Output) -> io::Result<()> {
+    /// How it went on standard output and on standard error.
+    fn print(&mut self, output: &Output) -> [io::Result<()>; 2] {
         let only_data = output.report.is_empty() && output.messages.is_empty();
         if only_data && (output.data.is_empty() || self.progress.is_hidden()) {
-            return self.stdout.write_all(output.data.as_bytes());
+            return [self.stdout.write_all(output.data.as_bytes()), Ok(())];
         }
-        self.progress.suspend(|| {
+        let mut print = || {
             self.stdout.write_all(output.data.as_bytes())?;
             self.stdout.flush()?;
-            anstream::stdout().write_all(output.report.as_bytes())?;
-            anstream::stderr().write_all(output.messages.as_bytes())
-        })
+            anstream::stdout().write_all(output.report.as_bytes())
+        };
+        self.progress
+            .suspend(|| [print(), anstream::stderr().write_all(output.messages.as_bytes())])
+    }
+
+    fn note(&mut self, result: io::Result<()>) {
+        let error = result.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe);
+        self.error = self.error.take().or(error);
     }
 
     fn finish(mut self) -> Status {
         self.progress.finish_and_clear();
-        match self.error.or_else(|| self.stdout.flush().err()) {
-            Some(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                anstream::eprintln!("error: cannot write the output: {error}");
-                Status::Failed
-            }
-            _ => self.status,
-        }
+        let flushed = self.stdout.flush();
+        self.note(flushed);
+        let Some(error) = self.error else { return self.status };
+        // It may be standard error that is full.
+        writeln!(io::stderr(), "error: cannot write the output: {error}").ok();
+        self.status.max(Status::Failed)
     }
 }

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use blocktree::message::{Message, Severity};
+use blocktree::message::{Message, Severity, printable_path};
 use blocktree::{Blame, Checker, Finding, Lane, Report, Scenario, Verdict};
 use serde::Serialize;
 
@@ -13,7 +13,7 @@ use super::checker_args::{CheckerArgs, ExternalArgs};
 use super::html::{HtmlArgs, Sheet};
 use super::input::Input;
 use super::subject::{Content, Place, ProblemJson, Subject};
-use super::{Status, input, stats};
+use super::{Status, input, stats, write};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -70,10 +70,13 @@ const OUTCOMES: [&str; 5] =
     ["ok", "with a mismatch", "unsupported", "with an error", "with no template"];
 
 pub fn run(args: &Args) -> Status {
+    if let Err(reason) = args.html.may_write() {
+        return batch::fail(&reason);
+    }
     let inputs = Vec::from_iter(input::discover(&args.batch.paths));
     let (tally, html) = (Tally::default(), args.html.report("check"));
     let status = batch::run(&args.batch, &inputs, |checker: &mut Option<Checker>, input| {
-        let subject = Subject::read(input, args.checker.template.ts);
+        let subject = Subject::read(input, &args.checker.template);
         let checker = checker.get_or_insert_with(|| args.external.add_to(args.checker.checker()));
         let report = match &subject.content {
             Ok(Content::Scenario(scenario)) => checker.check(scenario),
@@ -85,9 +88,7 @@ pub fn run(args: &Args) -> Status {
         html.add(input, || sheet(args, checker, &subject, input, &report));
         output(args, &subject, &report, &tally)
     });
-    if !args.batch.json {
-        anstream::eprintln!("{}", tally.summary());
-    }
+    let status = if args.batch.json { status } else { batch::say(status, &tally.summary()) };
     status.max(html.write(&inputs))
 }
 
@@ -181,7 +182,7 @@ fn output(args: &Args, subject: &Subject, report: &Report, tally: &Tally) -> Out
             compilers_own: finding.is_compilers_own,
             saved: saved.clone(),
         });
-        message.notes.extend(saved.map(|path| format!("saved as {path}")));
+        message.notes.extend(saved.map(|path| format!("saved as {}", printable_path(path))));
         messages.push(message);
     }
     if !args.batch.json {
@@ -205,7 +206,7 @@ fn output(args: &Args, subject: &Subject, report: &Report, tally: &Tally) -> Out
     Output::json(status, &json)
 }
 
-/// Writes a finding's scenario. Its name holds a hash of its content, so it replaces nothing but itself.
+/// Writes a finding's scenario. Its name holds a hash of its content.
 fn save(folder: &Path, subject: &Subject, finding: &Finding) -> Result<String, Box<Message>> {
     let note = format!(
         "{}: {}. {}; {}.",
@@ -214,8 +215,7 @@ fn save(folder: &Path, subject: &Subject, finding: &Finding) -> Result<String, B
         finding.actual,
         finding.expected
     );
-    let json =
-        Scenario { version: Some(1), note: Some(note), ..finding.scenario.clone() }.to_json();
+    let json = write::stamped_scenario(&finding.scenario, &note);
     let stem = Path::new(&subject.path).file_stem().unwrap_or_default().to_string_lossy();
     let hash = rustc_hash::FxBuildHasher.hash_one(&json) as u32;
     let path = folder.join(format!(
@@ -223,8 +223,7 @@ fn save(folder: &Path, subject: &Subject, finding: &Finding) -> Result<String, B
         if stem == "-" { "stdin" } else { &stem },
         finding.cause.name()
     ));
-    let written = std::fs::create_dir_all(folder).and_then(|()| std::fs::write(&path, json));
-    written.map_err(|error| Message::error(format!("cannot write {}: {error}", path.display())))?;
+    write::write(&path, &json).map_err(Message::error)?;
     Ok(path.to_string_lossy().into_owned())
 }
 

@@ -16,11 +16,15 @@ pub struct CheckerArgs {
 
 impl CheckerArgs {
     pub fn checker(&self) -> Checker {
-        Checker::default().with_seed(self.seed).with_options(self.template.options())
+        let mut checker = Checker::default().with_seed(self.seed);
+        checker.set_template_options(self.template.options());
+        checker
     }
 
     pub fn meter(&self) -> Meter {
-        Meter::new(self.template.options())
+        let mut meter = Meter::default();
+        meter.set_template_options(self.template.options());
+        meter
     }
 }
 

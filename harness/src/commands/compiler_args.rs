@@ -1,12 +1,15 @@
 //! The flags that stand for the compiler's options.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use blocktree::TemplateOptions;
+use blocktree::options::Setting;
 use blocktree_compiler::ast::Namespace;
-use blocktree_compiler::{BindingMetadata, BindingType, Compat, Options, TagPredicate, Whitespace};
+use blocktree_compiler::{BindingMetadata, TagPredicate, Whitespace};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use globset::{Glob, GlobSet};
+use serde_json::{Value as Json, json};
+
+use super::input::Input;
 
 /// The options that change what a template means, so that every command takes them.
 #[derive(clap::Args, Default)]
@@ -20,13 +23,13 @@ pub struct CompilerArgs {
     pub ts: bool,
     /// Vue's bindingMetadata: a JSON object, or a file that holds one
     #[arg(long, value_name = "JSON|FILE", value_parser = read_bindings, alias = "binding-metadata")]
-    bindings: Option<BindingMetadata>,
+    bindings: Option<Setting<BindingMetadata>>,
     /// What opens and closes an interpolation
     #[arg(long, num_args = 2, value_names = ["OPEN", "CLOSE"], allow_hyphen_values = true, value_parser = delimiter)]
     delimiters: Vec<String>,
     /// What becomes of whitespace [default: condense]
-    #[arg(long, value_parser = one_of(&[("condense", Whitespace::Condense), ("preserve", Whitespace::Preserve)]))]
-    whitespace: Option<Whitespace>,
+    #[arg(long, value_parser = PossibleValuesParser::new(["condense", "preserve"]).try_map(|it| Setting::<Whitespace>::try_from(json!(it))))]
+    whitespace: Option<Setting<Whitespace>>,
     /// Keep comments [default with --dev]
     #[arg(long, overrides_with = "no_comments")]
     comments: bool,
@@ -34,62 +37,64 @@ pub struct CompilerArgs {
     #[arg(long)]
     no_comments: bool,
     /// The namespace of the root elements [default: html]
-    #[arg(long, value_parser = one_of(&[("html", Namespace::Html), ("svg", Namespace::Svg), ("mathml", Namespace::MathMl)]))]
-    namespace: Option<Namespace>,
+    #[arg(long, value_parser = one_of(&[("html", 0), ("svg", 1), ("mathml", 2)]).try_map(|it| Setting::<Namespace>::try_from(json!(it))))]
+    namespace: Option<Setting<Namespace>>,
     /// Tags that are custom elements and no components, such as 'ion-*,model-viewer'
     #[arg(long, value_name = "TAGS", value_parser = tags, alias = "custom-elements")]
-    custom_element: Option<TagPredicate>,
+    custom_element: Option<Setting<TagPredicate>>,
     /// The tags that the platform knows, in place of those of HTML, SVG and MathML
     #[arg(long, value_name = "TAGS", value_parser = tags, hide_short_help = true)]
-    native_tags: Option<TagPredicate>,
+    native_tags: Option<Setting<TagPredicate>>,
     /// The tags that have no end tag, in place of those of HTML
     #[arg(long, value_name = "TAGS", value_parser = tags, hide_short_help = true)]
-    void_tags: Option<TagPredicate>,
+    void_tags: Option<Setting<TagPredicate>>,
     /// The tags that keep their whitespace, in place of pre
     #[arg(long, value_name = "TAGS", value_parser = tags, hide_short_help = true)]
-    pre_tags: Option<TagPredicate>,
+    pre_tags: Option<Setting<TagPredicate>>,
     /// The tags that drop a first newline, in place of pre and textarea
     #[arg(long, value_name = "TAGS", value_parser = tags, hide_short_help = true)]
-    ignore_newline_tags: Option<TagPredicate>,
+    ignore_newline_tags: Option<Setting<TagPredicate>>,
     /// Vue 2 behaviours to keep, separated by commas
-    #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = one_of(COMPAT_NAMES))]
-    compat: Vec<Compat>,
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = COMPAT_NAMES)]
+    compat: Vec<String>,
 }
 
-const COMPAT_NAMES: &[(&str, Compat)] = &[
-    ("all", Compat::all()),
-    ("filters", Compat::FILTERS),
-    ("inline-template", Compat::INLINE_TEMPLATE),
-    ("is-on-element", Compat::IS_ON_ELEMENT),
-    ("native-template", Compat::NATIVE_TEMPLATE),
-    ("v-bind-object-order", Compat::V_BIND_OBJECT_ORDER),
-    ("v-bind-sync", Compat::V_BIND_SYNC),
-    ("v-if-v-for-precedence", Compat::V_IF_V_FOR_PRECEDENCE),
-    ("v-on-native", Compat::V_ON_NATIVE),
+const COMPAT_NAMES: [&str; 9] = [
+    "all",
+    "filters",
+    "inline-template",
+    "is-on-element",
+    "native-template",
+    "v-bind-object-order",
+    "v-bind-sync",
+    "v-if-v-for-precedence",
+    "v-on-native",
 ];
 
 impl CompilerArgs {
-    pub fn options(&self) -> Options {
-        let defaults = Options::default();
-        Options {
+    /// The options, if a flag sets any.
+    pub fn options(&self) -> Option<Arc<TemplateOptions>> {
+        let compat = self.compat.iter().map(|name| match &**name {
+            "all" => ("MODE".to_owned(), json!(2)),
+            _ => (format!("COMPILER_{}", name.replace('-', "_").to_uppercase()), json!(true)),
+        });
+        let compat = (!self.compat.is_empty()).then(|| Json::from_iter(compat));
+        let delimiters = self.delimiters.last_chunk::<2>().map(|pair| json!(pair));
+        let options = TemplateOptions {
             development: self.dev,
-            is_ts: self.ts,
             binding_metadata: self.bindings.clone(),
-            delimiters: match &*self.delimiters {
-                [.., open, close] => (open.clone(), close.clone()),
-                _ => defaults.delimiters.clone(),
-            },
-            whitespace: self.whitespace.unwrap_or(defaults.whitespace),
+            delimiters: delimiters.map(|it| it.try_into().expect("neither is empty")),
+            whitespace: self.whitespace.clone(),
             comments: (self.comments || self.no_comments).then_some(self.comments),
-            namespace: self.namespace.unwrap_or(defaults.namespace),
+            ns: self.namespace.clone(),
             is_custom_element: self.custom_element.clone(),
             is_native_tag: self.native_tags.clone(),
             is_void_tag: self.void_tags.clone(),
             is_pre_tag: self.pre_tags.clone(),
             is_ignore_newline_tag: self.ignore_newline_tags.clone(),
-            compat: self.compat.iter().copied().reduce(Compat::union),
-            ..defaults
-        }
+            compat_config: compat.map(|it| it.try_into().expect("each name is Vue's")),
+        };
+        (!options.is_empty()).then(|| options.into())
     }
 }
 
@@ -110,50 +115,14 @@ fn delimiter(text: &str) -> Result<String, &'static str> {
     if text.is_empty() { Err("a delimiter cannot be empty") } else { Ok(text.to_owned()) }
 }
 
-fn tags(patterns: &str) -> Result<TagPredicate, globset::Error> {
-    let globs = patterns.split(',').map(|pattern| Glob::new(pattern.trim()));
-    let set = GlobSet::new(globs.collect::<Result<Vec<_>, _>>()?)?;
-    Ok(Arc::new(move |tag| set.is_match(tag)))
+fn tags(patterns: &str) -> Result<Setting<TagPredicate>, String> {
+    Json::from_iter(patterns.split(',').map(str::trim)).try_into()
 }
 
-/// `bindingMetadata` as `compileScript` gives it.
-#[derive(serde::Deserialize)]
-struct BindingsJson {
-    #[serde(rename = "__isScriptSetup")]
-    is_script_setup: Option<bool>,
-    #[serde(rename = "__propsAliases", default)]
-    aliases: BTreeMap<String, String>,
-    #[serde(flatten)]
-    types: BTreeMap<String, String>,
-}
-
-fn read_bindings(argument: &str) -> Result<BindingMetadata, String> {
+fn read_bindings(argument: &str) -> Result<Setting<BindingMetadata>, String> {
     let text = match argument.trim_start().starts_with('{') {
         true => argument.to_owned(),
-        false => std::fs::read_to_string(argument).map_err(|error| error.to_string())?,
+        false => Input::at(argument.into()).text().map_err(|message| message.title)?,
     };
-    let json: BindingsJson = serde_json::from_str(&text).map_err(|error| error.to_string())?;
-    let binding = |(name, kind): (String, String)| {
-        let binding = match &*kind {
-            "data" => BindingType::Data,
-            "props" => BindingType::Props,
-            "props-aliased" => BindingType::PropsAliased(
-                json.aliases
-                    .get(&name)
-                    .cloned()
-                    .ok_or(format!("`__propsAliases` lacks `{name}`"))?,
-            ),
-            "setup-let" => BindingType::SetupLet,
-            "setup-const" => BindingType::SetupConst,
-            "setup-reactive-const" => BindingType::SetupReactiveConst,
-            "setup-maybe-ref" => BindingType::SetupMaybeRef,
-            "setup-ref" => BindingType::SetupRef,
-            "options" => BindingType::Options,
-            "literal-const" => BindingType::LiteralConst,
-            _ => return Err(format!("`{name}` has the unknown binding type `{kind}`")),
-        };
-        Ok((name, binding))
-    };
-    let bindings = json.types.into_iter().map(binding).collect::<Result<_, _>>()?;
-    Ok(BindingMetadata { bindings, is_plain_script: json.is_script_setup == Some(false) })
+    blocktree::scenario::parse_json(&text, "`bindingMetadata`").map_err(|message| message.title)
 }

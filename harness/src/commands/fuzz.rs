@@ -5,24 +5,22 @@ use std::fmt::Write as _;
 use std::io::{self, Write as _};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use blocktree::fuzz::{self, Campaign, Coverage, FailureKind, Group, Progress, Shard};
-use blocktree::message::{Message, Severity};
-use blocktree::{Checker, Scenario};
+use blocktree::message::{Message, Severity, printable_path};
+use blocktree::{Checker, ProblemKind, Scenario};
 use indicatif::ProgressBar;
 use serde_json::json;
 
-use super::Status;
-use super::batch::job_count;
+use super::batch::{self, Output, job_count};
 use super::checker_args::ExternalArgs;
+use super::{IS_INTERRUPTED, Status, write};
 
 const DEFAULT_CASES: u64 = 50_000;
 /// Slots in loops multiply, so a rare case has millions. It is skipped, since shrinking it would take minutes.
 const MOST_VNODES: usize = 4_000;
-
-static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -48,7 +46,7 @@ pub struct Args {
     gaps: bool,
     /// Print the cases as JSON, one a line, and check none
     #[arg(long, conflicts_with_all = ["time", "out", "gaps"])]
-    print: bool,
+    pub print: bool,
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
@@ -65,34 +63,22 @@ fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub fn run(args: &Args) -> Status {
-    match fuzz(args) {
-        Ok(status) => status,
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Status::Clean,
-        Err(error) => {
-            anstream::eprintln!("error: {error}");
-            Status::Failed
-        }
-    }
-}
-
-fn fuzz(args: &Args) -> io::Result<Status> {
     let cases = args.cases.unwrap_or(if args.time.is_some() { u64::MAX } else { DEFAULT_CASES });
     let campaign = Campaign { seed: args.seed, cases, shard: args.shard.unwrap_or_default() };
     if args.print {
         let mut stdout = io::BufWriter::new(io::stdout());
-        campaign
-            .numbers()
-            .try_for_each(|number| writeln!(stdout, "{}", json!(fuzz::case(args.seed, number))))?;
-        return stdout.flush().map(|()| Status::Clean);
+        let print = |number| writeln!(stdout, "{}", json!(fuzz::case(args.seed, number)));
+        return match campaign.numbers().try_for_each(print).and_then(|()| stdout.flush()) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                batch::fail(&format!("cannot write the output: {error}"))
+            }
+            _ => Status::Clean,
+        };
     }
-    let mut folder = args.out.as_deref().map(Folder::create).transpose()?;
-    // A second Ctrl-C does not wait for the cases that are being shrunk.
-    let on_interrupt = || {
-        if IS_INTERRUPTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(130)
-        }
+    let mut folder = match args.out.as_deref().map(Folder::create).transpose() {
+        Ok(folder) => folder,
+        Err(reason) => return batch::fail(&reason),
     };
-    ctrlc::set_handler(on_interrupt).map_err(io::Error::other)?;
 
     let start = Instant::now();
     let is_over = || {
@@ -116,8 +102,10 @@ fn fuzz(args: &Args) -> io::Result<Status> {
     } else {
         report(args, &progress, start.elapsed())
     };
-    anstream::stdout().write_all(text.as_bytes())?;
-    saved.map(|()| progress.groups.keys().map(|&kind| status(kind)).max().unwrap_or_default())
+    let interrupted = IS_INTERRUPTED.load(Ordering::Relaxed).then_some(Status::Interrupted);
+    let status = progress.groups.keys().map(|&kind| status(kind)).chain(interrupted).max();
+    let output = Output { status: status.unwrap_or_default(), report: text, ..Output::default() };
+    batch::print(output).max(saved.map_or_else(|reason| batch::fail(&reason), |()| Status::Clean))
 }
 
 fn status(kind: FailureKind) -> Status {
@@ -125,6 +113,7 @@ fn status(kind: FailureKind) -> Status {
         FailureKind::Finding(cause) if !cause.is_known() => Status::Finding,
         FailureKind::CompilersOwn(..) => Status::Finding,
         FailureKind::Panic => Status::Failed,
+        FailureKind::Skipped(name) if name == ProblemKind::Compiler.name() => Status::Failed,
         _ => Status::Clean,
     }
 }
@@ -136,23 +125,27 @@ struct Folder<'p> {
 }
 
 impl<'p> Folder<'p> {
-    fn create(path: &'p Path) -> io::Result<Self> {
-        std::fs::create_dir_all(path).map_err(|error| cannot_write(path, &error))?;
+    fn create(path: &'p Path) -> Result<Self, String> {
+        std::fs::create_dir_all(path)
+            .map_err(|error| format!("cannot write {}: {error}", printable_path(path)))?;
         Ok(Self { path, saved: BTreeMap::new() })
     }
 
-    fn save(&mut self, progress: &Progress) -> io::Result<()> {
+    /// A file that cannot be written does not keep the others from it.
+    fn save(&mut self, progress: &Progress) -> Result<(), String> {
+        let mut result = Ok(());
         for (&kind, Group { smallest, .. }) in &progress.groups {
             if self.saved.get(&kind) != Some(&smallest.scenario)
                 && !matches!(kind, FailureKind::Skipped(_))
             {
-                let path = self.path.join(file_name(kind));
-                std::fs::write(&path, smallest.scenario.to_json())
-                    .map_err(|error| cannot_write(&path, &error))?;
-                self.saved.insert(kind, smallest.scenario.clone());
+                let json = write::stamped_scenario(&smallest.scenario, "");
+                match write::write(&self.path.join(file_name(kind)), &json) {
+                    Ok(()) => drop(self.saved.insert(kind, smallest.scenario.clone())),
+                    failure => result = failure,
+                }
             }
         }
-        Ok(())
+        result
     }
 }
 
@@ -163,10 +156,6 @@ fn file_name(kind: FailureKind) -> String {
         words.extend(ingredients.names());
     }
     words.join("-") + ".json"
-}
-
-fn cannot_write(path: &Path, error: &io::Error) -> io::Error {
-    io::Error::other(format!("cannot write {}: {error}", path.display()))
 }
 
 /// The findings and panics, and apart from them the cases that could not be judged.

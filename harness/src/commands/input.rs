@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use blocktree::message::{Message, Position};
+use blocktree::message::{Message, Position, printable_path};
 
 /// The largest file that is read, in bytes.
 const MAX_FILE_SIZE: u64 = 64 << 20;
@@ -34,7 +34,8 @@ pub struct Source {
     pub text: String,
 }
 
-/// The inputs that `paths` name, in order. A folder gives its `.vue` files, less hidden and ignored ones.
+/// The inputs that `paths` name, in order. A folder gives its `.vue` files, less hidden and ignored ones and those
+/// in `node_modules`.
 pub fn discover(paths: &[PathBuf]) -> impl Iterator<Item = Input> {
     paths.iter().flat_map(|path| {
         let found = path.is_dir().then(|| search(path));
@@ -47,16 +48,34 @@ fn search(folder: &Path) -> impl Iterator<Item = Input> {
     let found = |path| Input { found_in: Some(folder.into()), ..Input::at(path) };
     let failure = move |error| Input { search_error: Some(error), ..found(folder.into()) };
     let by_name = |a: &Path, b: &Path| a.as_os_str().cmp(b.as_os_str());
-    let entries = ignore::WalkBuilder::new(folder).sort_by_file_path(by_name).build();
+    let entries = ignore::WalkBuilder::new(folder)
+        .follow_links(true)
+        .filter_entry(|entry| entry.file_name() != "node_modules")
+        .sort_by_file_path(by_name)
+        .build();
     let mut inputs = entries.filter_map(move |entry| match entry {
         Ok(entry) => {
             let is_file = entry.file_type().is_some_and(|kind| kind.is_file());
             (is_file && has_extension(entry.path(), "vue")).then(|| found(entry.into_path()))
         }
-        Err(error) => Some(failure(error.to_string())),
+        Err(error) => match dead_end(&error) {
+            // Reading it will say what is wrong.
+            Some(link) => has_extension(link, "vue").then(|| found(link.into())),
+            None => Some(failure(printable_path(error.to_string()))),
+        },
     });
     let nothing = || failure("it holds no .vue file that is neither hidden nor ignored".into());
     std::iter::once(inputs.next().unwrap_or_else(nothing)).chain(inputs)
+}
+
+/// The link that an error is about, if it leads nowhere, or back to a folder that is being searched.
+fn dead_end(error: &ignore::Error) -> Option<&Path> {
+    match error {
+        ignore::Error::WithDepth { err, .. } => dead_end(err),
+        ignore::Error::Loop { child, .. } => Some(child),
+        ignore::Error::WithPath { path, .. } if path.is_symlink() && !path.exists() => Some(path),
+        _ => None,
+    }
 }
 
 fn has_extension(path: &Path, extension: &str) -> bool {
@@ -78,6 +97,24 @@ impl Input {
         if let Some(error) = &self.search_error {
             return Err(Message::error(format!("cannot search this folder: {error}")).into());
         }
+        let extension = self.path.extension().map(|it| it.to_string_lossy().to_lowercase());
+        let kind = match extension.as_deref() {
+            None => None,
+            Some("vue") => Some(Kind::Vue),
+            Some("html" | "htm") => Some(Kind::Template),
+            Some("json" | "jsonc") => Some(Kind::Scenario),
+            Some(_) if !self.path.exists() => None,
+            Some(_) => {
+                let title = "this is no .vue file, .html template or .json scenario";
+                let help = "if it holds one of those, give it on standard input, with the path `-`";
+                return Err(Message { help: Some(help.into()), ..Message::error(title) }.into());
+            }
+        };
+        let text = self.text()?;
+        Ok(Source { kind: kind.unwrap_or_else(|| kind_by_content(&text)), text })
+    }
+
+    pub fn text(&self) -> Result<String, Box<Message>> {
         let bytes = self
             .bytes()
             .map_err(|error| Message::error(format!("cannot read this file: {error}")))?;
@@ -100,7 +137,7 @@ impl Input {
                 Message { help: Some("save it as UTF-8".into()), ..Message::error(title) }.into()
             );
         }
-        Ok(Source { kind: self.kind(&text), text: text.into_owned() })
+        Ok(text.into_owned())
     }
 
     fn is_stdin(&self) -> bool {
@@ -117,28 +154,21 @@ impl Input {
         reader.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
-
-    fn kind(&self, text: &str) -> Kind {
-        if has_extension(&self.path, "vue") {
-            Kind::Vue
-        } else if has_extension(&self.path, "json") {
-            Kind::Scenario
-        } else if has_extension(&self.path, "html") {
-            Kind::Template
-        } else {
-            kind_by_content(text.trim_start())
-        }
-    }
 }
 
-/// Standard input has no extension, so its first characters decide.
+/// Standard input has no extension, so its first characters after any comments decide.
 fn kind_by_content(text: &str) -> Kind {
-    if text.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"')) {
-        Kind::Scenario
-    } else if ["<template>", "<template lang", "<script", "<style"]
+    let mut rest = text.trim_start();
+    while let Some(after) = [("<!--", "-->"), ("/*", "*/"), ("//", "\n")]
         .iter()
-        .any(|block| text.starts_with(block))
+        .find_map(|(open, close)| Some(rest.strip_prefix(open)?.split_once(close)?.1))
     {
+        rest = after.trim_start();
+    }
+    let blocks = ["<template>", "<template lang", "<script", "<style"];
+    if rest.starts_with('{') && !rest.starts_with("{{") {
+        Kind::Scenario
+    } else if blocks.iter().any(|block| rest.starts_with(block)) {
         Kind::Vue
     } else {
         Kind::Template

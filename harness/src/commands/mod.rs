@@ -12,9 +12,12 @@ mod run;
 mod stats;
 mod stats_tables;
 mod subject;
+mod write;
 
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
 
+use blocktree::ExternalCompiler;
 use clap::{Parser, Subcommand};
 
 /// Finds Vue templates that update wrongly, with no browser and no Node.
@@ -49,10 +52,25 @@ enum Status {
     Clean = 0,
     Finding = 1,
     Failed = 2,
+    Interrupted = 130,
 }
 
+/// Ctrl-C has been pressed.
+static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
 pub fn main() -> ExitCode {
-    let status = match Cli::parse().command {
+    let command = Cli::parse().command;
+    // At the first Ctrl-C, a campaign finishes the cases that it is shrinking, and reports.
+    let winds_down = matches!(&command, Command::Fuzz(args) if !args.print);
+    let on_interrupt = move || {
+        if IS_INTERRUPTED.swap(true, Ordering::Relaxed) || !winds_down {
+            let _no_more_writes = write::WRITING.write();
+            ExternalCompiler::stop_all_and_exit(Status::Interrupted as i32)
+        }
+    };
+    // Without a handler, Ctrl-C still ends the process.
+    ctrlc::set_handler(on_interrupt).ok();
+    let status = match command {
         Command::Check(args) => check::run(&args),
         Command::Compile(args) => compile::run(&args),
         Command::Fuzz(args) => fuzz::run(&args),

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use blocktree::message::printable;
+use blocktree::message::{printable, printable_path};
 use blocktree::{Checker, Lane, Problem, ProblemKind};
 use serde::Serialize;
 
@@ -40,7 +40,7 @@ enum Step<'r> {
 pub fn run(args: &Args) -> Status {
     let inputs = Vec::from_iter(input::discover(&args.batch.paths));
     batch::run(&args.batch, &inputs, |checker: &mut Option<Checker>, input| {
-        let subject = Subject::read(input, args.checker.template.ts);
+        let subject = Subject::read(input, &args.checker.template);
         let (steps, problems) =
             play(checker.get_or_insert_with(|| args.checker.checker()), &subject, args.lane);
         let messages = subject.messages(&problems);
@@ -65,7 +65,7 @@ pub fn run(args: &Args) -> Status {
             );
         }
         let mut data = if inputs.len() > 1 {
-            format!("{}\n", printable(&subject.path))
+            format!("{}\n", printable_path(&subject.path))
         } else {
             String::new()
         };

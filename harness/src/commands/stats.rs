@@ -61,10 +61,13 @@ struct AdviceJson<'s> {
 }
 
 pub fn run(args: &Args) -> Status {
+    if let Err(reason) = args.html.may_write() {
+        return batch::fail(&reason);
+    }
     let inputs = Vec::from_iter(input::discover(&args.batch.paths));
     let (summaries, report) = (Mutex::new(Vec::new()), args.html.report("stats"));
     let status = batch::run(&args.batch, &inputs, |meter: &mut Option<Meter>, input| {
-        let subject = Subject::read(input, args.checker.template.ts);
+        let subject = Subject::read(input, &args.checker.template);
         let (stats, problems) =
             measure(meter.get_or_insert_with(|| args.checker.meter()), &subject, input);
         let status = if problems.is_empty() { Status::Clean } else { Status::Failed };

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use anstyle::Style;
-use blocktree::message::printable;
+use blocktree::message::printable_path;
 use blocktree::stats::{Counters, OPTIMIZATIONS, Stats, Work, share_skipped};
 
 use super::subject::Subject;
@@ -31,7 +31,7 @@ impl Summary {
     pub fn new(subject: &Subject, stats: Stats, is_alone: bool) -> Self {
         let advice = stats.advice.iter().take(MAX_ADVICE);
         Self {
-            path: printable(&subject.path).into_owned(),
+            path: printable_path(&subject.path),
             block: stats.block,
             full: stats.full,
             without: stats.without,
@@ -69,7 +69,7 @@ fn by_change(stats: &Stats) -> Vec<(String, Counters, Counters)> {
             update.paths[..update.paths.len().min(MAX_PATHS)].join(", ") + more
         };
         let position = *positions.entry(label).or_insert_with_key(|label| {
-            rows.push((printable(label).into_owned(), Counters::default(), Counters::default()));
+            rows.push((printable_path(label), Counters::default(), Counters::default()));
             rows.len() - 1
         });
         rows[position].1 += update.block;

@@ -7,6 +7,7 @@ use blocktree::{Location, Problem, Scenario};
 use blocktree_compiler::{Arena, sfc};
 use serde::Serialize;
 
+use super::compiler_args::CompilerArgs;
 use super::input::{Input, Kind};
 
 /// A file, and what it holds.
@@ -28,10 +29,10 @@ pub enum Content {
 }
 
 impl Subject {
-    pub fn read(input: &Input, is_ts: bool) -> Self {
+    pub fn read(input: &Input, args: &CompilerArgs) -> Self {
         let (text, content) = match input.read() {
             Ok(source) => {
-                let content = content_of(source.kind, &source.text, is_ts);
+                let content = content_of(source.kind, &source.text, args);
                 (source.text, content)
             }
             Err(message) => (String::new(), Err(vec![*message])),
@@ -106,11 +107,13 @@ pub struct ProblemJson<'m> {
     place: Place,
 }
 
-fn content_of(kind: Kind, text: &str, is_ts: bool) -> Result<Content, Vec<Message>> {
+fn content_of(kind: Kind, text: &str, args: &CompilerArgs) -> Result<Content, Vec<Message>> {
+    let is_ts = args.ts;
     match kind {
         Kind::Template => Ok(Content::Template { range: 0..text.len(), is_ts }),
         Kind::Scenario => {
-            let scenario = Scenario::parse(text).map_err(|message| vec![*message])?;
+            let mut scenario = Scenario::parse(text).map_err(|message| vec![*message])?;
+            scenario.default_to(args.options().as_ref());
             Ok(Content::Scenario(Scenario { ts: scenario.ts || is_ts, ..scenario }.into()))
         }
         Kind::Vue => {

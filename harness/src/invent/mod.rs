@@ -41,13 +41,12 @@ impl<'p> Invention<'p> {
         template: &str,
         is_ts: bool,
     ) -> Result<Self, Vec<Problem>> {
-        let program = programs.compile(
-            Unit { number: 0, template, render: None, is_ts },
-            Lane::Full.optimizations(),
-        )?;
+        let options = programs.template_options();
+        let unit = Unit { number: 0, template, render: None, options: options.as_ref(), is_ts };
+        let program = programs.compile(unit, Lane::Full.optimizations())?;
         let usage = infer::infer(programs.arena, program);
         let variants = Variants::new(&usage.places);
-        let surroundings = Surroundings::new(&usage, template, is_ts);
+        let surroundings = Surroundings::new(&usage, unit);
         Ok(Self { usage, variants, surroundings, size: template.len() })
     }
 

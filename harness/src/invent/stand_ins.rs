@@ -7,6 +7,7 @@ use blocktree_compiler::shared::{camelize, capitalize, escape_html};
 use super::infer::{Callee, Interface, SlotName, Usage};
 use super::place::{GIVEN_ATTRS, GIVEN_SLOTS, MOUNTED, PlaceId, Places, SLOT_TEXT, STATE, Uses};
 use crate::Scenario;
+use crate::lanes::Unit;
 use crate::scenario::Component;
 
 /// The name of the template under check, where it has a parent.
@@ -45,9 +46,9 @@ pub(super) struct Surroundings {
 }
 
 impl Surroundings {
-    pub fn new(usage: &Usage<'_>, template: &str, is_ts: bool) -> Self {
+    pub fn new(usage: &Usage<'_>, unit: Unit<'_>) -> Self {
         let places = &usage.places;
-        let mut shell = Scenario { ts: is_ts, ..Scenario::default() };
+        let mut shell = Scenario { ts: unit.is_ts, ..Scenario::default() };
         let mut events = BTreeMap::new();
         for (callee, Interface { slots, listeners }) in &usage.components {
             let names = match callee {
@@ -79,7 +80,8 @@ impl Surroundings {
         attributes.extend(reads_attrs.then(|| format!(" v-bind=\"{GIVEN_ATTRS}\"")));
         // A template that hands `$attrs` on does not also let them fall through.
         let subject = Component {
-            template: template.into(),
+            template: unit.template.into(),
+            options: unit.options.cloned(),
             props,
             inherit_attrs: reads_attrs.then_some(false),
             ..Component::default()
@@ -103,6 +105,7 @@ impl Surroundings {
         }
         if !self.needs_parent && !unmounts {
             scenario.template.clone_from(&self.subject.template);
+            scenario.options.clone_from(&self.subject.options);
             return scenario;
         }
         let is_given =

@@ -6,6 +6,7 @@ mod outline;
 mod play;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use blocktree_compiler::{Optimizations, Options};
@@ -19,7 +20,7 @@ use self::play::Session;
 use crate::check::States;
 use crate::invent::{Invention, subject_number};
 use crate::lanes::{Compiler, Programs};
-use crate::{Problem, Scenario};
+use crate::{Problem, Scenario, TemplateOptions};
 
 /// Each optimisation that can be switched off, with its name.
 pub const OPTIMIZATIONS: [(Optimizations, &str); 5] = [
@@ -126,6 +127,11 @@ impl Meter {
         meter
     }
 
+    /// See [`Checker::set_template_options`](crate::Checker::set_template_options).
+    pub fn set_template_options(&mut self, options: Option<Arc<TemplateOptions>>) {
+        self.compiler.template_options = options;
+    }
+
     /// Leaves [`Stats::without`] at zero and times each lane only once, which saves over half of the work.
     #[must_use]
     pub fn brief(self) -> Self {
@@ -143,7 +149,7 @@ impl Meter {
                 scenario.component_name(unit.number),
                 unit.template,
                 unit.is_ts,
-                &self.compiler.options,
+                &unit.options(&self.compiler.options),
             )
         });
         let mut session = Session::new(outlines.collect(), self.is_brief);
@@ -167,7 +173,9 @@ impl Meter {
         is_ts: bool,
         emits: &Emits,
     ) -> Result<Stats, Vec<Problem>> {
-        let outline = Outline::new(None, template, is_ts, &self.compiler.options);
+        let options = self.compiler.template_options.clone().unwrap_or_default();
+        let options = options.over(self.compiler.options.clone());
+        let outline = Outline::new(None, template, is_ts, &options);
         let mut session = Session::new(vec![outline], self.is_brief);
         let mut programs = Programs::new(&mut self.compiler, &mut self.programs);
         let invention = Invention::new(&mut programs, template, is_ts)?;

@@ -27,7 +27,7 @@ pub fn blocktree(args: &[&str]) -> Ran {
     with_input(args, "")
 }
 
-pub fn with_input(args: &[&str], input: &str) -> Ran {
+pub fn command(args: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_blocktree"));
     command
         .args(args)
@@ -35,7 +35,11 @@ pub fn with_input(args: &[&str], input: &str) -> Ran {
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
-    let mut child = command.spawn().unwrap();
+    command
+}
+
+pub fn with_input(args: &[&str], input: &str) -> Ran {
+    let mut child = command(args).spawn().unwrap();
     child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
@@ -63,6 +67,7 @@ impl Folder {
 
     /// Writes a file, and returns its path.
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> String {
+        std::fs::create_dir_all(self.0.join(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), content).unwrap();
         self.path(name)
     }

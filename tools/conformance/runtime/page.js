@@ -5,7 +5,7 @@ import { guards } from './try-listener.js'
 import { Values, describe, opaqueObjects, standIn } from './values.js'
 
 /**
- * @typedef {{ template: string, render?: string, props?: string[], emits?: string[], inheritAttrs?: boolean }} Component
+ * @typedef {{ template: string, render?: string, options?: object, props?: string[], emits?: string[], inheritAttrs?: boolean }} Component
  * @typedef {Component & { states: object[], components?: Record<string, Component>, targets?: string[], ts?: boolean }} Scenario
  * @typedef {(component: Component, scenario: Scenario) => { code: string, hasHints: boolean }} Compile
  */

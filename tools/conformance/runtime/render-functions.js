@@ -1,23 +1,24 @@
 // Turns a component of a scenario into a render function, with Vue's hints or without them.
 import { createRequire } from 'node:module'
+import { compileWithVue } from '../../adapters/vue-compiler.js'
 
 const require = createRequire(import.meta.url)
-const { compile } = require('@vue/compiler-dom')
+const COMPILER = require.resolve('@vue/compiler-dom')
 
 /** The code that a production build ships, or the code that the scenario brings. */
-export function optimized({ template, render }, { ts }) {
-  const code = render ?? compileWithVue(template, ts, { hoistStatic: true, cacheHandlers: true })
+export function optimized({ template, render, options }, { ts }) {
+  const code = render ?? compileWithVue(COMPILER, { template, ts, options }, { hoistStatic: true, cacheHandlers: true })
   return { code: withoutTypes(code, ts), hasHints: true }
 }
 
 /** Code that gives Vue no flag, block, hoist or stable slot. */
-export function hintFree({ template }, { ts }) {
-  return { code: withoutTypes(compileWithVue(template, ts), ts), hasHints: false }
+export function hintFree({ template, options }, { ts }) {
+  return { code: withoutTypes(compileWithVue(COMPILER, { template, ts, options }), ts), hasHints: false }
 }
 
 /** Code that has no `v-once` or `v-memo` either. */
-export function cacheFree({ template }, scenario) {
-  return hintFree({ template: template.replace(/(\s)v-(once|memo)\b/g, '$1v-cloak:$2') }, scenario)
+export function cacheFree({ template, options }, scenario) {
+  return hintFree({ template: template.replace(/(\s)v-(once|memo)\b/g, '$1v-cloak:$2'), options }, scenario)
 }
 
 /** The render function in a compiler's output, in module mode or in function mode. */
@@ -28,11 +29,6 @@ export function load({ code, hasHints }, helpers, globals) {
     .replace(/^export (function|const render =)/m, (_, kind) => (kind === 'function' ? 'return function' : 'return'))
   const create = new Function('Vue', ...Object.keys(globals), isModule ? `'use strict';${body}` : body)
   return create(hasHints ? helpers : withoutHints(helpers), ...Object.values(globals))
-}
-
-function compileWithVue(template, ts, options) {
-  const language = ts ? { isTS: true, expressionPlugins: ['typescript'] } : {}
-  return compile(template, { mode: 'module', prefixIdentifiers: true, ...language, ...options }).code
 }
 
 function withoutTypes(code, ts) {

@@ -21,7 +21,7 @@ pub struct Args {
     #[arg(long)]
     pub source_map: bool,
     #[command(flatten)]
-    template: CompilerArgs,
+    pub template: CompilerArgs,
     #[command(flatten)]
     pub code: CodeArgs,
 }
@@ -109,6 +109,7 @@ pub struct CodeArgs {
 }
 
 impl Args {
+    /// The options but for those that change how a template is read.
     pub fn options(&self) -> Options {
         let code = &self.code;
         let mut optimizations =
@@ -141,7 +142,8 @@ impl Args {
             ssr_runtime_module_name: code.ssr_runtime_module_name.clone(),
             runtime_global_name: code.runtime_global_name.clone(),
             ssr_css_vars: code.ssr_css_vars.clone(),
-            ..self.template.options()
+            is_ts: self.template.ts,
+            ..Options::default()
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The lines of `compile --json`.
 
-use blocktree::message::{Message, Severity};
+use blocktree::message::{Message, Severity, printable_json};
 use blocktree_compiler::line_columns;
 use serde_json::value::RawValue;
 
@@ -41,7 +41,7 @@ pub fn line(input: &Input, compiled: &Compiled) -> String {
     }
     let details = serde_json::to_string(&details(compiled)).expect("results are plain data");
     line.extend([",", &details[1..], "\n"]);
-    line
+    printable_json(line)
 }
 
 fn push_string(line: &mut String, mut text: &str) {

@@ -12,16 +12,17 @@ use std::path::Path;
 pub use args::Args;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use blocktree::Location;
-use blocktree::message::{Message, Severity, printable, render_all};
+use blocktree::message::{Message, Severity, printable, printable_path, render_all};
 use blocktree_compiler::{Arena, Diagnostic, Options, SourceFile, Span};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use self::args::Emit;
 use self::out_dir::Targets;
 use self::outline::Outline;
-use super::Status;
 use super::batch::{self, Output};
 use super::input::{self, Input};
 use super::subject::{Content, Subject};
+use super::{Status, write};
 
 pub fn run(args: &Args) -> Status {
     let mut inputs = input::discover(&args.batch.paths);
@@ -34,7 +35,7 @@ pub fn run(args: &Args) -> Status {
         Emit::Ast => "ast.txt",
         Emit::Tokens => "tokens.txt",
     };
-    let options = args.options();
+    let options = args.template.options().unwrap_or_default().over(args.options());
     let command = Command {
         args,
         typescript_options: Options { is_ts: true, ..options.clone() },
@@ -83,7 +84,7 @@ impl Compiled {
 
 impl Command<'_> {
     fn compile_input(&self, input: &Input, arena: &Arena) -> Compiled {
-        let subject = Subject::read(input, self.options.is_ts);
+        let subject = Subject::read(input, &self.args.template);
         let (source, template, is_ts) = match &subject.content {
             Ok(Content::Template { range, is_ts }) => (&subject.text, range.clone(), *is_ts),
             Ok(Content::Scenario(it)) => (&it.template, 0..it.template.len(), it.ts),
@@ -97,6 +98,13 @@ impl Command<'_> {
             }
         };
         let options = if is_ts { &self.typescript_options } else { &self.options };
+        let scenarios_own = match &subject.content {
+            Ok(Content::Scenario(scenario)) => scenario.options.as_ref(),
+            _ => None,
+        };
+        let scenarios_own =
+            scenarios_own.map(|it| it.over(Options { is_ts, ..self.args.options() }));
+        let options = scenarios_own.as_ref().unwrap_or(options);
         let (compiled, diagnostics) = self.compile(input, source, template, options, arena);
         let message = |diagnostic: &Diagnostic| {
             let Span { start, end } = diagnostic.span;
@@ -193,7 +201,7 @@ impl Command<'_> {
             }
             None if status == Status::Clean && input.found_in.is_none() => {
                 messages =
-                    format!("{} has no template, so it is skipped\n", printable(&input.name()));
+                    format!("{} has no template, so it is skipped\n", printable_path(&input.path));
                 String::new()
             }
             _ => String::new(),
@@ -208,16 +216,22 @@ impl Command<'_> {
         }
         code.push('\n');
         if self.names_files {
-            code = format!("// {}\n{code}\n", input.name().escape_debug());
+            code = format!("// {}\n{code}\n", printable_path(&input.path));
         }
         if std::io::stdout().is_terminal() { printable(&code).into_owned() } else { code }
     }
 }
 
 fn save(target: &Path, code: &str, map: Option<&str>) -> Result<(), String> {
-    let Some(map) = map else { return out_dir::write(target, code) };
-    let map_file = out_dir::map_of(target);
-    out_dir::write(&map_file, map)?;
-    let name = map_file.file_name().unwrap_or_default().to_string_lossy();
-    out_dir::write(target, &format!("{code}\n//# sourceMappingURL={}\n", name.replace(' ', "%20")))
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
+    let mut end = "\n".to_owned();
+    write::may_replace(target)?;
+    if let Some(map) = map {
+        let map_file = target.with_added_extension("map");
+        let fields = map.strip_suffix('}').expect("a source map is an object");
+        write::write(&map_file, &write::stamped(&format!("{fields},\"x_note\":\""), "\"}"))?;
+        let name = map_file.file_name().unwrap_or_default().to_string_lossy();
+        end = format!("\n//# sourceMappingURL={}\n", utf8_percent_encode(&name, RESERVED));
+    }
+    write::replace(target, &write::stamped(&format!("{code}\n// "), &end))
 }

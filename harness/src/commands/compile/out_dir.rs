@@ -1,9 +1,9 @@
-//! Where `--out-dir` puts each result. No result replaces an input or another result.
+//! Where `--out-dir` puts each result. No result replaces another.
 
 use std::path::{Component, Path, PathBuf};
-use std::{fs, io};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use blocktree::message::printable_path;
+use rustc_hash::FxHashMap;
 
 use crate::commands::input::Input;
 
@@ -20,7 +20,6 @@ impl Targets {
         };
         let base =
             inputs.iter().map(start_of).reduce(|a, b| common_start(&a, &b)).unwrap_or_default();
-        let sources: FxHashSet<_> = inputs.iter().map(|input| identity(&input.path)).collect();
         let mut owners = FxHashMap::<PathBuf, &Input>::default();
         let mut targets = FxHashMap::default();
         for input in inputs {
@@ -32,14 +31,10 @@ impl Targets {
             };
             let target = out_dir.join(relative).with_extension(extension);
             let owner = *owners.entry(identity(&target)).or_insert(input);
-            let problem =
-                if [&target, &map_of(&target)].iter().any(|it| sources.contains(&identity(it))) {
-                    Some("would replace an input".to_owned())
-                } else {
-                    (absolute(&owner.path) != path)
-                        .then(|| format!("is already the output of {}", owner.name()))
-                };
-            let refusal = problem.map(|problem| format!("{} {problem}", target.display()));
+            let refusal = (absolute(&owner.path) != path).then(|| {
+                let (target, owner) = (printable_path(&target), printable_path(&owner.path));
+                format!("{target} is already the output of {owner}")
+            });
             targets.insert(input.path.clone(), refusal.map_or(Ok(target), Err));
         }
         Self(targets)
@@ -50,30 +45,18 @@ impl Targets {
     }
 }
 
-/// The file for the source map of `target`.
-pub fn map_of(target: &Path) -> PathBuf {
-    target.with_added_extension("map")
-}
-
-/// Writes a new file, so that another name for an old one keeps its content.
-pub fn write(target: &Path, content: &str) -> Result<(), String> {
-    let write = || -> io::Result<()> {
-        fs::create_dir_all(target.parent().unwrap_or(target))?;
-        match fs::remove_file(target) {
-            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
-            _ => fs::write(target, content),
-        }
-    };
-    write().map_err(|error| format!("cannot write {}: {error}", target.display()))
-}
-
-/// The path by which a file in the folder `from` reaches `file`, with slashes.
+/// The URL by which a file in the folder `from` reaches `file`.
 pub fn relative_url(from: &Path, file: &Path) -> String {
     let (from, file) = (absolute(from), absolute(file));
     let shared = common_start(&from, &file).components().count();
     let up = from.components().skip(shared).map(|_| "..".into());
     let down = file.iter().skip(shared).map(|name| name.to_string_lossy());
-    up.chain(down).collect::<Vec<_>>().join("/")
+    up.chain(down)
+        .collect::<Vec<_>>()
+        .join("/")
+        .replace('%', "%25")
+        .replace('#', "%23")
+        .replace('?', "%3F")
 }
 
 /// `path` from the root and without `..`, whether or not it exists.

@@ -3,16 +3,15 @@
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use blocktree::message::Message;
+use blocktree::message::{Message, printable_path, steers};
 use blocktree::stats::{Counters, Fate, Outline, Stats};
 use blocktree::{Location, Verdict};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use super::Status;
-use super::batch::{self, Output};
 use super::input::Input;
 use super::subject::Subject;
+use super::{Status, batch, write};
 
 /// The most updates of one file that the stepper goes through.
 const MAX_UPDATES: usize = 200;
@@ -25,6 +24,11 @@ pub struct HtmlArgs {
 }
 
 impl HtmlArgs {
+    /// Fails if the report would be refused, which is better known before the work.
+    pub fn may_write(&self) -> Result<(), String> {
+        self.html.as_deref().map_or(Ok(()), write::may_replace)
+    }
+
     pub fn report(&self, command: &'static str) -> Report<'_> {
         Report { path: self.html.as_ref(), command, sheets: Mutex::default() }
     }
@@ -93,22 +97,18 @@ impl Report<'_> {
             rows = rows.join(","),
             details = String::from_iter(details),
         );
-        let is_input = |input: &Input| same_file::is_same_file(&input.path, path).unwrap_or(false);
-        let written = if inputs.iter().any(is_input) {
-            Err("it is one of the inputs".into())
-        } else {
-            std::fs::write(path, page).map_err(|error| error.to_string())
-        };
-        let Err(reason) = written else { return Status::Clean };
-        let messages = Message::error(format!("cannot write the report: {reason}"))
-            .render(&path.to_string_lossy(), "");
-        batch::print(Output { status: Status::Failed, messages, ..Output::default() })
+        write::write(path, &write::stamped(&(page + "<!-- "), " -->\n"))
+            .map_or_else(|reason| batch::fail(&reason), |()| Status::Clean)
     }
 }
 
-/// JSON that cannot end the script element around it.
+/// JSON that cannot end the script element around it. A character that steers gives way to one of the same length.
 fn script_text(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("it is plain data").replace('<', "\\u003c")
+    serde_json::to_string(value)
+        .expect("it is plain data")
+        .replace('<', "\\u003c")
+        .replace(|c: char| c.len_utf8() == 2 && steers(c), "¿")
+        .replace(|c: char| c.len_utf8() == 3 && steers(c), "\u{fffd}")
 }
 
 impl Sheet {
@@ -130,7 +130,7 @@ impl Sheet {
         });
         Self {
             row: Row {
-                path: subject.path.clone(),
+                path: printable_path(&subject.path),
                 verdict: None,
                 block: stats.block.counters,
                 full: stats.full.counters,
