@@ -1,14 +1,18 @@
 //! Compiles a scenario for each lane, and sets the lanes up.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use blocktree_compiler::{Arena, Optimizations, Options, ir};
-use blocktree_runtime::js::{Interner, Object};
 use blocktree_runtime::program::Program;
-use blocktree_runtime::{App, Bump, Component, Keeping, Page, PageOptions};
+use blocktree_runtime::{App, Bump, Component, Observer, Page, PageOptions};
 use rustc_hash::FxHashMap;
 
+use crate::faults::Incidents;
+use crate::observe::{Memos, ObservedPage};
+use crate::origin::Origin;
 use crate::scenario::IN_CODE;
+use crate::state::global_properties;
 use crate::{Problem, Scenario, TemplateOptions};
 
 /// The root has no name. `memcmp` is slow on the dangling pointer of a plain `""`.
@@ -25,6 +29,9 @@ pub enum Lane {
     /// Code with no hints, mounted anew for each state
     Fresh,
 }
+
+/// A page whose incidents are recorded.
+pub(crate) type CheckedPage<'a> = ObservedPage<'a, Incidents<'a>>;
 
 /// Changes the IR of a template before the block lane runs it.
 pub type Tamper = Box<dyn FnMut(&mut ir::Program<'_>) + Send>;
@@ -145,8 +152,14 @@ impl<'p> Programs<'p> {
             return Err(problems);
         }
         let state_keys = scenario.states.iter().flat_map(|state| state.keys()).map(String::as_str);
-        let app =
-            App::new(arena, components[0], &components[1..], state_keys, names(&scenario.targets));
+        let app = App::new(
+            arena,
+            components[0],
+            &components[1..],
+            state_keys,
+            names(&scenario.targets),
+            arena.alloc(global_properties()),
+        );
         self.compiler.vnode_limit.inspect(|&limit| app.limit_vnodes(limit));
         Ok(app)
     }
@@ -199,27 +212,29 @@ impl Lane {
         if self == Self::Block { Optimizations::all() } else { Optimizations::empty() }
     }
 
-    pub(crate) fn keeping(self) -> Keeping {
-        if self == Self::Block { Keeping::InCache } else { Keeping::PerCopy }
+    /// An empty page for this lane. Without hints, each copy of a `v-once` or a `v-memo` keeps its own content.
+    pub(crate) fn page<'a>(
+        self,
+        arena: &'a Bump,
+        app: &'a App<'a>,
+        origin: Origin,
+        observer: Option<Rc<dyn Observer<'a> + 'a>>,
+    ) -> Page<'a> {
+        let cache = (self != Self::Block).then(|| Rc::new(Memos::new(arena)) as _);
+        Page::new(
+            arena,
+            app,
+            PageOptions { observer, cache, ignores_hooks: origin.ignores_hooks() },
+        )
     }
 
-    /// An empty page for this lane.
-    pub(crate) fn page<'a>(self, arena: &'a Bump, app: &'a App<'a>, observe: bool) -> Page<'a> {
-        Page::new(arena, app, PageOptions { keeping: self.keeping(), observe, trace: false })
+    /// The same, to be compared with others.
+    pub(crate) fn checked_page<'a>(
+        self,
+        arena: &'a Bump,
+        app: &'a App<'a>,
+        origin: Origin,
+    ) -> CheckedPage<'a> {
+        CheckedPage::new(arena, app, self == Self::Block, origin.ignores_hooks())
     }
-}
-
-/// The whole state at each step. Every item is the same object, so it holds only until the next one is taken.
-pub(crate) fn whole_states<'a>(
-    arena: &'a Bump,
-    scenario: &'a Scenario,
-) -> impl Iterator<Item = &'a Object<'a>> {
-    let mut interner = Interner::new(arena);
-    let whole = &*arena.alloc(Object::default());
-    scenario.states.iter().map(move |state| {
-        state
-            .iter()
-            .for_each(|(key, value)| whole.set(arena, key.as_str(), interner.intern(value)));
-        whole
-    })
 }

@@ -14,18 +14,23 @@
 mod changes;
 mod check;
 mod external;
+mod faults;
 pub mod fuzz;
 mod invent;
 mod lanes;
 pub mod message;
+mod observe;
 pub mod options;
+mod origin;
 mod problem;
 pub mod scenario;
+mod state;
 pub mod stats;
 
 pub use blocktree_runtime::Location;
-pub use check::{Blame, Cause, Checker, Finding, Report, Verdict};
+pub use check::{Blame, Checker, Finding, Report, Verdict};
 pub use external::ExternalCompiler;
+pub use faults::Cause;
 pub use lanes::{Lane, Tamper};
 pub use options::TemplateOptions;
 pub use problem::{Problem, ProblemKind};

@@ -62,7 +62,7 @@ impl Problem {
 impl From<Box<Failure>> for Problem {
     fn from(failure: Box<Failure>) -> Self {
         let kind = match failure.kind {
-            FailureKind::Throw | FailureKind::LostNode => ProblemKind::Throws,
+            FailureKind::Throw | FailureKind::Syntax | FailureKind::LostNode => ProblemKind::Throws,
             FailureKind::Unsupported => ProblemKind::Unsupported,
             FailureKind::Limit => ProblemKind::Limit,
         };

@@ -163,6 +163,20 @@ impl Scenario {
         [&mut self.render].into_iter().chain(self.components.values_mut().map(|it| &mut it.render))
     }
 
+    /// The scenario with only some of its steps. Each of those reaches the same whole state as before.
+    pub(crate) fn keep_steps(&self, keep: impl Fn(usize) -> bool) -> Self {
+        let (mut shown, mut pending, mut states) = (State::new(), State::new(), Vec::new());
+        for (step, state) in self.states.iter().enumerate() {
+            pending.extend(state.clone());
+            if keep(step) {
+                pending.retain(|key, value| shown.get(key) != Some(value));
+                shown.extend(pending.clone());
+                states.push(std::mem::take(&mut pending));
+            }
+        }
+        Self { states, ..self.clone() }
+    }
+
     /// The scenario with no `render`.
     pub(crate) fn without_code(&self) -> Cow<'_, Self> {
         if self.units().all(|unit| unit.render.is_none()) {

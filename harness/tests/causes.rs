@@ -73,6 +73,18 @@ fn a_fault_keeps_its_name_when_it_shows_in_another_way() {
         "states": [{ "s": "x", "own": "y" }, { "own": "x" }],
     });
     assert_eq!(causes(true_value), ["model-misses-value"]);
+    let stuck_in_teleport = json!({
+        "template": "<Teleport to='#b'><Transition mode='out-in'><KeepAlive><Foo v-if='b'/><Foo v-else/></KeepAlive></Transition></Teleport>",
+        "components": { "Foo": { "template": "x" } },
+        "states": [{ "b": true }, { "b": false }],
+    });
+    assert_eq!(causes(stuck_in_teleport), ["transition-stuck"]);
+    let lost_component = json!({
+        "template": "<i :id='s'><component :is='a ? `div` : `b`'><i><i v-if='b' v-once/><Bar v-else/></i></component></i>",
+        "components": { "Bar": { "template": "" } },
+        "states": [{ "a": true, "b": false, "s": 1 }, { "a": false }, { "s": 2 }, { "a": true }],
+    });
+    assert_eq!(causes(lost_component), ["remounted-cache"]);
 }
 
 #[test]
@@ -95,6 +107,44 @@ fn a_harmless_collision_does_not_explain_a_dropped_flag_elsewhere() {
     assert_eq!(Checker::default().check(&scenario).verdict(), Verdict::Ok);
     let report = Checker::default().check(&with_render(scenario, ", 8, ", ", 0, "));
     assert_eq!(report.findings[0].cause.name(), "skipped-update");
+}
+
+#[test]
+fn a_harmless_memo_does_not_explain_a_dropped_flag_in_another_block() {
+    let template = r#"<div><section><b :id="s"></b></section><aside :key="1"><my-tag v-memo="[n]"><i>{{ n }}</i></my-tag></aside></div>"#;
+    let scenario = parse(template, r#"[{"n": 1, "s": "x"}, {"s": "y"}]"#);
+    let report = Checker::default().check(&with_render(scenario, ", 8, ", ", 0, "));
+    assert_eq!(report.findings[0].cause.name(), "skipped-update");
+}
+
+#[test]
+fn a_fault_of_vue_does_not_hide_the_compilers_own() {
+    let template =
+        r#"<div><p v-if="a" :key="1">one</p><p v-else>two</p></div><div><b :id="s"></b></div>"#;
+    for states in [
+        r#"[{"a": true, "s": "x"}, {"a": false, "s": "y"}]"#,
+        r#"[{"a": true, "s": "x"}, {"a": false}, {"s": "y"}]"#,
+    ] {
+        let report =
+            Checker::default().check(&with_render(parse(template, states), ", 8, ", ", 0, "));
+        let found =
+            Vec::from_iter(report.findings.iter().map(|it| (it.cause.name(), it.is_compilers_own)));
+        assert_eq!(found, [("key-equals-branch-key", false), ("skipped-update", true)]);
+    }
+}
+
+#[test]
+fn a_listener_is_compared_by_what_it_does_wherever_it_is_passed() {
+    let templates = [
+        r#"<slot @close="close"/>"#,
+        r#"<slot name="row" @pick.stop="pick(1)" :on-close="close"/>"#,
+        r#"<slot @close="close" :can-close="!!close"/>"#,
+        r#"<Foo @close="close" :can-close="!!close"/>"#,
+    ];
+    for template in templates {
+        let report = Checker::default().check_template(template, false);
+        assert_eq!(report.verdict(), Verdict::Ok, "{template}: {report:?}");
+    }
 }
 
 #[test]

@@ -100,11 +100,11 @@ fn shrinking_lifts_children_and_drops_steps() {
 fn known_causes_do_not_hide_a_new_fault() {
     let mut sound = Checker::default();
     let mut damaged = without_flags(PatchFlags::TEXT | PatchFlags::CLASS | PatchFlags::PROPS);
-    let cases = (0..4000)
+    let cases = (0..20_000)
         .map(|number| case(3, number))
         .filter(|case| sound.check(case).findings.is_empty());
     let findings = Vec::from_iter(cases.flat_map(|case| damaged.check(&case).findings));
-    let hidden = findings.iter().filter(|finding| finding.cause.is_known()).count();
-    println!("{hidden} of {} were taken for a known fault", findings.len());
-    assert!(findings.len() > 1000 && hidden * 20 < findings.len());
+    let hidden = Vec::from_iter(findings.iter().filter(|finding| finding.cause.is_known()));
+    println!("{} of {} were taken for a known fault", hidden.len(), findings.len());
+    assert!(findings.len() > 5000 && hidden.len() * 1000 <= findings.len() * 3);
 }

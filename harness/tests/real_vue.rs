@@ -62,6 +62,25 @@ fn refuses_what_it_cannot_simulate() {
 }
 
 #[test]
+fn refuses_a_hook_only_if_it_changes_the_page() {
+    let verdict = |template| {
+        Checker::default()
+            .check(&common::parse(template, r#"[{"a": 1, "b": 1, "refs": {}}, {"b": 0}]"#))
+            .verdict()
+    };
+    let changing = [
+        r#"<p :ref="el => { a = el?.tagName }">{{ a }}</p>"#,
+        r#"<p v-if="b" @vue:unmounted="a++"/>{{ a }}"#,
+        r#"<Transition @after-leave="a++"><p v-if="b"/></Transition>{{ a }}"#,
+        r#"<p :ref="el => { refs.p = el }">{{ refs.p }}</p>"#,
+    ];
+    changing.into_iter().for_each(|it| assert_eq!(verdict(it), Verdict::Unsupported, "{it}"));
+    let harmless =
+        [r#"<p :ref="el => { a = el }">{{ b }}</p>"#, r#"<p :ref="el => { refs.p = el }"/>"#];
+    harmless.into_iter().for_each(|it| assert_eq!(verdict(it), Verdict::Ok, "{it}"));
+}
+
+#[test]
 fn a_deep_regular_expression_finds_room_at_any_depth_of_calls() {
     let regexp = "RegExp('('.repeat(250) + n + ')'.repeat(250))";
     let calls = format!("(f, n) => n < 3000 ? (n % 30 || {regexp}.test(''), f(f, n + 1)) : 'end'");

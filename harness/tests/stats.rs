@@ -2,7 +2,7 @@
 
 mod common;
 
-use blocktree::stats::{Advice, Counters, Fate, Meter, Stats, WasteKind, declared_emits};
+use blocktree::stats::{Advice, Counters, Meter, NodeStatus, Stats, WasteKind, declared_emits};
 use blocktree::{Checker, Lane, Scenario};
 use common::{Folder, blocktree, scenario};
 use serde_json::{Value as Json, json};
@@ -27,8 +27,8 @@ fn one_dynamic_paragraph_among_three() {
     // Without static caching, the two static paragraphs are made again but still not visited.
     assert_eq!(stats.without[2], counts([2, 4, 0, 1, 1]));
     assert_eq!(
-        stats.updates[0].fates,
-        [Fate::Visited, Fate::Changed, Fate::Skipped, Fate::Skipped]
+        stats.updates[0].statuses,
+        [NodeStatus::Visited, NodeStatus::Changed, NodeStatus::Skipped, NodeStatus::Skipped]
     );
     assert!(stats.advice.is_empty());
 }
@@ -49,7 +49,7 @@ fn what_a_teleport_sends_to_a_computed_target_is_measured() {
     let template = "<Teleport :to='`#pane-${id}`'><p>{{ text }}</p></Teleport>";
     let stats = Meter::default().measure_template(template, false, &Default::default()).unwrap();
     let update = stats.updates.iter().find(|update| update.paths == ["text"]).unwrap();
-    assert_eq!(update.fates, [Fate::Visited, Fate::Changed]);
+    assert_eq!(update.statuses, [NodeStatus::Visited, NodeStatus::Changed]);
 }
 
 #[test]

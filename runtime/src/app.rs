@@ -38,19 +38,22 @@ pub struct App<'a> {
     state_slots: Map<'a, usize>,
     /// The keys of the state, by their slots.
     state_keys: &'a [Name<'a>],
+    global_properties: &'a [(&'a str, Value<'a>)],
 }
 
 /// For how many keys of the state there is room at first.
 const FEW: usize = 14;
 
 impl<'a> App<'a> {
-    /// Links `root` and `components`. `targets` are more Teleport targets, each `#id` or `.class`.
+    /// Links `root` and `components`. `targets` are more Teleport targets, each `#id` or `.class`. Every
+    /// template can read the `global_properties`, as with `app.config.globalProperties`.
     pub fn new(
         arena: &'a Bump,
         root: Component<'a>,
         components: &[Component<'a>],
         state_keys: impl IntoIterator<Item = &'a str>,
         targets: &'a [&'a str],
+        global_properties: &'a [(&'a str, Value<'a>)],
     ) -> &'a Self {
         let mut state_slots = Map::with_capacity_and_hasher_in(FEW, FxBuildHasher, arena);
         let mut names = bumpalo::collections::Vec::with_capacity_in(FEW, arena);
@@ -97,6 +100,7 @@ impl<'a> App<'a> {
             registry,
             state_slots,
             state_keys: names.into_bump_slice(),
+            global_properties,
         })
     }
 
@@ -117,6 +121,10 @@ impl<'a> App<'a> {
     pub(crate) fn state_slot_at(&self, key: &Name<'_>, likely: usize) -> Option<usize> {
         let is_there = self.state_keys.get(likely).is_some_and(|name| name.is(key));
         if is_there { Some(likely) } else { self.state_slot(key.text) }
+    }
+
+    pub(crate) fn global_property(&self, name: &str) -> Option<Value<'a>> {
+        self.global_properties.iter().find(|(own, _)| *own == name).map(|&(_, value)| value)
     }
 
     /// What `name` means on the `_ctx` of a component.

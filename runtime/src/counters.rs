@@ -57,7 +57,6 @@ impl Counters<Cell<u64>> {
     }
 }
 
-#[inline]
 pub(crate) fn count(counter: &Cell<u64>) {
     counter.set(counter.get() + 1);
 }

@@ -25,6 +25,8 @@ pub struct Failure {
 pub enum FailureKind {
     /// JavaScript or the DOM throws here.
     Throw,
+    /// The compiled code does not parse.
+    Syntax,
     /// The renderer needs the DOM node of a vnode that has none, so Vue throws.
     LostNode,
     /// The simulator cannot tell what happens.
@@ -96,6 +98,6 @@ impl Failure {
 
     /// Whether real Vue stops here too.
     pub fn is_exception(&self) -> bool {
-        matches!(self.kind, FailureKind::Throw | FailureKind::LostNode)
+        matches!(self.kind, FailureKind::Throw | FailureKind::Syntax | FailureKind::LostNode)
     }
 }

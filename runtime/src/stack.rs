@@ -20,7 +20,6 @@ impl Default for Stack {
 }
 
 impl Stack {
-    #[inline(always)]
     pub fn is_low(&self) -> bool {
         position() < self.floor.get()
     }
@@ -42,7 +41,6 @@ pub(crate) fn extend<O, T>(
     })
 }
 
-#[inline(always)]
 fn position() -> usize {
     let marker = std::mem::MaybeUninit::<u8>::uninit();
     marker.as_ptr().addr()

@@ -2,16 +2,19 @@
 
 use std::ops::Range;
 
+use crate::lanes::CheckedPage;
 use blocktree_compiler::limits::with_stack;
 use blocktree_runtime::dom::NodeKind;
 use blocktree_runtime::js::same_text;
-use blocktree_runtime::{Eval, Failure, Host, IncidentKind, NodeId, Page, Region};
+use blocktree_runtime::{Eval, Failure, NodeId};
 
-use super::census;
-use super::difference::{Aspect, Difference};
+use super::components;
+use super::difference::{Difference, DifferenceKind};
 use super::element::{self, Observations};
 use super::pairing::Pairing;
-use super::siblings::{Sibling, Stretch, Visible, next_visible, push_children};
+use super::siblings::{Run, Sibling, Visible, next_visible, push_children};
+use crate::faults::Incident;
+use crate::observe::Region;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Side {
@@ -20,8 +23,8 @@ pub(super) enum Side {
 }
 
 pub(super) struct Comparison<'c, 'a> {
-    actual: &'c Page<'a>,
-    expected: &'c Page<'a>,
+    actual: &'c CheckedPage<'a>,
+    expected: &'c CheckedPage<'a>,
     /// The full lane, which knows where `v-once` and `v-memo` allow old content. Without it, they allow it everywhere.
     full_lane: Option<Side>,
     /// Whether `v-once` and `v-memo` excuse nothing.
@@ -47,7 +50,11 @@ impl From<Difference> for Stop {
 }
 
 impl<'c, 'a> Comparison<'c, 'a> {
-    pub fn new(actual: &'c Page<'a>, expected: &'c Page<'a>, full_lane: Option<Side>) -> Self {
+    pub fn new(
+        actual: &'c CheckedPage<'a>,
+        expected: &'c CheckedPage<'a>,
+        full_lane: Option<Side>,
+    ) -> Self {
         Self {
             actual,
             expected,
@@ -72,8 +79,8 @@ impl<'c, 'a> Comparison<'c, 'a> {
 
     pub fn run(mut self) -> Eval<Option<Difference>> {
         match self.children(self.actual.dom().body(), self.expected.dom().body(), true) {
-            Ok(()) => census::leak(self.actual).map_or_else(
-                || census::components(self.actual, self.expected, self.is_strict),
+            Ok(()) => components::leak(self.actual).map_or_else(
+                || components::components(self.actual, self.expected, self.is_strict),
                 |leak| Ok(Some(leak)),
             ),
             Err(Stop::Differs(difference)) => Ok(Some(*difference)),
@@ -99,9 +106,9 @@ impl<'c, 'a> Comparison<'c, 'a> {
         push_children(self.expected, expected, &mut self.siblings, &mut self.unvisited[1]);
         let (ours, theirs) = (start..middle, middle..self.siblings.len());
         let parents = Parents { actual, expected, were_paired };
-        let ours = Stretch { range: ours, region: self.actual.mark(actual).region };
-        let theirs = Stretch { range: theirs, region: self.expected.mark(expected).region };
-        self.stretches(ours, theirs, parents)?;
+        let ours = Run { range: ours, region: self.actual.info(actual).region };
+        let theirs = Run { range: theirs, region: self.expected.info(expected).region };
+        self.runs(ours, theirs, parents)?;
         self.siblings.truncate(start);
         Ok(())
     }
@@ -114,23 +121,21 @@ impl<'c, 'a> Comparison<'c, 'a> {
     }
 
     /// Compares what lies outside any inner `v-once` or `v-memo`, and then each of those that has to be current.
-    fn stretches(
-        &mut self,
-        ours: Stretch<'a>,
-        theirs: Stretch<'a>,
-        parents: Parents,
-    ) -> Result<(), Stop> {
-        let allows_old = |side, stretch: &Stretch<'a>| {
-            self.siblings[stretch.range.clone()].iter().any(|it| self.may_be_stale(side, it.region))
+    fn runs(&mut self, ours: Run<'a>, theirs: Run<'a>, parents: Parents) -> Result<(), Stop> {
+        let allows_old = |side, run: &Run<'a>| {
+            self.siblings[run.range.clone()].iter().any(|it| self.may_be_stale(side, it.region))
         };
         if !allows_old(Side::Actual, &ours) && !allows_old(Side::Expected, &theirs) {
             return self.sequences(ours.range, theirs.range, parents);
         }
-        let is_loose = [ours.region, theirs.region].into_iter().flatten().any(Region::is_loose);
+        let is_indirect = [ours.region, theirs.region]
+            .into_iter()
+            .flatten()
+            .any(|region| region.is_indirect.get());
         let [(our_plain, our_regions), (their_plain, their_regions)] =
-            [ours, theirs].map(|stretch| stretch.split(&mut self.siblings));
+            [ours, theirs].map(|run| run.split(&mut self.siblings));
         if our_regions.len() != their_regions.len() {
-            if is_loose {
+            if is_indirect {
                 return Ok(());
             }
             // The pages keep different parts, so nodes that meet here need not stand for each other.
@@ -144,7 +149,7 @@ impl<'c, 'a> Comparison<'c, 'a> {
             if !self.may_be_stale(Side::Actual, ours.region)
                 && !self.may_be_stale(Side::Expected, theirs.region)
             {
-                with_stack(|| self.stretches(ours, theirs, parents))?;
+                with_stack(|| self.runs(ours, theirs, parents))?;
             }
         }
         Ok(())
@@ -195,12 +200,11 @@ impl<'c, 'a> Comparison<'c, 'a> {
     ) -> Difference {
         let node =
             |side: &Option<Visible>, parent| side.as_ref().map_or(parent, |it| it.first.node);
-        Difference::new(
-            Aspect::Nodes,
-            show(self.actual, actual.as_ref()),
-            show(self.expected, expected.as_ref()),
-        )
-        .between(node(&actual, parents.actual), node(&expected, parents.expected))
+        let are_texts =
+            [&actual, &expected].iter().all(|it| it.as_ref().is_some_and(|it| it.text.is_some()));
+        let shown = [show(self.actual, actual.as_ref()), show(self.expected, expected.as_ref())];
+        if are_texts { DifferenceKind::Text(shown) } else { DifferenceKind::Nodes(shown) }
+            .between(node(&actual, parents.actual), node(&expected, parents.expected))
     }
 
     fn elements(
@@ -209,13 +213,11 @@ impl<'c, 'a> Comparison<'c, 'a> {
         expected: NodeId,
         were_parents_paired: bool,
     ) -> Result<(), Stop> {
-        self.actual.dom().look_ahead(actual);
-        self.expected.dom().look_ahead(expected);
         let partners = self
             .pairing
             .as_mut()
             .map_or((None, None), |pairing| pairing.pair(actual, expected, self.actual.step()));
-        let differs = |difference: Difference| Stop::from(difference.between(actual, expected));
+        let differs = |difference: DifferenceKind| Stop::from(difference.between(actual, expected));
         let (ours, theirs) = ((self.actual, actual), (self.expected, expected));
         element::attributes_and_properties(ours, theirs, &mut self.observations)
             .map_or(Ok(()), |it| Err(differs(it)))?;
@@ -228,29 +230,25 @@ impl<'c, 'a> Comparison<'c, 'a> {
         if were_parents_paired
             && !were_paired
             && partners != (None, None)
-            && self.expected.mark(expected).is_keyed
+            && self.expected.info(expected).is_keyed
             && !self.has_mixed_up_siblings(expected)
         {
-            let fate = |partner: Option<NodeId>, is_right| match partner {
-                None => "a new node",
-                Some(_) if is_right => "the node that it had",
-                Some(_) => "the node of another row",
-            };
-            return Err(differs(Difference::new(
-                Aspect::Identity,
-                fate(partners.0, false).into(),
-                fate(partners.1, true).into(),
-            )));
+            return Err(differs(DifferenceKind::Identity([
+                partners.0.is_some(),
+                partners.1.is_some(),
+            ])));
         }
         Ok(())
     }
 
     /// Whether the full diff itself has just paired siblings from different places, so that it is no measure.
     fn has_mixed_up_siblings(&self, expected: NodeId) -> bool {
-        let home = |node| self.expected.mark(node).home;
-        self.expected.incidents().iter().any(|incident| {
-            matches!(incident.kind, IncidentKind::Reused | IncidentKind::Collision { .. })
-                && incident.node.is_none_or(|node| home(node) == home(expected))
+        let (page, step) = (self.expected, self.expected.step());
+        let mut recent =
+            page.listener().0.iter().rev().take_while(|incident| incident.step == step);
+        recent.any(|Incident { subject, .. }| {
+            subject.pair.is_some()
+                && subject.node.is_none_or(|node| page.home(node) == page.home(expected))
         })
     }
 }
@@ -264,23 +262,23 @@ struct Parents {
 
 /// The text of an element that holds nothing else, as most do.
 #[inline]
-fn only_text<'a>(page: &Page<'a>, element: NodeId) -> Option<&'a str> {
+fn only_text<'a>(page: &CheckedPage<'a>, element: NodeId) -> Option<&'a str> {
     let dom = page.dom();
     let Some(child) = dom.first_child(element) else { return Some("") };
     let NodeKind::Text(text) = dom.kind(child) else { return None };
-    (dom.next_sibling(child).is_none() && page.mark(child).teleported.is_none()).then_some(text)
+    (dom.next_sibling(child).is_none() && page.info(child).teleported.is_none()).then_some(text)
 }
 
 /// The start tag of the Teleport target that holds a node.
-fn target_name(page: &Page<'_>, shown: &Visible<'_>) -> Option<String> {
+fn target_name(page: &CheckedPage<'_>, shown: &Visible<'_>) -> Option<String> {
     shown.first.target.map(|target| page.dom().start_tag(target))
 }
 
-fn show(page: &Page<'_>, shown: Option<&Visible<'_>>) -> String {
-    let Some(shown) = shown else { return "nothing more".into() };
+fn show(page: &CheckedPage<'_>, shown: Option<&Visible<'_>>) -> Option<String> {
+    let shown = shown?;
     let what = shown
         .text
         .as_ref()
         .map_or_else(|| page.dom().outer_html(shown.first.node), |text| format!("{text:?}"));
-    target_name(page, shown).map_or(what.clone(), |target| format!("{what} in {target}"))
+    Some(target_name(page, shown).map_or(what.clone(), |target| format!("{what} in {target}")))
 }

@@ -2,21 +2,22 @@
 
 use std::borrow::Cow;
 
+use crate::lanes::CheckedPage;
 use blocktree_runtime::dom::Observed;
 use blocktree_runtime::js::Value;
-use blocktree_runtime::{Eval, NodeId, Page};
+use blocktree_runtime::{Eval, NodeId};
 
-use super::difference::{Aspect, Difference};
+use super::difference::DifferenceKind;
 
 pub(super) type Observations<'a> = Vec<(Observed<'a>, Cow<'a, str>)>;
-type Element<'p, 'a> = (&'p Page<'a>, NodeId);
+type Element<'p, 'a> = (&'p CheckedPage<'a>, NodeId);
 
 /// `scratch` only saves allocations.
 pub(super) fn attributes_and_properties<'a>(
     actual: Element<'_, 'a>,
     expected: Element<'_, 'a>,
     scratch: &mut Observations<'a>,
-) -> Option<Difference> {
+) -> Option<DifferenceKind> {
     if actual.0.dom().is_plainly_like(actual.1, expected.0.dom(), expected.1) {
         return None;
     }
@@ -26,41 +27,31 @@ pub(super) fn attributes_and_properties<'a>(
     expected.0.dom().observe(expected.1, scratch);
     let (ours, theirs) = scratch.split_at(middle);
     let (what, ours, theirs) = first_difference(ours, theirs)?;
-    let (aspect, name, quote) = match what {
-        Observed::Attribute(name) => (Aspect::Attribute, name.to_string(), "\""),
-        Observed::Property(name) => (Aspect::Property, format!(".{name}"), ""),
-    };
-    let text = |value: Option<&Cow<str>>| {
-        value.map_or_else(|| format!("no {name}"), |value| format!("{name}={quote}{value}{quote}"))
-    };
-    Some(Difference::new(aspect, text(ours), text(theirs)))
+    let values = [ours, theirs].map(|value| value.map(Cow::to_string));
+    Some(match what {
+        Observed::Attribute(name) => DifferenceKind::Attribute { name: name.into(), values },
+        Observed::Property(name) => DifferenceKind::Property { name: name.into(), values },
+    })
 }
 
 /// Compares the listeners, the directives and the ref.
 pub(super) fn behaviour<'a>(
     actual: Element<'_, 'a>,
     expected: Element<'_, 'a>,
-) -> Eval<Option<Difference>> {
+) -> Eval<Option<DifferenceKind>> {
     let (ours, theirs) = (listeners(actual)?, listeners(expected)?);
     if let Some((event, ours, theirs)) = first_difference(&ours, &theirs) {
-        let text = |does: Option<&String>| does.map_or("does nothing", String::as_str).into();
-        return Ok(Some(Difference::new(Aspect::Listener(event.into()), text(ours), text(theirs))));
+        return Ok(Some(DifferenceKind::Listener {
+            event: event.into(),
+            effects: [ours.cloned(), theirs.cloned()],
+        }));
     }
-    let is_bare = |(page, element): Element| {
-        page.mark(element).reference.is_none() && page.mark(element).directives().next().is_none()
+    let differing = |read: fn(Element) -> Option<String>| {
+        Some([read(actual), read(expected)]).filter(|[a, b]| a != b)
     };
-    if is_bare(actual) && is_bare(expected) {
-        return Ok(None);
-    }
-    for (aspect, read) in
-        [(Aspect::Directive, directives as fn(Element) -> String), (Aspect::Ref, reference)]
-    {
-        let (ours, theirs) = (read(actual), read(expected));
-        if ours != theirs {
-            return Ok(Some(Difference::new(aspect, or_nothing(ours), or_nothing(theirs))));
-        }
-    }
-    Ok(None)
+    Ok(differing(directives)
+        .map(DifferenceKind::Directives)
+        .or_else(|| differing(reference).map(DifferenceKind::Ref)))
 }
 
 /// The first key whose values differ, in two lists that are sorted by key.
@@ -93,8 +84,8 @@ fn listeners<'a>((page, element): Element<'_, 'a>) -> Eval<Vec<(&'a str, String)
     Ok(tried)
 }
 
-fn directives((page, element): Element<'_, '_>) -> String {
-    let written = page.mark(element).directives().map(|(name, binding)| {
+fn directives((page, element): Element<'_, '_>) -> Option<String> {
+    let written = page.info(element).directives().map(|(name, binding)| {
         let argument =
             if binding.arg.is_nullish() { String::new() } else { format!(":[{:?}]", binding.arg) };
         let modifiers = binding
@@ -105,16 +96,9 @@ fn directives((page, element): Element<'_, '_>) -> String {
             .map(|(name, _)| format!(".{name}"));
         format!("v-{name}{argument}{}={:?}", String::from_iter(modifiers), binding.value)
     });
-    Vec::from_iter(written).join(" ")
+    written.reduce(|all, one| format!("{all} {one}"))
 }
 
-fn reference((page, element): Element<'_, '_>) -> String {
-    page.mark(element)
-        .reference
-        .map(|&held: &Value| format!("the ref {held:?}"))
-        .unwrap_or_default()
-}
-
-fn or_nothing(text: String) -> String {
-    if text.is_empty() { "nothing".into() } else { text }
+fn reference((page, element): Element<'_, '_>) -> Option<String> {
+    page.info(element).reference.map(|&held: &Value| format!("the ref {held:?}"))
 }

@@ -2,16 +2,17 @@
 
 use std::ops::Range;
 
+use crate::lanes::CheckedPage;
 use blocktree_runtime::dom::NodeKind;
-use blocktree_runtime::{Host, IncidentKind, Location, NodeId, Page};
+use blocktree_runtime::{Location, NodeId};
 
-use super::Cause;
-use super::diagnose::diagnose;
-use super::difference::{Aspect, Difference};
-use super::judge::States;
+use super::diagnose::{explain, symptom};
+use super::difference::{Difference, DifferenceKind};
+use crate::Cause;
 use crate::Scenario;
-use crate::changes::{changes, clause, quote, quote_pair};
+use crate::changes::{changes, clause, quote};
 use crate::message::Message;
+use crate::origin::Origin;
 use crate::scenario::IN_CODE;
 
 /// Which lanes are wrong.
@@ -34,6 +35,11 @@ pub struct Finding {
     pub blame: Blame,
     /// The place to change, with a caption, and then other places that are involved.
     pub places: Vec<(Location, String)>,
+    /// What differs: `throws`, `nodes`, `attribute`, `property`, `listener`, `directive`, `ref`, `component`, `leak` or
+    /// `identity`.
+    pub difference: &'static str,
+    /// The node of the expected page at which it differs.
+    pub(super) node: Option<NodeId>,
     /// What the page does, as a sentence.
     pub actual: String,
     /// What it should do, as a sentence.
@@ -58,17 +64,22 @@ impl Evidence {
     pub fn gather<'a>(
         blame: Blame,
         difference: Difference,
-        actual: &Page<'a>,
-        expected: &Page<'a>,
-        states: States,
+        actual: &CheckedPage<'a>,
+        expected: &CheckedPage<'a>,
+        origin: Origin,
     ) -> Self {
-        let (cause, incident) = diagnose(blame, &difference, actual, expected);
-        let symptom = (difference.location.and_then(|location| states.users(location)))
-            .or_else(|| origin(expected, difference.nodes.1, states))
-            .or_else(|| origin(actual, difference.nodes.0, states))
+        let incident = explain(&difference, actual, expected, blame != Blame::Hints);
+        let cause = match incident {
+            Some(incident) => incident.cause,
+            None if blame == Blame::Hints => symptom(&difference, actual.step()),
+            None => Cause::Diffing,
+        };
+        let symptom = (difference.location.and_then(|location| origin.users(location)))
+            .or_else(|| maker(expected, difference.nodes.1, origin))
+            .or_else(|| maker(actual, difference.nodes.0, origin))
             // Compiled code does not say which part of its template it comes from.
             .or_else(|| {
-                states.users(Location {
+                origin.users(Location {
                     template: difference.location?.template ^ IN_CODE,
                     start: 0,
                     end: 0,
@@ -77,23 +88,25 @@ impl Evidence {
         let mut places = Vec::new();
         if let Some(incident) = incident {
             let mut add = |location, caption: String| {
-                places.extend(states.users(location).map(|location| (location, caption)))
+                places.extend(origin.users(location).map(|location| (location, caption)))
             };
-            if let IncidentKind::Collision { old, key, own_keys } = incident.kind {
-                let key =
-                    key.map_or(String::new(), |key| format!(", with the key {}", quote(&key)));
+            let subject = incident.subject;
+            if let Some([old, new]) = subject.pair.filter(|_| cause != Cause::Reused) {
+                let key = new.key().map_or(String::new(), |key| {
+                    format!(", with the key {}", quote(&format!("{key:?}")))
+                });
                 let mut both = [
-                    (incident.location, "then takes over the DOM nodes"),
-                    (old, "is rendered first"),
+                    (subject.location, "then takes over the DOM nodes"),
+                    (old.site().location, "is rendered first"),
                 ];
                 // The author's key is the one to change.
-                if own_keys == [true, false] {
+                if old.site().has_own_key && !new.site().has_own_key {
                     both.reverse();
                 }
                 both.into_iter()
                     .for_each(|(location, role)| add(location, format!("this {role}{key}")));
             } else {
-                add(incident.location, String::new());
+                add(subject.location, String::new());
             }
         }
         let symptom =
@@ -104,9 +117,9 @@ impl Evidence {
 }
 
 /// The closest place in the user's templates that made `node` or something around it.
-fn origin(page: &Page<'_>, node: Option<NodeId>, states: States) -> Option<Location> {
+fn maker(page: &CheckedPage<'_>, node: Option<NodeId>, origin: Origin) -> Option<Location> {
     let dom = page.dom();
-    let own = |node| page.mark(node).locations().find_map(|location| states.users(location));
+    let own = |node| page.info(node).locations().find_map(|location| origin.users(location));
     // Slot content from an invented parent follows the anchor of its outlet.
     let outlet = |node| {
         let before = dom.children(dom.parent_node(node)?).take_while(|&sibling| sibling != node);
@@ -115,7 +128,7 @@ fn origin(page: &Page<'_>, node: Option<NodeId>, states: States) -> Option<Locat
             .filter_map(own)
             .last()
     };
-    let is_marked = |node| page.mark(node).location != Location::NOWHERE;
+    let is_marked = |node| page.info(node).location != Location::NOWHERE;
     std::iter::successors(node, |&node| dom.parent_node(node))
         .find_map(|node| own(node).or_else(|| is_marked(node).then(|| outlet(node))?))
 }
@@ -123,45 +136,24 @@ fn origin(page: &Page<'_>, node: Option<NodeId>, states: States) -> Option<Locat
 impl Finding {
     pub(super) fn new(evidence: Evidence, scenario: Scenario) -> Self {
         let Evidence { cause, blame, places, difference } = evidence;
+        let Difference { kind, nodes: (_, node), location, .. } = difference;
         let shows_in_html = blame != Blame::FullDiffOnly
             && matches!(
-                difference.aspect,
-                Aspect::Throws { .. } | Aspect::Nodes | Aspect::Attribute
+                kind,
+                DifferenceKind::Throws { .. }
+                    | DifferenceKind::Text(_)
+                    | DifferenceKind::Nodes(_)
+                    | DifferenceKind::Attribute { .. }
             );
-        let (is, should) = quote_pair(&difference.actual, &difference.expected);
-        let (actual, expected) = match difference.aspect {
-            Aspect::Throws { .. } => {
-                let code = difference.location.and_then(|location| scenario.quote_code(location));
-                (
-                    format!(
-                        "Vue throws {is}{}",
-                        code.map_or(String::new(), |code| format!(", {code}"))
-                    ),
-                    "it should not throw".into(),
-                )
-            }
-            Aspect::Nodes | Aspect::Attribute => {
-                (format!("the page shows {is}"), format!("it should show {should}"))
-            }
-            Aspect::Property => {
-                (format!("the element has {is}"), format!("it should have {should}"))
-            }
-            Aspect::Listener(event) => {
-                (format!("the listener `{event}` {is}"), format!("the right one {should}"))
-            }
-            Aspect::Directive => {
-                (format!("the directives last saw {is}"), format!("they should have seen {should}"))
-            }
-            Aspect::Ref => {
-                (format!("the element is held by {is}"), format!("it should be held by {should}"))
-            }
-            Aspect::Components => {
-                (format!("the page has mounted {is}"), format!("it should have mounted {should}"))
-            }
-            Aspect::Leak => (format!("{is} stays behind"), "it should be unmounted".into()),
-            Aspect::Identity => (format!("the row has {is}"), format!("it should have {should}")),
-        };
+        let [mut actual, expected] = kind.in_words();
+        if let DifferenceKind::Throws { .. } = kind {
+            actual.extend(
+                location.and_then(|it| scenario.quote_code(it)).map(|code| format!(", {code}")),
+            );
+        }
         Self {
+            difference: kind.name(),
+            node,
             cause,
             blame,
             places,

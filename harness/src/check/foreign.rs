@@ -4,11 +4,17 @@ use std::borrow::Cow;
 
 use blocktree_runtime::Location;
 
-use super::judge::{States, judge};
-use super::{Blame, Cause, Checker, Finding, Report};
+use super::compare::Comparison;
+use super::diagnose::explain;
+use super::difference::Difference;
+use super::finding::Evidence;
+use super::judge::{exception, judge};
+use super::{Blame, Checker, Finding, Report};
 use crate::external::Refusal;
 use crate::lanes::{Programs, Unit};
-use crate::{Problem, ProblemKind, Scenario};
+use crate::origin::Origin;
+use crate::state::whole_states;
+use crate::{Cause, Lane, Problem, ProblemKind, Scenario};
 
 impl Checker {
     pub(crate) fn has_compiler(&self) -> bool {
@@ -49,18 +55,69 @@ impl Checker {
         .into())
     }
 
-    /// If the finding is about foreign code, says whose fault it is. One that Vue shares is described as Vue's.
-    pub(super) fn attribute(&mut self, finding: &mut Finding, states: States) {
-        let Cow::Owned(own) = finding.scenario.without_code() else { return };
-        let mut programs = Programs::new(&mut self.compiler, &mut self.programs);
-        let report = judge(&mut programs, &mut self.pages, &own, states).report;
-        let is_as_wrong = |vues: &Finding| {
-            (vues.blame == Blame::FullDiffOnly) == (finding.blame == Blame::FullDiffOnly)
-        };
-        match report.findings.into_iter().chain(report.warnings).find(is_as_wrong) {
-            Some(vues) => *finding = vues,
-            None => finding.is_compilers_own = true,
+    /// Says whose fault each finding about foreign code is. One that Vue shares is described as Vue's, and may hide one
+    /// of the compiler's own, in its own scenario or later in the `whole` one.
+    pub(super) fn attribute(
+        &mut self,
+        report: &mut Report,
+        whole: Option<&Scenario>,
+        origin_of: impl Fn(&Scenario) -> Origin,
+    ) {
+        let mut hidden = Vec::new();
+        for finding in report.findings.iter_mut().chain(&mut report.warnings) {
+            let Cow::Owned(own) = finding.scenario.without_code() else { continue };
+            let (origin, mut programs) =
+                (origin_of(&own), Programs::new(&mut self.compiler, &mut self.programs));
+            let vues = judge(&mut programs, &mut self.pages, &own, origin).report;
+            match vues
+                .findings
+                .into_iter()
+                .chain(vues.warnings)
+                .find(|vues| is_same_fault(finding, vues))
+            {
+                Some(vues) => {
+                    hidden
+                        .extend(self.compare_with_vue(whole.unwrap_or(&finding.scenario), origin));
+                    *finding = vues;
+                }
+                None => finding.is_compilers_own = true,
+            }
         }
+        report.findings.extend(hidden);
+    }
+
+    /// The first difference between the foreign code's page and Vue's, unless a known fault is at work there in either.
+    fn compare_with_vue(&mut self, scenario: &Scenario, origin: Origin) -> Option<Finding> {
+        self.pages.reset();
+        let (arena, own) = (&self.pages, scenario.without_code());
+        let mut programs = Programs::new(&mut self.compiler, &mut self.programs);
+        let mut page = |it| {
+            Some(Lane::Block.checked_page(
+                arena,
+                programs.link(arena, it, Lane::Block.optimizations()).ok()?,
+                origin,
+            ))
+        };
+        let (mut foreign, mut vues) = (page(scenario)?, page(&own)?);
+        for (step, state) in whole_states(arena, scenario).enumerate() {
+            vues.show(state).ok()?;
+            let thrown = exception(foreign.show(state)).ok()?;
+            let Some(difference) =
+                thrown.or_else(|| Comparison::new(&foreign, &vues, None).run().ok()?)
+            else {
+                continue;
+            };
+            let reversed = Difference {
+                nodes: (difference.nodes.1, difference.nodes.0),
+                ..difference.clone()
+            };
+            let is_explained = explain(&reversed, &vues, &foreign, true).is_some();
+            let evidence = Evidence::gather(Blame::Hints, difference, &foreign, &vues, origin);
+            let finding = Finding::new(evidence, scenario.keep_steps(|other| other <= step));
+            return (!is_explained && !finding.cause.is_known())
+                .then_some(Finding { is_compilers_own: true, ..finding });
+        }
+        None
     }
 
     /// `report`, unless it blames the compiler for code that was the answer to another request.
@@ -83,10 +140,18 @@ impl Checker {
             &mut Programs::new(&mut self.compiler, &mut self.programs),
             &mut self.pages,
             scenario,
-            States::Given,
+            Origin::Given,
         )
         .report
     }
+}
+
+/// Whether Vue's own output goes wrong just as the foreign code does, or by the same known fault.
+fn is_same_fault(foreign: &Finding, vues: &Finding) -> bool {
+    let symptom = |it: &Finding| (it.step(), it.difference, it.node);
+    (vues.blame == Blame::FullDiffOnly) == (foreign.blame == Blame::FullDiffOnly)
+        && (symptom(foreign) == symptom(vues)
+            || (foreign.cause == vues.cause && vues.cause.is_known()))
 }
 
 fn refusal_report(refusal: Refusal, unit: Unit<'_>, scenario: Scenario) -> Report {
@@ -113,6 +178,8 @@ fn refusal_report(refusal: Refusal, unit: Unit<'_>, scenario: Scenario) -> Repor
     };
     let finding = Finding {
         cause: Cause::NoCode,
+        difference: "throws",
+        node: None,
         blame: Blame::Hints,
         places: vec![(location, String::new())],
         actual,

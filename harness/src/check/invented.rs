@@ -1,10 +1,11 @@
 //! Checks a bare template, on invented scenarios.
 
-use super::judge::{Outcome, States, judge};
-use super::shorten::{keep_steps, shorten};
+use super::judge::{Outcome, judge};
+use super::shorten::shorten;
 use super::{Checker, Report, Verdict};
 use crate::invent::{Invention, subject_number};
 use crate::lanes::Programs;
+use crate::origin::Origin;
 use crate::{Lane, Problem, ProblemKind, Scenario};
 
 /// Shortening plays a scenario many times, so only this many findings of one template get it.
@@ -28,9 +29,7 @@ impl Checker {
             }
         }
         let mut report = self.check_invented(template, is_ts, code.as_deref());
-        for finding in report.findings.iter_mut().chain(&mut report.warnings) {
-            self.attribute(finding, states_of(&finding.scenario));
-        }
+        self.attribute(&mut report, None, origin_of);
         self.confirmed(report)
     }
 
@@ -44,14 +43,14 @@ impl Checker {
         let mut rejection = None;
         for mut scenario in invention.scenarios(self.seed) {
             invention.supply_targets(&mut scenario, &mut programs, &mut self.pages);
-            let (subject, states) = (subject_number(&scenario), states_of(&scenario));
+            let (subject, origin) = (subject_number(&scenario), origin_of(&scenario));
             scenario
                 .renders_mut()
                 .nth(subject as usize)
                 .into_iter()
                 .for_each(|render| *render = code.map(Into::into));
             let Outcome { report, first_rejection, .. } =
-                judge(&mut programs, &mut self.pages, &scenario, states);
+                judge(&mut programs, &mut self.pages, &scenario, origin);
             total.steps += report.steps;
             total.rejected += report.rejected;
             rejection = rejection.or(first_rejection);
@@ -62,7 +61,7 @@ impl Checker {
                     if !all.iter().any(|earlier| earlier.is_like(&finding)) {
                         all.push(match all.len() {
                             ..MOST_SHORTENED => {
-                                shorten(&mut programs, &mut self.pages, finding, states)
+                                shorten(&mut programs, &mut self.pages, finding, origin)
                             }
                             _ => finding,
                         });
@@ -112,15 +111,13 @@ impl Checker {
         let mut scenario =
             invention.scenarios(self.seed).next().expect("there is always a first state");
         invention.supply_targets(&mut scenario, &mut programs, &mut self.pages);
-        let states = states_of(&scenario);
-        let rejected = judge(&mut programs, &mut self.pages, &scenario, states).rejected_steps;
-        let accepted = keep_steps(&scenario, |step| !rejected.contains(&step));
-        let (steps, problems) =
-            self.run(if accepted.states.is_empty() { &scenario } else { &accepted }, lane);
-        (steps, problems.into_iter().map(|problem| states.problem(problem, &scenario)).collect())
+        let origin = origin_of(&scenario);
+        let rejected = judge(&mut programs, &mut self.pages, &scenario, origin).rejected_steps;
+        let accepted = scenario.keep_steps(|step| !rejected.contains(&step));
+        self.play(if accepted.states.is_empty() { &scenario } else { &accepted }, lane, origin)
     }
 }
 
-fn states_of(invented: &Scenario) -> States {
-    States::Invented { subject: subject_number(invented) }
+fn origin_of(invented: &Scenario) -> Origin {
+    Origin::Invented { subject: subject_number(invented) }
 }

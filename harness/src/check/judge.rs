@@ -1,49 +1,19 @@
 //! Takes the three lanes through one scenario, step by step.
 
+use crate::lanes::CheckedPage;
 use blocktree_runtime::js::Object;
-use blocktree_runtime::{Bump, Eval, Failure, IncidentKind, Location, Page};
+use blocktree_runtime::{Bump, Eval};
 
 use super::compare::{Comparison, Side};
-use super::difference::{Aspect, Difference};
+use super::difference::{Difference, DifferenceKind};
 use super::finding::Evidence;
 use super::pairing::Pairing;
-use super::shorten::keep_steps;
-use super::{Blame, Cause, Finding, Report};
-use crate::lanes::{Programs, whole_states};
-use crate::scenario::IN_CODE;
+use super::{Blame, Finding, Report};
+use crate::Cause;
+use crate::lanes::Programs;
+use crate::origin::Origin;
+use crate::state::whole_states;
 use crate::{Lane, Problem, ProblemKind, Scenario};
-
-/// Where a scenario's states come from.
-#[derive(Clone, Copy)]
-pub(crate) enum States {
-    Given,
-    /// They were invented for the template with this number. Those that do not suit it are skipped.
-    Invented {
-        subject: u32,
-    },
-}
-
-impl States {
-    /// `location` as a report gives it, if it lies in a template that the user wrote.
-    pub fn users(self, location: Location) -> Option<Location> {
-        match self {
-            _ if location == Location::NOWHERE || location.template & IN_CODE != 0 => None,
-            Self::Given => Some(location),
-            Self::Invented { subject } => {
-                (location.template == subject).then_some(Location { template: 0, ..location })
-            }
-        }
-    }
-
-    pub fn problem(self, problem: impl Into<Problem>, scenario: &Scenario) -> Problem {
-        let mut problem = problem.into();
-        match problem.location.and_then(|location| scenario.quote_code(location)) {
-            Some(quote) => problem.message += &format!(", {quote}"),
-            None => problem.location = problem.location.and_then(|location| self.users(location)),
-        }
-        problem
-    }
-}
 
 #[derive(Default)]
 pub(super) struct Outcome {
@@ -56,7 +26,7 @@ pub(super) fn judge(
     programs: &mut Programs<'_>,
     arena: &mut Bump,
     scenario: &Scenario,
-    states: States,
+    origin: Origin,
 ) -> Outcome {
     arena.reset();
     let arena = &*arena;
@@ -68,36 +38,36 @@ pub(super) fn judge(
         Ok(apps) => apps,
         Err(problems) => {
             outcome.report.problems =
-                problems.into_iter().map(|problem| states.problem(problem, scenario)).collect();
+                problems.into_iter().map(|problem| origin.problem(problem, scenario)).collect();
             return outcome;
         }
     };
     let new_lanes = || Lanes {
-        block: Lane::Block.page(arena, optimized, true),
-        full: Lane::Full.page(arena, plain, true),
+        block: Lane::Block.checked_page(arena, optimized, origin),
+        full: Lane::Full.checked_page(arena, plain, origin),
         is_mounted: false,
         pairing: Pairing::default(),
         is_foreign: scenario.units().any(|unit| unit.render.is_some()),
-        states,
+        origin,
     };
     let (mut lanes, mut start) = (new_lanes(), 0);
     for (step, state) in whole_states(arena, scenario).enumerate() {
         // At its mount, the full lane is a fresh one.
-        let mut fresh = lanes.is_mounted.then(|| Lane::Fresh.page(arena, plain, true));
-        let result = match (fresh.as_mut().unwrap_or(&mut lanes.full).show(state), states) {
-            (Err(failure), States::Invented { .. }) if failure.is_exception() => {
+        let mut fresh = lanes.is_mounted.then(|| Lane::Fresh.checked_page(arena, plain, origin));
+        let result = match (fresh.as_mut().unwrap_or(&mut lanes.full).show(state), origin) {
+            (Err(failure), Origin::Invented { .. }) if failure.is_exception() => {
                 if !lanes.is_mounted {
                     lanes = new_lanes();
                 }
-                outcome.reject(step, states.problem(failure, scenario));
+                outcome.reject(step, origin.problem(failure, scenario));
                 continue;
             }
             (mounted, _) => mounted.and_then(|()| lanes.step(state, fresh.as_ref())),
         };
         outcome.report.paths |= lanes.block.paths();
-        match (result, states) {
+        match (result, origin) {
             (Ok(None), _) => outcome.report.steps += 1,
-            (Ok(Some(evidence)), States::Given) => {
+            (Ok(Some(evidence)), Origin::Given) => {
                 outcome.report.steps += 1;
                 let played =
                     Scenario { states: scenario.states[..=step].to_vec(), ..scenario.clone() };
@@ -105,8 +75,8 @@ pub(super) fn judge(
                 break;
             }
             // The lanes start again, so that the remaining states are checked too.
-            (Ok(Some(evidence)), States::Invented { .. }) => {
-                let played = keep_steps(scenario, |it| {
+            (Ok(Some(evidence)), Origin::Invented { .. }) => {
+                let played = scenario.keep_steps(|it| {
                     (start..=step).contains(&it) && !outcome.rejected_steps.contains(&it)
                 });
                 outcome.report.steps += 1;
@@ -123,7 +93,7 @@ pub(super) fn judge(
                 (lanes, start) = (new_lanes(), step + 1);
             }
             (Err(failure), _) => {
-                let mut problem = states.problem(failure, scenario);
+                let mut problem = origin.problem(failure, scenario);
                 if problem.kind == ProblemKind::Throws {
                     problem.message = format!(
                         "the template throws at step {step}, even when it is mounted anew: {}",
@@ -148,33 +118,37 @@ impl Outcome {
 
 /// The two lanes that are updated.
 struct Lanes<'a> {
-    block: Page<'a>,
-    full: Page<'a>,
+    block: CheckedPage<'a>,
+    full: CheckedPage<'a>,
     is_mounted: bool,
     pairing: Pairing,
     /// Whether the block lane runs another compiler's code.
     is_foreign: bool,
-    states: States,
+    origin: Origin,
 }
 
 impl<'a> Lanes<'a> {
     /// Updates both lanes, and compares them with each other and with the `fresh` mount of the same state.
     ///
     /// At the first step there is none, and the full lane has been mounted in its place.
-    fn step(&mut self, state: &'a Object<'a>, fresh: Option<&Page<'a>>) -> Eval<Option<Evidence>> {
+    fn step(
+        &mut self,
+        state: &'a Object<'a>,
+        fresh: Option<&CheckedPage<'a>>,
+    ) -> Eval<Option<Evidence>> {
         let is_mount = !std::mem::replace(&mut self.is_mounted, true);
         let block_throws = exception(self.block.show(state))?;
         let full_throws = if is_mount { None } else { exception(self.full.show(state))? };
-        let (block, full, states) = (&self.block, &self.full, self.states);
+        let (block, full, origin) = (&self.block, &self.full, self.origin);
         let fresh = fresh.unwrap_or(full);
 
         let full_fault = match full_throws {
-            Some(failure) => Some(Difference::thrown(&failure)),
+            Some(thrown) => Some(thrown),
             None if is_mount => None,
             None => Comparison::new(full, fresh, Some(Side::Actual)).run()?,
         };
         let block_fault = match block_throws {
-            Some(failure) => Some(Difference::thrown(&failure)),
+            Some(thrown) => Some(thrown),
             None if full_fault.is_some() => Comparison::new(block, fresh, None).run()?,
             None => Comparison::new(block, full, Some(Side::Expected))
                 .following(&mut self.pairing)
@@ -182,7 +156,7 @@ impl<'a> Lanes<'a> {
         };
         // Another compiler may cache other parts, which then do not line up. Equal pages are still equal.
         let is_in_line = |difference: &Difference| {
-            matches!(difference.aspect, Aspect::Throws { .. } | Aspect::Identity)
+            matches!(difference.kind, DifferenceKind::Throws { .. } | DifferenceKind::Identity(_))
         };
         if self.is_foreign
             && full_fault.is_none()
@@ -193,27 +167,27 @@ impl<'a> Lanes<'a> {
         }
         Ok(match (block_fault, full_fault) {
             (Some(difference), None) => {
-                Some(Evidence::gather(Blame::Hints, difference, block, full, states))
+                Some(Evidence::gather(Blame::Hints, difference, block, full, origin))
             }
             (Some(difference), Some(_)) => {
-                Some(Evidence::gather(Blame::Diffing, difference, block, fresh, states))
+                Some(Evidence::gather(Blame::Diffing, difference, block, fresh, origin))
             }
             (None, Some(difference)) => {
-                Some(Evidence::gather(Blame::FullDiffOnly, difference, full, fresh, states))
+                Some(Evidence::gather(Blame::FullDiffOnly, difference, full, fresh, origin))
             }
             (None, None) => None,
         })
     }
 }
 
-fn repeats_a_key(page: &Page<'_>) -> bool {
-    page.incidents().iter().any(|incident| matches!(incident.kind, IncidentKind::RepeatedKey))
+fn repeats_a_key(page: &CheckedPage<'_>) -> bool {
+    page.listener().0.iter().any(|incident| incident.cause == Cause::RepeatedKey)
 }
 
 /// Sets apart a failure that real Vue has too.
-fn exception(result: Eval<()>) -> Eval<Option<Box<Failure>>> {
+pub(super) fn exception(result: Eval<()>) -> Eval<Option<Difference>> {
     match result {
-        Err(failure) if failure.is_exception() => Ok(Some(failure)),
+        Err(failure) if failure.is_exception() => Ok(Some(Difference::thrown(*failure))),
         other => other.map(|()| None),
     }
 }

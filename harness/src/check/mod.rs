@@ -1,32 +1,33 @@
 //! Plays scenarios in the three lanes, and judges them.
 
-mod cause;
-mod census;
 mod compare;
+mod components;
 mod diagnose;
 mod difference;
 mod element;
 mod finding;
 mod foreign;
+mod hints;
 mod invented;
 mod judge;
 mod pairing;
-mod scene;
+mod report;
 mod shorten;
 mod siblings;
+mod surroundings;
 
 use std::sync::Arc;
 
 use blocktree_compiler::Options;
-use blocktree_runtime::{Bump, PatchPaths};
+use blocktree_runtime::Bump;
 
-pub use self::cause::Cause;
 pub use self::finding::{Blame, Finding};
-pub(crate) use self::judge::States;
 use self::judge::judge;
-pub(crate) use self::shorten::keep_steps;
-use crate::lanes::{Compiler, Programs, whole_states};
-use crate::{ExternalCompiler, Lane, Problem, ProblemKind, Scenario, Tamper, TemplateOptions};
+pub use self::report::{Report, Verdict};
+use crate::lanes::{Compiler, Programs};
+use crate::origin::Origin;
+use crate::state::whole_states;
+use crate::{ExternalCompiler, Lane, Problem, Scenario, Tamper, TemplateOptions};
 
 /// Checks one input after another. It reuses its memory, so keep one for each thread.
 #[derive(Default)]
@@ -37,58 +38,6 @@ pub struct Checker {
     stops_at_first: bool,
     programs: Bump,
     pages: Bump,
-}
-
-/// What a check found.
-#[derive(Clone, Debug, Default)]
-pub struct Report {
-    /// The ways in which the lanes differ.
-    pub findings: Vec<Finding>,
-    /// With invented states, what goes wrong in the full lane alone. The page that ships is right.
-    pub warnings: Vec<Finding>,
-    /// What kept the check from running to its end.
-    pub problems: Vec<Problem>,
-    /// How many states were compared.
-    pub steps: usize,
-    /// How many invented states were left out, because the template throws on them.
-    pub rejected: usize,
-    /// The branches of the renderer that the block lane took.
-    pub paths: PatchPaths,
-}
-
-/// A [`Report`] in one word.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Verdict {
-    /// The check ran to its end and found nothing.
-    Ok,
-    /// There is a finding.
-    Mismatch,
-    /// The template does something that cannot be simulated.
-    Unsupported,
-    /// The input is wrong, or over a limit.
-    Error,
-    /// The file has no template, so no check ran. A [`Report`] never says this.
-    Skipped,
-}
-
-impl Report {
-    /// The report in one word.
-    pub fn verdict(&self) -> Verdict {
-        if !self.findings.is_empty() {
-            Verdict::Mismatch
-        } else if self.problems.iter().any(|problem| problem.kind != ProblemKind::Unsupported) {
-            Verdict::Error
-        } else if self.problems.is_empty() {
-            Verdict::Ok
-        } else {
-            Verdict::Unsupported
-        }
-    }
-
-    fn failed(problems: Vec<Problem>) -> Self {
-        Self { problems, ..Self::default() }
-    }
 }
 
 impl Checker {
@@ -147,13 +96,22 @@ impl Checker {
             Err(report) => return *report,
         };
         let mut programs = Programs::new(&mut self.compiler, &mut self.programs);
-        let mut report = judge(&mut programs, &mut self.pages, &scenario, States::Given).report;
-        report.findings.iter_mut().for_each(|finding| self.attribute(finding, States::Given));
+        let mut report = judge(&mut programs, &mut self.pages, &scenario, Origin::Given).report;
+        self.attribute(&mut report, Some(&scenario), |_| Origin::Given);
         self.confirmed(report)
     }
 
     /// The HTML after each state in one lane, and what stopped the lane if it did not reach the end.
     pub fn run(&mut self, scenario: &Scenario, lane: Lane) -> (Vec<String>, Vec<Problem>) {
+        self.play(scenario, lane, Origin::Given)
+    }
+
+    fn play(
+        &mut self,
+        scenario: &Scenario,
+        lane: Lane,
+        origin: Origin,
+    ) -> (Vec<String>, Vec<Problem>) {
         self.pages.reset();
         let arena = &self.pages;
         let app = match Programs::new(&mut self.compiler, &mut self.programs).link(
@@ -165,14 +123,14 @@ impl Checker {
             Err(problems) => return (Vec::new(), problems),
         };
         let mut steps = Vec::new();
-        let mut page = lane.page(arena, app, false);
+        let mut page = lane.page(arena, app, origin, None);
         for state in whole_states(arena, scenario) {
             if lane == Lane::Fresh {
-                page = lane.page(arena, app, false);
+                page = lane.page(arena, app, origin, None);
             }
             match page.show(state) {
                 Ok(()) => steps.push(page.dom().page_html()),
-                Err(failure) => return (steps, vec![States::Given.problem(failure, scenario)]),
+                Err(failure) => return (steps, vec![origin.problem(failure, scenario)]),
             }
         }
         (steps, Vec::new())

@@ -3,20 +3,20 @@
 use blocktree_runtime::Bump;
 
 use super::Finding;
-use super::judge::{States, judge};
+use super::judge::judge;
 use crate::Scenario;
 use crate::lanes::Programs;
-use crate::scenario::State;
+use crate::origin::Origin;
 
 /// Drops steps, and then the changes within each step, for as long as the finding stays the same.
 pub(super) fn shorten(
     programs: &mut Programs<'_>,
     arena: &mut Bump,
     mut finding: Finding,
-    states: States,
+    origin: Origin,
 ) -> Finding {
     let mut try_instead = |finding: &mut Finding, scenario: Scenario| {
-        let report = judge(programs, arena, &scenario, states).report;
+        let report = judge(programs, arena, &scenario, origin).report;
         let found = report
             .findings
             .into_iter()
@@ -25,10 +25,10 @@ pub(super) fn shorten(
         found.map(|found| *finding = found).is_some()
     };
     let last = finding.step();
-    let last_two = keep_steps(&finding.scenario, |step| step + 1 >= last);
+    let last_two = finding.scenario.keep_steps(|step| step + 1 >= last);
     try_instead(&mut finding, last_two);
     for dropped in (0..finding.step()).rev() {
-        let shorter = keep_steps(&finding.scenario, |step| step != dropped);
+        let shorter = finding.scenario.keep_steps(|step| step != dropped);
         try_instead(&mut finding, shorter);
     }
     for step in (1..=finding.step()).rev() {
@@ -44,18 +44,4 @@ pub(super) fn shorten(
         }
     }
     finding
-}
-
-/// The scenario with only some of its steps. Each of those reaches the same whole state as before.
-pub(crate) fn keep_steps(scenario: &Scenario, keep: impl Fn(usize) -> bool) -> Scenario {
-    let (mut shown, mut pending, mut states) = (State::new(), State::new(), Vec::new());
-    for (step, state) in scenario.states.iter().enumerate() {
-        pending.extend(state.clone());
-        if keep(step) {
-            pending.retain(|key, value| shown.get(key) != Some(value));
-            shown.extend(pending.clone());
-            states.push(std::mem::take(&mut pending));
-        }
-    }
-    Scenario { states, ..scenario.clone() }
 }

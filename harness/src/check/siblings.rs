@@ -3,8 +3,10 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use crate::lanes::CheckedPage;
+use crate::observe::Region;
+use blocktree_runtime::NodeId;
 use blocktree_runtime::dom::NodeKind;
-use blocktree_runtime::{Host, NodeId, Page, Region};
 
 /// A child, or a node that a Teleport among the children has sent elsewhere.
 #[derive(Clone, Copy)]
@@ -25,13 +27,13 @@ pub(super) struct Sibling<'a> {
 /// After a fault, the ranges of Teleports can form a cycle. So each node is counted off `unvisited`, and the list ends
 /// when there are no more.
 pub(super) fn push_children<'a>(
-    page: &Page<'a>,
+    page: &CheckedPage<'a>,
     parent: NodeId,
     siblings: &mut Vec<Sibling<'a>>,
     unvisited: &mut usize,
 ) {
     let dom = page.dom();
-    let outer = page.mark(parent).region;
+    let outer = page.info(parent).region;
     // The ranges to go on with: the next node, the end, the target, and the region of the Teleport.
     let mut suspended = Vec::new();
     let mut range = (dom.first_child(parent), None, None, None);
@@ -44,7 +46,7 @@ pub(super) fn push_children<'a>(
         };
         range.0 = dom.next_sibling(page.teleported_until(node).unwrap_or(node));
         *unvisited -= 1;
-        let mark = page.mark(node);
+        let mark = page.info(node);
         let region = mark.region.or(around).filter(|&region| Some(region) != outer);
         siblings.push(Sibling { node, kind: dom.kind(node), target, region });
         if let Some((start, end)) = mark.teleported {
@@ -57,12 +59,12 @@ pub(super) fn push_children<'a>(
 }
 
 /// Some siblings, and the `v-once` or `v-memo` that holds them all.
-pub(super) struct Stretch<'a> {
+pub(super) struct Run<'a> {
     pub range: Range<usize>,
     pub region: Option<&'a Region<'a>>,
 }
 
-impl<'a> Stretch<'a> {
+impl<'a> Run<'a> {
     /// Moves the siblings that lie in no further region to the front. Returns their range, and each next region whole,
     /// so that what an old one holds cannot shift the later ones.
     pub fn split(self, siblings: &mut [Sibling<'a>]) -> (Range<usize>, Vec<Self>) {
@@ -74,12 +76,12 @@ impl<'a> Stretch<'a> {
         siblings.sort_by_cached_key(|sibling| next_region(sibling).is_some());
         let plain = siblings.partition_point(|sibling| next_region(sibling).is_none());
         let mut end = self.range.start + plain;
-        let stretch = |members: &[Sibling<'a>]| {
+        let run = |members: &[Sibling<'a>]| {
             end += members.len();
             Self { range: end - members.len()..end, region: next_region(&members[0]) }
         };
         let regions = siblings[plain..].chunk_by(|a, b| next_region(a) == next_region(b));
-        (self.range.start..self.range.start + plain, regions.map(stretch).collect())
+        (self.range.start..self.range.start + plain, regions.map(run).collect())
     }
 }
 

@@ -7,7 +7,6 @@ use blocktree_compiler::{Arena, Options, limits};
 use serde_json::Value as Json;
 
 use crate::Scenario;
-use crate::check::keep_steps;
 
 /// How large a scenario is. The fields count in their order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -92,7 +91,7 @@ impl Edit {
     pub fn apply(&self, scenario: &Scenario) -> Scenario {
         let mut edited = scenario.clone();
         match self {
-            Self::DropStep(dropped) => return keep_steps(scenario, |step| step != *dropped),
+            Self::DropStep(dropped) => return scenario.keep_steps(|step| step != *dropped),
             Self::DropKey(Some(step), key) => drop(edited.states[*step].shift_remove(key)),
             Self::DropKey(None, key) => {
                 edited.states.iter_mut().for_each(|state| drop(state.shift_remove(key)))

@@ -5,7 +5,6 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use blocktree_runtime::PatchPaths;
 
 use super::{Ingredients, Reducer, Size};
-use crate::check::keep_steps;
 use crate::{Cause, Checker, Finding, Lane, Scenario};
 
 /// How a case failed. Failures are grouped by this.
@@ -91,7 +90,7 @@ impl Failure {
     pub(super) fn is_plain_to_see(&self, checker: &mut Checker) -> bool {
         let last = self.scenario.states.len() - 1;
         let mut html = |scenario| checker.run(scenario, Lane::Block).0;
-        let reloaded = keep_steps(&self.scenario, |step| step == last);
+        let reloaded = self.scenario.keep_steps(|step| step == last);
         self.details.as_ref().is_ok_and(|finding| finding.shows_in_html)
             && html(&self.scenario)
                 .get(last)

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use blocktree_compiler::Span;
 use blocktree_compiler::shared::hyphenate;
-use blocktree_runtime::{Counters, Reason, Waste};
+use blocktree_runtime::Counters;
+use blocktree_runtime::program::Site;
 
 use super::{OutlineNode, Stats};
 use crate::Location;
@@ -47,6 +48,17 @@ impl WasteKind {
             Self::IndexKey => "index-key",
         }
     }
+}
+
+/// Work for one vnode that changed nothing, or that a key would have saved.
+pub(super) struct Waste<'a> {
+    pub kind: WasteKind,
+    /// The prop or the listener that is at fault, if one is.
+    pub prop: &'a str,
+    pub site: &'a Site<'a>,
+    pub cost: Counters,
+    /// How many rendered copies of the vnode the cost is for.
+    pub copies: u64,
 }
 
 /// A line that wastes work, and how to rewrite it.
@@ -129,16 +141,7 @@ impl Ledger {
     pub fn add<'w>(&mut self, update: usize, wastes: impl Iterator<Item = (usize, &'w Waste<'w>)>) {
         let mut sums = BTreeMap::<_, (Counters, u64)>::new();
         for (node, waste) in wastes {
-            let (kind, prop) = match waste.reason {
-                Reason::NewProp(name) => (WasteKind::UnstableProp, name),
-                Reason::NewHandler(name) => (WasteKind::UncachedHandler, name),
-                Reason::DynamicSlots => (WasteKind::DynamicSlots, ""),
-                Reason::Directive => (WasteKind::ComponentDirective, ""),
-                Reason::FullProps => (WasteKind::FullProps, ""),
-                Reason::NoKey => (WasteKind::MissingKey, ""),
-                Reason::IndexKey => (WasteKind::IndexKey, ""),
-            };
-            let sum = sums.entry((node, kind, prop)).or_default();
+            let sum = sums.entry((node, waste.kind, waste.prop)).or_default();
             sum.0 += waste.cost;
             sum.1 += waste.copies;
         }

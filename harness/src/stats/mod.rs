@@ -4,6 +4,7 @@ mod advice;
 mod emits;
 mod outline;
 mod play;
+mod trace;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -17,9 +18,9 @@ pub use self::advice::{Advice, WasteKind};
 pub use self::emits::{declared_emits, imported_components};
 pub use self::outline::{Outline, OutlineNode};
 use self::play::Session;
-use crate::check::States;
 use crate::invent::{Invention, subject_number};
 use crate::lanes::{Compiler, Programs};
+use crate::origin::Origin;
 use crate::{Problem, Scenario, TemplateOptions};
 
 /// Each optimisation that can be switched off, with its name.
@@ -83,12 +84,12 @@ pub struct Update {
     /// Its work with none.
     pub full: Counters,
     /// What became of each node of each outline, in their order.
-    pub fates: Vec<Fate>,
+    pub statuses: Vec<NodeStatus>,
 }
 
 /// What one update did with a vnode. Of several rendered copies, the greatest counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Fate {
+pub enum NodeStatus {
     /// It is not on the page.
     Absent,
     /// The renderer did not look at it.
@@ -157,7 +158,7 @@ impl Meter {
             &mut Programs::new(&mut self.compiler, &mut self.programs),
             &mut self.pages,
             scenario,
-            States::Given,
+            Origin::Given,
         )?;
         Ok(session.finish(|_| true))
     }
@@ -184,8 +185,8 @@ impl Meter {
             for (name, stand_in) in &mut scenario.components {
                 stand_in.emits = emits.get(name).cloned().unwrap_or_default();
             }
-            let states = States::Invented { subject: subject_number(&scenario) };
-            session.play(&mut programs, &mut self.pages, &scenario, states)?;
+            let origin = Origin::Invented { subject: subject_number(&scenario) };
+            session.play(&mut programs, &mut self.pages, &scenario, origin)?;
         }
         Ok(session.finish(|component| emits.contains_key(component)))
     }

@@ -1,18 +1,21 @@
 //! Plays scenarios with each set of optimisations, and adds up the work.
 
 use std::borrow::Cow;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use blocktree_compiler::Optimizations;
 use blocktree_runtime::program::Site;
-use blocktree_runtime::{Bump, Counters, Failure, FailureKind, Page, PageOptions};
+use blocktree_runtime::{Bump, Counters, Failure, FailureKind, Page};
 use rustc_hash::FxHashMap;
 
 use super::advice::Ledger;
-use super::{Fate, OPTIMIZATIONS, Outline, Stats, Update, Work};
+use super::trace::{Trace, Tracer, rendered_sites};
+use super::{NodeStatus, OPTIMIZATIONS, Outline, Stats, Update, Work};
 use crate::changes::{changes, clause};
-use crate::check::{States, keep_steps};
-use crate::lanes::{Programs, whole_states};
+use crate::lanes::Programs;
+use crate::origin::Origin;
+use crate::state::whole_states;
 use crate::{Lane, Location, Problem, Scenario};
 
 /// A lane of a scenario that takes this long to mount is timed [`MORE_PLAYS`] more times.
@@ -36,7 +39,7 @@ struct Stage<'s, 'p> {
     programs: &'s mut Programs<'p>,
     arena: &'s mut Bump,
     scenario: &'s Scenario,
-    states: States,
+    origin: Origin,
 }
 
 /// What stopped a lane.
@@ -66,25 +69,25 @@ impl Session {
         programs: &mut Programs<'_>,
         arena: &mut Bump,
         scenario: &Scenario,
-        states: States,
+        origin: Origin,
     ) -> Result<(), Vec<Problem>> {
         let mut scenario = Cow::Borrowed(scenario);
         loop {
-            match self.measure(Stage { programs, arena, scenario: &scenario, states }) {
+            match self.measure(Stage { programs, arena, scenario: &scenario, origin }) {
                 Ok(()) => return Ok(()),
                 // An invented state on which the template throws is left out.
                 Err(Stop::Failed { step, failure })
-                    if failure.is_exception() && matches!(states, States::Invented { .. }) =>
+                    if failure.is_exception() && matches!(origin, Origin::Invented { .. }) =>
                 {
-                    scenario = Cow::Owned(keep_steps(&scenario, |other| other != step));
+                    scenario = Cow::Owned(scenario.keep_steps(|other| other != step));
                 }
                 Err(Stop::Failed { failure, .. }) => {
-                    return Err(vec![states.problem(failure, &scenario)]);
+                    return Err(vec![origin.problem(failure, &scenario)]);
                 }
                 Err(Stop::Problems(problems)) => {
                     return Err(problems
                         .into_iter()
-                        .map(|problem| states.problem(problem, &scenario))
+                        .map(|problem| origin.problem(problem, &scenario))
                         .collect());
                 }
             }
@@ -114,25 +117,24 @@ impl Session {
             stage.time_again(Optimizations::empty(), &mut full)?;
             stage.time_again(Optimizations::all(), &mut block)?;
         }
-        let (scenario, states) = (stage.scenario, stage.states);
+        let (scenario, origin) = (stage.scenario, stage.origin);
         let mut updates =
             changes(&scenario.states).skip(1).zip(block_steps.into_iter().zip(full_steps));
-        stage.run(Optimizations::all(), true, |step, page, _| {
-            let trace = page.take_trace();
+        stage.run(Optimizations::all(), true, |step, page, trace, _| {
             let Some((changes, (block, full))) = (step > 0).then(|| updates.next()).flatten()
             else {
                 return;
             };
             let node = |site: &Site| {
-                self.node_indices.get(&(states.users(site.location)?, site.is_list)).copied()
+                self.node_indices.get(&(origin.users(site.location)?, site.is_list)).copied()
             };
-            let mut fates = vec![Fate::Absent; self.node_count];
-            for (sites, fate) in [
-                (page.rendered_sites(), Fate::Skipped),
-                (trace.visited, Fate::Visited),
-                (trace.changed, Fate::Changed),
+            let mut statuses = vec![NodeStatus::Absent; self.node_count];
+            for (sites, status) in [
+                (rendered_sites(page.root()).collect(), NodeStatus::Skipped),
+                (trace.visited, NodeStatus::Visited),
+                (trace.changed, NodeStatus::Changed),
             ] {
-                sites.into_iter().filter_map(node).for_each(|index| fates[index] = fate);
+                sites.into_iter().filter_map(node).for_each(|index| statuses[index] = status);
             }
             self.ledger.add(
                 self.stats.updates.len(),
@@ -144,7 +146,7 @@ impl Session {
                 change,
                 block,
                 full,
-                fates,
+                statuses,
             });
         })?;
         self.stats.block += block;
@@ -164,7 +166,7 @@ impl Stage<'_, '_> {
     fn count(&mut self, optimizations: Optimizations) -> Result<(Work, Vec<Counters>), Stop> {
         let (mut work, mut updates, mut before) =
             (Work::default(), Vec::new(), Counters::default());
-        self.run(optimizations, false, |step, page, started| {
+        self.run(optimizations, false, |step, page, _, started| {
             let took = started.elapsed();
             let counters = page.counters() - std::mem::replace(&mut before, page.counters());
             if step == 0 {
@@ -179,7 +181,7 @@ impl Stage<'_, '_> {
 
     /// Takes the best of some more plays, unless the page is too small to matter or slow enough to be steady.
     fn time_again(&mut self, optimizations: Optimizations, work: &mut Work) -> Result<(), Stop> {
-        let is_large = matches!(self.states, States::Given) && work.mount >= LONG_MOUNT;
+        let is_large = matches!(self.origin, Origin::Given) && work.mount >= LONG_MOUNT;
         let plays = if is_large && work.mount + work.update < LONG_PLAY { MORE_PLAYS } else { 0 };
         for _ in 0..plays {
             let (again, _) = self.count(optimizations)?;
@@ -193,20 +195,20 @@ impl Stage<'_, '_> {
     fn run(
         &mut self,
         optimizations: Optimizations,
-        trace: bool,
-        mut after: impl FnMut(usize, &mut Page<'_>, Instant),
+        is_traced: bool,
+        mut after: impl for<'a> FnMut(usize, &Page<'a>, Trace<'a>, Instant),
     ) -> Result<(), Stop> {
         self.arena.reset();
         let arena = &*self.arena;
         let app =
             self.programs.link(arena, self.scenario, optimizations).map_err(Stop::Problems)?;
         let lane = if optimizations.is_empty() { Lane::Full } else { Lane::Block };
-        let mut page =
-            Page::new(arena, app, PageOptions { keeping: lane.keeping(), observe: false, trace });
+        let tracer = Rc::new(Tracer::default());
+        let mut page = lane.page(arena, app, self.origin, is_traced.then(|| tracer.clone() as _));
         for (step, state) in whole_states(arena, self.scenario).enumerate() {
             let started = Instant::now();
             page.show(state).map_err(|failure| Stop::Failed { step, failure })?;
-            after(step, &mut page, started);
+            after(step, &page, tracer.trace.take(), started);
         }
         Ok(())
     }

@@ -1,10 +1,8 @@
 //! `_ctx`: the names that a template can read.
 
-use std::cell::Cell;
-
 use super::Instance;
-use crate::js::{FunctionKind, ObjectKind, SHOW, STAND_IN, Value, Vm};
-use crate::{Eval, Failure};
+use crate::js::{FunctionKind, ObjectKind, Value, Vm};
+use crate::{Eval, Event, Failure};
 
 /// What a name on `_ctx` means.
 #[derive(Clone, Copy)]
@@ -18,8 +16,7 @@ pub(crate) enum Binding<'a> {
 /// Vue's properties whose values depend on the DOM, on timing or on the script.
 const OUTSIDE: [&str; 8] =
     ["$", "$el", "$refs", "$host", "$options", "$forceUpdate", "$nextTick", "$watch"];
-const SIMULATED: [&str; 9] =
-    ["$attrs", "$slots", "$props", "$emit", "$parent", "$root", "$data", "$show", "$standIn"];
+const SIMULATED: [&str; 7] = ["$attrs", "$slots", "$props", "$emit", "$parent", "$root", "$data"];
 
 /// Whether every instance has this property, so that the state cannot supply it.
 pub fn is_public_property(name: &str) -> bool {
@@ -30,46 +27,22 @@ pub fn is_public_property(name: &str) -> bool {
 }
 
 impl<'a> Vm<'a> {
-    #[inline]
     pub(crate) fn read_context(
         &self,
         instance: &'a Instance<'a>,
         binding: Binding<'a>,
     ) -> Eval<Value<'a>> {
         match binding {
-            Binding::Other(name) => self.read_public_property(instance, name),
-            _ => Ok(self.track_binding(instance, binding).map(Cell::get).unwrap_or_default()),
-        }
-    }
-
-    /// Tracks the name at an index of [`Program::names`](crate::program::Program::names), if it is a prop or a
-    /// key of the state, and gives its value.
-    #[inline(never)]
-    pub(crate) fn tracked(
-        &self,
-        instance: &'a Instance<'a>,
-        name: u32,
-    ) -> Option<&'a Cell<Value<'a>>> {
-        self.track_binding(instance, instance.definition.bindings[name as usize])
-    }
-
-    #[inline(always)]
-    fn track_binding(
-        &self,
-        instance: &'a Instance<'a>,
-        binding: Binding<'a>,
-    ) -> Option<&'a Cell<Value<'a>>> {
-        match binding {
             Binding::State(slot) => {
                 let signal = self.reactivity.state(slot);
                 self.reactivity.track(&signal.dep);
-                Some(&signal.value)
+                Ok(signal.peek())
             }
             Binding::Prop(index) => {
                 self.reactivity.track_foreign(&instance.props[index].dep, instance);
-                Some(&instance.props[index].value)
+                Ok(instance.props[index].peek())
             }
-            Binding::Other(_) => None,
+            Binding::Other(name) => self.read_public_property(instance, name),
         }
     }
 
@@ -77,7 +50,7 @@ impl<'a> Vm<'a> {
         let ancestors = || std::iter::successors(instance.parent, |instance| instance.parent);
         Ok(match name {
             "$slots" => {
-                self.reactivity.track_foreign(&instance.slots_readers, instance);
+                self.notify(|| Event::ReadSlots { owner: instance });
                 Value::Object(instance.slots)
             }
             "$attrs" => {
@@ -85,10 +58,15 @@ impl<'a> Vm<'a> {
                 Value::Object(instance.attrs)
             }
             "$props" => {
+                // Its keys stand in the order in which they were first passed.
                 let props =
                     instance.props_object.get_or_init(|| self.object_of_kind(ObjectKind::Internal));
-                for (index, name) in instance.definition.props.iter().enumerate() {
-                    props.set(self.arena, name, self.read_context(instance, Binding::Prop(index))?);
+                let passed =
+                    instance.first_props.get().into_iter().flat_map(|passed| passed.entries());
+                let passed = passed.filter_map(|(key, _)| instance.declared_prop(key));
+                for index in passed.chain(0..instance.props.len()) {
+                    let value = self.read_context(instance, Binding::Prop(index))?;
+                    props.set(self.arena, &instance.definition.props[index], value);
                 }
                 Value::Object(props)
             }
@@ -98,9 +76,7 @@ impl<'a> Vm<'a> {
             }
             "$root" => Value::Instance(ancestors().last().unwrap_or(instance)),
             "$data" => Value::Object(self.object()),
-            "$show" => Value::Native(&SHOW),
-            "$standIn" => Value::Native(&STAND_IN),
-            _ if !OUTSIDE.contains(&name) => Value::Undefined,
+            _ if !OUTSIDE.contains(&name) => self.app.global_property(name).unwrap_or_default(),
             _ if self.is_probing() => Value::Opaque(self.text(name)),
             _ => return Err(Failure::unsupported(format_args!("`{name}` outside a listener"))),
         })
@@ -115,9 +91,9 @@ impl<'a> Vm<'a> {
         self.log_assignment(name, value)?;
         match self.app.binding(instance.definition, name) {
             Binding::State(slot) => {
-                let cell = &self.reactivity.state(slot).value;
-                self.remember(cell);
-                cell.set(value);
+                let signal = self.reactivity.state(slot);
+                self.before_write(signal, value);
+                signal.value.set(value);
                 Ok(())
             }
             Binding::Prop(_) => {

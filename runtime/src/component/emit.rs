@@ -8,8 +8,7 @@ use crate::{Eval, Failure};
 
 impl Definition<'_> {
     /// Whether the prop `key` listens to an event that the component declares.
-    #[inline(always)]
-    pub(crate) fn is_emit_listener(&self, key: &Key<'_>) -> bool {
+    pub fn is_emit_listener(&self, key: &Key<'_>) -> bool {
         key.is(Roles::LISTENER)
             && !self.emits.is_empty()
             && self.declares(&key.text()["on".len()..])

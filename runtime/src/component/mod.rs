@@ -13,11 +13,11 @@ use bumpalo::Bump;
 pub(crate) use self::context::Binding;
 pub use self::context::is_public_property;
 pub(crate) use self::reactivity::{Dep, Reactivity, Signal};
-use crate::host::Namespace;
 use crate::js::{Array, AsName, Name, Object, ObjectKind, SCAN_LIMIT, Value, Vm};
 use crate::program::Program;
-use crate::renderer::{KeepAliveState, Region, TransitionState};
+use crate::renderer::{KeepAliveState, TransitionState};
 use crate::vnode::{VNode, VNodeType};
+use crate::{Namespace, NodeId};
 
 /// A component whose names have been resolved.
 pub struct Definition<'a> {
@@ -62,6 +62,16 @@ impl<'a> Definition<'a> {
         }
     }
 
+    /// The name under which it is registered.
+    pub fn name(&self) -> &'a str {
+        self.name
+    }
+
+    /// Whether it is a Transition or a TransitionGroup.
+    pub fn is_transition(&self) -> bool {
+        matches!(self.render, Render::Transition | Render::TransitionGroup)
+    }
+
     /// What [`Definition::sorted_props`] holds for `props`.
     pub(crate) fn sort_props(arena: &'a Bump, props: &[Name<'_>]) -> &'a [usize] {
         let count = if props.len() > SCAN_LIMIT { props.len() } else { 0 };
@@ -70,7 +80,6 @@ impl<'a> Definition<'a> {
         indices
     }
 
-    #[inline]
     pub(crate) fn prop_index<'n>(&self, name: impl AsName<'n>) -> Option<usize> {
         name.with_name(|name| {
             if self.sorted_props.is_empty() {
@@ -107,8 +116,8 @@ pub struct Instance<'a> {
     pub(crate) attrs: &'a Object<'a>,
     pub(crate) attrs_dep: Dep<'a>,
     pub(crate) slots: &'a Object<'a>,
-    /// Who read `$slots`. Vue does not track that, so nothing is ever triggered.
-    pub(crate) slots_readers: Dep<'a>,
+    /// What its parent passed at the mount.
+    pub(crate) first_props: Cell<Option<&'a Object<'a>>>,
     props_object: OnceCell<&'a Object<'a>>,
     emit: OnceCell<Value<'a>>,
     cache: OnceCell<&'a Array<'a>>,
@@ -121,9 +130,6 @@ pub struct Instance<'a> {
     pub(crate) optimized: bool,
     pub(crate) transition: OnceCell<&'a TransitionState<'a>>,
     pub(crate) keep_alive: OnceCell<&'a KeepAliveState<'a>>,
-    pub(crate) region: Cell<Option<&'a Region<'a>>>,
-    /// The template ref that holds it.
-    pub(crate) reference: Cell<Option<Value<'a>>>,
 }
 
 impl<'a> Instance<'a> {
@@ -150,7 +156,7 @@ impl<'a> Instance<'a> {
             attrs: vm.object_of_kind(ObjectKind::Internal),
             attrs_dep: Dep::default(),
             slots: vm.object_of_kind(ObjectKind::Slots(0)),
-            slots_readers: Dep::default(),
+            first_props: Cell::new(vnode.props()),
             props_object: OnceCell::new(),
             emit: OnceCell::new(),
             cache: OnceCell::new(),
@@ -161,13 +167,10 @@ impl<'a> Instance<'a> {
             optimized,
             transition: OnceCell::new(),
             keep_alive: OnceCell::new(),
-            region: Cell::new(None),
-            reference: Cell::new(None),
         })
     }
 
     /// `_cache`.
-    #[inline]
     pub(crate) fn cache(&self, vm: &Vm<'a>) -> &'a Array<'a> {
         self.cache.get_or_init(|| vm.array(&[]))
     }
@@ -177,7 +180,59 @@ impl<'a> Instance<'a> {
         self.definition.prop_index(name).map(|index| self.props[index].peek()).unwrap_or_default()
     }
 
-    pub(crate) fn is_stateful(&self) -> bool {
+    /// Whether it is no functional component.
+    pub fn is_stateful(&self) -> bool {
         !matches!(self.definition.render, Render::Functional)
+    }
+
+    /// Its number. A page counts its components from 0, as it mounts them.
+    pub fn uid(&self) -> u32 {
+        self.uid
+    }
+
+    /// What it is an instance of.
+    pub fn definition(&self) -> &'a Definition<'a> {
+        self.definition
+    }
+
+    /// The component that it is mounted in.
+    pub fn parent(&self) -> Option<&'a Self> {
+        self.parent
+    }
+
+    /// The vnode that stands for it in its parent's tree.
+    pub fn vnode(&self) -> &'a VNode<'a> {
+        self.vnode.get()
+    }
+
+    /// What it last rendered.
+    pub fn sub_tree(&self) -> Option<&'a VNode<'a>> {
+        self.sub_tree.get()
+    }
+
+    /// The names and values of its declared props.
+    pub fn props(&self) -> impl Iterator<Item = (&'a str, Value<'a>)> + use<'a> {
+        std::iter::zip(self.definition.props, self.props)
+            .map(|(name, prop)| (name.text, prop.peek()))
+    }
+
+    /// How often it has rendered.
+    pub fn renders(&self) -> u32 {
+        self.version.get()
+    }
+
+    /// Whether something that it read has changed since then.
+    pub fn is_dirty(&self) -> bool {
+        self.is_dirty.get()
+    }
+
+    /// Whether it has been unmounted.
+    pub fn is_unmounted(&self) -> bool {
+        self.is_unmounted.get()
+    }
+
+    /// If it is a KeepAlive, the element that holds what it has deactivated.
+    pub fn storage(&self) -> Option<NodeId> {
+        self.keep_alive.get().map(|state| state.storage)
     }
 }

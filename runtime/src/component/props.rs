@@ -6,7 +6,7 @@ use super::{Definition, Instance};
 use crate::counters::count;
 use crate::js::{AsName, Key, Object, Roles, Value, Vm};
 use crate::vnode::{Children, Flags, VNode};
-use crate::{Eval, Failure, IncidentKind};
+use crate::{Eval, Failure};
 
 impl<'a> Vm<'a> {
     /// Sets every prop and attribute that `passed` names. Returns whether an attribute changed.
@@ -21,7 +21,7 @@ impl<'a> Vm<'a> {
             .flat_map(|passed| passed.entries())
             .filter(|(key, _)| !key.is(Roles::RESERVED))
         {
-            if let Some(index) = declared_prop(instance, key) {
+            if let Some(index) = instance.declared_prop(key) {
                 self.reactivity.write(&instance.props[index], value);
             } else if !instance.definition.is_emit_listener(key)
                 && !instance.attrs.own(key).is_some_and(|old| old.strict_equals(value))
@@ -66,7 +66,7 @@ impl<'a> Vm<'a> {
                     instance.attrs.set(self.arena, key, value);
                     attrs_changed = true;
                 }
-            } else if let Some(index) = declared_prop(instance, key) {
+            } else if let Some(index) = instance.declared_prop(key) {
                 self.reactivity.write(&instance.props[index], value);
             }
         }
@@ -101,7 +101,6 @@ impl<'a> Vm<'a> {
         attrs_changed
     }
 
-    #[inline(always)]
     pub(crate) fn should_update_component(
         &self,
         definition: &Definition<'a>,
@@ -121,9 +120,6 @@ impl<'a> Vm<'a> {
         }
         if flag.has(Flags::FULL_PROPS) {
             let Some(old) = previous.props.get() else { return Ok(next.props.get().is_some()) };
-            if next.props.get().is_none() {
-                self.report(IncidentKind::NullProps, next.site.location, None);
-            }
             return self.have_props_changed(definition, old, props_of(next)?);
         }
         if !flag.has(Flags::PROPS) || next.site.dynamic_props.is_empty() {
@@ -140,14 +136,13 @@ impl<'a> Vm<'a> {
         Ok(false)
     }
 
-    #[inline(never)]
     fn should_update_without_hints(
         &self,
         definition: &Definition<'a>,
         previous: &VNode<'a>,
         next: &VNode<'a>,
     ) -> Eval<bool> {
-        let has_children = |vnode: &VNode<'a>| vnode.children.get().value(self).is_truthy();
+        let has_children = |vnode: &VNode<'a>| vnode.children.get().value().is_truthy();
         let is_stable = |slots: &Object| slots.get("$stable").is_truthy();
         let has_stable_slots =
             matches!(next.children.get(), Children::Slots(slots) if is_stable(slots));
@@ -162,7 +157,6 @@ impl<'a> Vm<'a> {
         }
     }
 
-    #[inline(never)]
     fn have_props_changed(
         &self,
         definition: &Definition<'a>,
@@ -183,7 +177,6 @@ impl<'a> Vm<'a> {
         Ok(false)
     }
 
-    #[inline(always)]
     fn has_prop_changed(
         &self,
         definition: &Definition<'a>,
@@ -205,15 +198,17 @@ fn is_passed<'n>(name: impl AsName<'n>, passed: Option<&Object<'_>>) -> bool {
     passed.is_some_and(|passed| passed.has(name))
 }
 
-fn declared_prop(instance: &Instance<'_>, key: &Key<'_>) -> Option<usize> {
-    let (definition, name) = (instance.definition, key.text());
-    let may_differ = || !definition.props.is_empty() && name.as_bytes().contains(&b'-');
-    let camelized = || may_differ().then(|| definition.prop_index(&*camelize(name)));
-    definition.prop_index(key).or_else(|| camelized().flatten())
+impl Instance<'_> {
+    /// The index of the prop that `key` passes, in either spelling.
+    pub(super) fn declared_prop(&self, key: &Key<'_>) -> Option<usize> {
+        let (definition, name) = (self.definition, key.text());
+        let may_differ = || !definition.props.is_empty() && name.as_bytes().contains(&b'-');
+        let camelized = || may_differ().then(|| definition.prop_index(&*camelize(name)));
+        definition.prop_index(key).or_else(|| camelized().flatten())
+    }
 }
 
 /// The props of a vnode whose patch flag promises some.
-#[inline]
 fn props_of<'a>(vnode: &VNode<'a>) -> Eval<&'a Object<'a>> {
     vnode.props.get().ok_or_else(|| {
         Failure::type_error("a component that has no props is patched as if it had some")

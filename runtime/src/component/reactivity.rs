@@ -35,7 +35,6 @@ pub(crate) struct Signal<'a> {
 }
 
 impl<'a> Signal<'a> {
-    #[inline]
     pub fn peek(&self) -> Value<'a> {
         self.value.get()
     }
@@ -66,9 +65,14 @@ impl<'a> Reactivity<'a> {
         }
     }
 
-    #[inline]
     pub fn state(&self, slot: usize) -> &'a Signal<'a> {
         &self.state[slot]
+    }
+
+    /// Whether `value` is that of a key of the state which no render has read.
+    pub fn is_unread_state(&self, value: Value<'a>) -> bool {
+        let mut holders = self.state.iter().filter(|signal| signal.peek() == value).peekable();
+        holders.peek().is_some() && holders.all(|signal| signal.dep.readers().next().is_none())
     }
 
     pub fn next_uid(&self) -> u32 {
@@ -81,14 +85,12 @@ impl<'a> Reactivity<'a> {
         self.render.set(self.render.get() + 1);
     }
 
-    #[inline(always)]
     pub fn track(&self, dep: &Dep<'a>) {
         if dep.last_read.get() != self.render.get() {
             self.add_reader(dep);
         }
     }
 
-    #[inline(never)]
     fn add_reader(&self, dep: &Dep<'a>) {
         let Some(active) = self.active.get() else { return };
         dep.last_read.set(self.render.get());
@@ -100,21 +102,18 @@ impl<'a> Reactivity<'a> {
     }
 
     /// Tracks something of `owner` that changes only just before `owner` renders, and so matters only to others.
-    #[inline]
     pub fn track_foreign(&self, dep: &Dep<'a>, owner: &Instance<'a>) {
         if self.active.get().is_some_and(|active| !ptr::eq(active, owner)) {
             self.track(dep);
         }
     }
 
-    #[inline]
     pub fn trigger(&self, dep: &Dep<'a>) {
         dep.readers().for_each(|reader| self.queue(reader));
         dep.readers.truncate(0);
         dep.last_read.set(0);
     }
 
-    #[inline]
     pub fn write(&self, signal: &Signal<'a>, value: Value<'a>) {
         if !signal.value.replace(value).same_value(value) {
             self.trigger(&signal.dep);

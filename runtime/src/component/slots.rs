@@ -23,7 +23,7 @@ impl<'a> Vm<'a> {
                     !slots.get(name).is_nullish()
                         || (slot_flag(slots) == 0 && slots.get("$stable").is_truthy())
                 }
-                _ => name.text() == "default" && children.value(self).is_truthy(),
+                _ => name.text() == "default" && children.value().is_truthy(),
             };
             if !stays {
                 instance.slots.remove(name);
@@ -35,12 +35,8 @@ impl<'a> Vm<'a> {
     pub(crate) fn assign_slots(&self, instance: &Instance<'a>, vnode: &VNode<'a>) -> Eval<()> {
         let slots = match vnode.children.get() {
             Children::Slots(slots) => slots,
-            children if children.value(self).is_truthy() => {
-                instance.slots.set(
-                    self.arena,
-                    "default",
-                    self.constant_slot(children.value(self))?,
-                );
+            children if children.value().is_truthy() => {
+                instance.slots.set(self.arena, "default", self.constant_slot(children.value())?);
                 return Ok(());
             }
             _ => return Ok(()),

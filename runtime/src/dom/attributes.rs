@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::{Control, Dom};
 use crate::js::{AsName, Entry, Object, Text, Value};
-use crate::{Eval, Failure, Host, Namespace, NodeId};
+use crate::{Eval, Failure, Namespace, NodeId};
 
 impl<'a> Dom<'a> {
     /// The names and values of an element's attributes, in the order in which it got them.
@@ -16,7 +16,6 @@ impl<'a> Dom<'a> {
         entries.map(Cell::get).map(|(key, value)| (key.text(), value.as_str().unwrap_or_default()))
     }
 
-    #[inline]
     pub(super) fn attribute_cells(&self, element: NodeId) -> &'a [Cell<Entry<'a>>] {
         self.node(element).attributes.map_or(&[], Object::cells)
     }
@@ -51,7 +50,7 @@ impl<'a> Dom<'a> {
         match value {
             Some(value) => {
                 match node.attributes {
-                    Some(attributes) => attributes.set_inline(arena, name, Value::String(value)),
+                    Some(attributes) => attributes.set(arena, name, Value::String(value)),
                     None => {
                         let first = (name.to_key(arena), Value::String(value));
                         node.attributes = Some(Object::from_entries(arena, [first]));
@@ -90,7 +89,6 @@ impl<'a> Dom<'a> {
     }
 
     /// The name of an element or an attribute as it is stored. Throws unless XML allows it.
-    #[inline(always)]
     pub(super) fn valid_name(&self, name: &'a str, namespace: Namespace) -> Eval<&'a str> {
         if let [b'a'..=b'z', rest @ ..] = name.as_bytes()
             && rest.iter().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
@@ -100,7 +98,6 @@ impl<'a> Dom<'a> {
         self.other_valid_name(name, namespace)
     }
 
-    #[inline(never)]
     fn other_valid_name(&self, name: &'a str, namespace: Namespace) -> Eval<&'a str> {
         if !name.starts_with(starts_name) || !name.chars().all(continues_name) {
             return Err(Failure::throw(

@@ -18,7 +18,6 @@ pub(super) enum Control {
 }
 
 impl Control {
-    #[inline]
     pub fn of(tag: &str, namespace: Namespace) -> Self {
         match (namespace, tag) {
             (Namespace::Html, "input") => Self::Input,

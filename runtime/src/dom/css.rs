@@ -110,7 +110,6 @@ impl<'a> Declarations<'a> {
 }
 
 /// A property's name as it is stored, if it is valid.
-#[inline]
 fn stored_name(mut name: Cow<'_, str>) -> Option<Cow<'_, str>> {
     if name.bytes().next()?.is_ascii_digit() {
         return None;

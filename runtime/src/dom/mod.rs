@@ -7,7 +7,7 @@ mod attributes;
 mod controls;
 mod css;
 mod input_value;
-mod look_ahead;
+mod node_id;
 mod observe;
 mod parse;
 mod patch_prop;
@@ -26,12 +26,12 @@ use bumpalo::Bump;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::controls::{Control, ControlState};
+pub use self::node_id::{Namespace, NodeId};
 pub use self::observe::Observed;
-use crate::host::FIRST_NODES;
 use crate::js::{Key, Object, Value, Vm};
 use crate::program::Helper;
 use crate::vnode::DirectiveBinding;
-use crate::{DirectiveHook, DirectiveTarget, Eval, Host, Namespace, NodeId};
+use crate::{DirectiveHook, Eval, VNode};
 
 const CONTAINERS: [&str; 3] = ["#app", "#a", "#b"];
 
@@ -96,7 +96,7 @@ struct Extras<'a> {
 impl<'a> Dom<'a> {
     /// A document with `#app`, `#a`, `#b`, and one more `div` for each `#id` or `.class` in `extra_targets`.
     pub fn new(arena: &'a Bump, extra_targets: &[&'a str]) -> Self {
-        let nodes = Vec::with_capacity(FIRST_NODES);
+        let nodes = Vec::with_capacity(64);
         let mut dom = Self {
             arena,
             nodes,
@@ -134,13 +134,11 @@ impl<'a> Dom<'a> {
     }
 
     /// What `node` is.
-    #[inline]
     pub fn kind(&self, node: NodeId) -> NodeKind<'a> {
         self.node(node).kind
     }
 
     /// Reads `firstChild`.
-    #[inline]
     pub fn first_child(&self, node: NodeId) -> Option<NodeId> {
         self.node(node).first_child
     }
@@ -150,18 +148,16 @@ impl<'a> Dom<'a> {
         (1..=self.container_count).map(NodeId::new)
     }
 
-    #[inline]
     fn node(&self, node: NodeId) -> &Node<'a> {
         &self.nodes[node.index()]
     }
 
-    #[inline]
     fn node_mut(&mut self, node: NodeId) -> &mut Node<'a> {
         &mut self.nodes[node.index()]
     }
 
     /// The name of an element. Other nodes have an empty one.
-    fn tag(&self, node: NodeId) -> &'a str {
+    pub fn tag(&self, node: NodeId) -> &'a str {
         if let NodeKind::Element { tag, .. } = self.kind(node) { tag } else { "" }
     }
 
@@ -169,19 +165,11 @@ impl<'a> Dom<'a> {
         self.kind(node) == NodeKind::Element { tag: name, namespace: Namespace::Html }
     }
 
-    #[inline(always)]
     fn extras(&mut self, element: NodeId) -> &'a Extras<'a> {
-        let Some(extras) = self.node(element).extras else { return self.add_extras(element) };
-        extras
+        let arena = self.arena;
+        self.node_mut(element).extras.get_or_insert_with(|| arena.alloc_with(Extras::default))
     }
 
-    #[inline(never)]
-    fn add_extras(&mut self, element: NodeId) -> &'a Extras<'a> {
-        let extras = self.arena.alloc_with(Extras::default);
-        self.node_mut(element).extras.insert(extras)
-    }
-
-    #[inline(always)]
     fn add(&mut self, kind: NodeKind<'a>, control: Control) -> NodeId {
         self.nodes.push(Node {
             kind,
@@ -197,7 +185,6 @@ impl<'a> Dom<'a> {
         NodeId::new(self.nodes.len() - 1)
     }
 
-    #[inline]
     fn add_element(&mut self, tag: &'a str, namespace: Namespace) -> NodeId {
         let control = Control::of(tag, namespace);
         self.has_groups |= control == Control::Select;
@@ -205,9 +192,9 @@ impl<'a> Dom<'a> {
     }
 }
 
-impl<'a> Host<'a> for Dom<'a> {
-    #[inline]
-    fn create_element(
+/// Vue's `nodeOps`, and the hooks of its DOM directives.
+impl<'a> Dom<'a> {
+    pub(crate) fn create_element(
         &mut self,
         vm: &Vm<'a>,
         tag: &'a str,
@@ -223,18 +210,21 @@ impl<'a> Host<'a> for Dom<'a> {
         Ok(element)
     }
 
-    #[inline]
-    fn create_text(&mut self, text: &'a str) -> NodeId {
+    pub(crate) fn create_text(&mut self, text: &'a str) -> NodeId {
         self.add(NodeKind::Text(text), Control::None)
     }
 
-    #[inline]
-    fn create_comment(&mut self, text: &'a str) -> NodeId {
+    pub(crate) fn create_comment(&mut self, text: &'a str) -> NodeId {
         self.add(NodeKind::Comment(text), Control::None)
     }
 
-    #[inline(never)]
-    fn insert(&mut self, child: NodeId, parent: NodeId, anchor: Option<NodeId>) -> Eval<()> {
+    /// Moves `child` into `parent`, before `anchor` or last. Throws where `insertBefore` does.
+    pub(crate) fn insert(
+        &mut self,
+        child: NodeId,
+        parent: NodeId,
+        anchor: Option<NodeId>,
+    ) -> Eval<()> {
         self.check_insertion(Some(child), parent, anchor)?;
         let anchor = if anchor == Some(child) { self.next_sibling(child) } else { anchor };
         self.detach(child);
@@ -242,20 +232,17 @@ impl<'a> Host<'a> for Dom<'a> {
         Ok(())
     }
 
-    #[inline]
-    fn remove(&mut self, child: NodeId) {
+    pub(crate) fn remove(&mut self, child: NodeId) {
         self.detach(child);
     }
 
-    #[inline]
-    fn set_text(&mut self, node: NodeId, text: &'a str) {
+    pub(crate) fn set_text(&mut self, node: NodeId, text: &'a str) {
         if let NodeKind::Text(data) | NodeKind::Comment(data) = &mut self.node_mut(node).kind {
             *data = text;
         }
     }
 
-    #[inline]
-    fn set_element_text(&mut self, element: NodeId, text: &'a str) {
+    pub(crate) fn set_element_text(&mut self, element: NodeId, text: &'a str) {
         if !matches!(self.kind(element), NodeKind::Element { .. }) {
             return self.set_text(element, text);
         }
@@ -266,17 +253,17 @@ impl<'a> Host<'a> for Dom<'a> {
         }
     }
 
-    #[inline]
-    fn parent_node(&self, node: NodeId) -> Option<NodeId> {
+    /// Reads `parentNode`.
+    pub fn parent_node(&self, node: NodeId) -> Option<NodeId> {
         self.node(node).parent
     }
 
-    #[inline]
-    fn next_sibling(&self, node: NodeId) -> Option<NodeId> {
+    /// Reads `nextSibling`.
+    pub fn next_sibling(&self, node: NodeId) -> Option<NodeId> {
         self.node(node).next
     }
 
-    fn namespace(&self, element: NodeId) -> Namespace {
+    pub(crate) fn namespace(&self, element: NodeId) -> Namespace {
         if let NodeKind::Element { namespace, .. } = self.kind(element) {
             namespace
         } else {
@@ -284,15 +271,14 @@ impl<'a> Host<'a> for Dom<'a> {
         }
     }
 
-    fn node_count(&self) -> usize {
+    /// How many nodes have been created.
+    pub fn node_count(&self) -> usize {
         self.nodes.len()
     }
 
-    fn query_selector(&self, selector: &str) -> Eval<Option<NodeId>> {
-        self.find(selector)
-    }
-
-    fn insert_static_content(
+    /// Inserts parsed `html`, or a copy of the range that an `earlier` insertion gave if that is still whole.
+    /// Returns the first and the last node.
+    pub(crate) fn insert_static_content(
         &mut self,
         html: &'a str,
         parent: NodeId,
@@ -317,30 +303,17 @@ impl<'a> Host<'a> for Dom<'a> {
         ))
     }
 
-    #[inline(always)]
-    fn patch_prop(
-        &mut self,
-        vm: &Vm<'a>,
-        element: NodeId,
-        key: &'a Key<'a>,
-        previous: Value<'a>,
-        next: Value<'a>,
-        namespace: Namespace,
-    ) -> Eval<()> {
-        self.patch(vm, element, key, previous, next, namespace == Namespace::Svg)
-    }
-
-    fn run_directive(
+    pub(crate) fn run_directive(
         &mut self,
         vm: &Vm<'a>,
         element: NodeId,
         hook: DirectiveHook,
         binding: &DirectiveBinding<'a>,
-        target: DirectiveTarget<'a>,
+        vnode: &VNode<'a>,
     ) -> Eval<()> {
         match binding.dir {
-            Value::Symbol(Helper::VShow) => self.v_show(vm, element, hook, binding, target),
-            Value::Symbol(&model) => self.v_model(vm, element, model, hook, binding, target.props),
+            Value::Symbol(Helper::VShow) => self.v_show(vm, element, hook, binding, vnode),
+            Value::Symbol(&model) => self.v_model(vm, element, model, hook, binding, vnode.props()),
             _ => Ok(()),
         }
     }

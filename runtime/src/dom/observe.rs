@@ -75,7 +75,6 @@ impl<'a> Dom<'a> {
     }
 
     /// Whether [`Dom::listeners`] may give any.
-    #[inline]
     pub fn may_have_listeners(&self, element: NodeId) -> bool {
         self.node(element).extras.is_some()
     }

@@ -10,7 +10,7 @@ use html5ever::{Attribute, ExpandedName, ParseOpts, QualName, local_name, ns};
 use rustc_hash::FxHashMap;
 
 use super::{Dom, NodeKind};
-use crate::{Eval, Failure, Host, Namespace, NodeId, limits};
+use crate::{Eval, Failure, Namespace, NodeId, limits};
 
 /// The limits are checked after each piece of this many bytes.
 const PIECE: usize = 4096;

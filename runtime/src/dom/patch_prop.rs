@@ -4,11 +4,10 @@ use blocktree_compiler::shared::is_special_boolean_attr;
 
 use super::{Control, Dom, NodeKind};
 use crate::js::{AsName, Key, Roles, Value, Vm};
-use crate::{Eval, Failure, Host, IncidentKind, Location, Namespace, NodeId};
+use crate::{Eval, Event, Failure, Namespace, NodeId};
 
 impl<'a> Dom<'a> {
-    #[inline(always)]
-    pub(super) fn patch(
+    pub(crate) fn patch_prop(
         &mut self,
         vm: &Vm<'a>,
         element: NodeId,
@@ -21,19 +20,6 @@ impl<'a> Dom<'a> {
             self.patch_listener(element, key, next);
             return Ok(());
         }
-        self.patch_other(vm, element, key, previous, next, is_svg)
-    }
-
-    #[inline(never)]
-    fn patch_other(
-        &mut self,
-        vm: &Vm<'a>,
-        element: NodeId,
-        key: &'a Key<'a>,
-        previous: Value<'a>,
-        next: Value<'a>,
-        is_svg: bool,
-    ) -> Eval<()> {
         let name = key.text();
         if !matches!(self.kind(element), NodeKind::Element { .. }) {
             return match name {
@@ -42,12 +28,6 @@ impl<'a> Dom<'a> {
                     "cannot set `{name}` on a node that is no element"
                 ))),
             };
-        }
-        if self.node(element).control == Control::Input
-            && matches!(name, "type" | "min" | "max")
-            && self.parent_node(element).is_some()
-        {
-            vm.report(IncidentKind::InputRestricted, Location::NOWHERE, Some(element));
         }
         match name.as_bytes() {
             b"class" => self.patch_class(vm, element, next, is_svg),
@@ -78,14 +58,13 @@ impl<'a> Dom<'a> {
         Ok(())
     }
 
-    #[inline(always)]
     fn patch_listener(&mut self, element: NodeId, key: &'a Key<'a>, handler: Value<'a>) {
         if !handler.is_truthy() {
             self.node(element).extras.inspect(|extras| extras.listeners.remove(key));
         } else if !key.is(Roles::MODEL_LISTENER)
             && matches!(self.kind(element), NodeKind::Element { .. })
         {
-            self.extras(element).listeners.set_inline(self.arena, key, handler);
+            self.extras(element).listeners.set(self.arena, key, handler);
         }
     }
 
@@ -171,13 +150,9 @@ impl<'a> Dom<'a> {
             Some("number") => (Value::from(0.0), true),
             _ => (value, false),
         };
-        // Vue goes by the type of the value before, which a property of the author's own need not keep.
-        if is_blank && self.property(element, key).is_none() && self.field(element, key).is_some() {
-            vm.report(IncidentKind::PropertyRefused, Location::NOWHERE, Some(element));
-        }
         match self.set_property(vm, element, key, value) {
             Err(failure) if !failure.is_exception() => return Err(failure),
-            Err(_) => vm.report(IncidentKind::PropertyRefused, Location::NOWHERE, Some(element)),
+            Err(_) => vm.notify(|| Event::PropertyThrew { element }),
             Ok(()) => {}
         }
         if removes_attribute { self.assign_attribute(element, key, None) } else { Ok(()) }

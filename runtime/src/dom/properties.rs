@@ -3,7 +3,7 @@
 use super::property_table::{self, OutOfRange, Property, Setter};
 use super::{Control, Dom};
 use crate::js::{Value, Vm, to_int32};
-use crate::{Eval, Failure, Host, NodeId};
+use crate::{Eval, Failure, NodeId};
 
 impl<'a> Dom<'a> {
     /// What the DOM itself defines under `name` for this element.
@@ -14,6 +14,11 @@ impl<'a> Dom<'a> {
     /// A property that was set and that no attribute reflects.
     pub(super) fn field(&self, element: NodeId, name: &str) -> Option<Value<'a>> {
         self.node(element).extras?.fields.own(name)
+    }
+
+    /// Whether `element` has been given a property of this name that the DOM does not define.
+    pub fn has_expando(&self, element: NodeId, name: &str) -> bool {
+        self.field(element, name).is_some() && self.property(element, name).is_none()
     }
 
     pub(super) fn set_field(&mut self, element: NodeId, name: &'a str, value: Value<'a>) {

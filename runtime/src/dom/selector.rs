@@ -4,7 +4,7 @@ use super::{Dom, NodeKind};
 use crate::{Eval, Failure, NodeId};
 
 impl Dom<'_> {
-    pub(super) fn find(&self, selector: &str) -> Eval<Option<NodeId>> {
+    pub(crate) fn find(&self, selector: &str) -> Eval<Option<NodeId>> {
         let parts = parse(selector.trim_ascii())?;
         let matches = |&node: &NodeId| {
             matches!(self.kind(node), NodeKind::Element { .. })

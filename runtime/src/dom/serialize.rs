@@ -59,7 +59,6 @@ impl Dom<'_> {
             NodeKind::Text(text) => write_escaped(html, text, ['&', '\u{a0}', '<', '>']),
             NodeKind::Comment(text) => html.extend(["<!--", text, "-->"]),
             NodeKind::Element { tag, namespace } => {
-                self.look_ahead(node);
                 self.write_start_tag(html, node);
                 let is_void =
                     is_void_tag(tag) || matches!(tag, "basefont" | "bgsound" | "frame" | "keygen");

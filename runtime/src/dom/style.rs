@@ -8,7 +8,7 @@ use super::Dom;
 use super::css::Declarations;
 use super::v_show::Shown;
 use crate::js::{Key, Value, Vm};
-use crate::{Eval, IncidentKind, Location, NodeId};
+use crate::{Eval, NodeId};
 
 impl<'a> Dom<'a> {
     pub(super) fn style(&self, element: NodeId) -> Declarations<'a> {
@@ -40,9 +40,6 @@ impl<'a> Dom<'a> {
             && let Some(Shown { is_hidden, .. }) = extras.shown.get()
         {
             let own_display = if sets_display { style.get("display") } else { "" };
-            if own_display == "none" {
-                vm.report(IncidentKind::HiddenTwice, Location::NOWHERE, Some(element));
-            }
             extras.shown.set(Some(Shown { own_display, is_hidden }));
             if is_hidden {
                 style.set("display".into(), "none");

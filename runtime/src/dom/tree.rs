@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::iter::successors;
 
 use super::{Dom, NodeKind};
-use crate::{Eval, Failure, FailureKind, Host, NodeId, limits};
+use crate::{Eval, Failure, FailureKind, NodeId, VNode, limits};
 
 impl<'a> Dom<'a> {
     /// The children of `node`, in order.
@@ -12,8 +12,15 @@ impl<'a> Dom<'a> {
         successors(self.first_child(node), |&child| self.next_sibling(child))
     }
 
+    /// The topmost nodes that `vnode` has.
+    pub fn nodes_of(&self, vnode: &'a VNode<'a>) -> impl Iterator<Item = NodeId> {
+        let vnode = vnode.innermost();
+        let last = vnode.anchor().or(vnode.el());
+        successors(vnode.el(), move |&node| self.next_sibling(node).filter(|_| Some(node) != last))
+    }
+
     /// `node`, then its parent, and so on.
-    pub(super) fn ancestry(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+    pub fn ancestry(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
         successors(Some(node), |&node| self.parent_node(node))
     }
 
@@ -41,7 +48,6 @@ impl<'a> Dom<'a> {
     }
 
     /// Throws what `insertBefore` throws. `child` is `None` for nodes that are yet to be made.
-    #[inline(always)]
     pub(super) fn check_insertion(
         &self,
         child: Option<NodeId>,
@@ -69,7 +75,6 @@ impl<'a> Dom<'a> {
     }
 
     /// Inserts a node that has no parent, and lets the controls around it react.
-    #[inline(always)]
     pub(super) fn attach(&mut self, child: NodeId, parent: NodeId, anchor: Option<NodeId>) {
         self.link(child, parent, anchor);
         if self.has_groups {
@@ -78,7 +83,6 @@ impl<'a> Dom<'a> {
         }
     }
 
-    #[inline(always)]
     pub(super) fn link(&mut self, child: NodeId, parent: NodeId, next: Option<NodeId>) {
         let previous = match next {
             Some(next) => self.node_mut(next).previous.replace(child),
@@ -92,7 +96,6 @@ impl<'a> Dom<'a> {
         (node.parent, node.previous, node.next) = (Some(parent), previous, next);
     }
 
-    #[inline(always)]
     pub(super) fn detach(&mut self, child: NodeId) {
         let node = self.node_mut(child);
         let Some(parent) = node.parent.take() else { return };
@@ -110,7 +113,6 @@ impl<'a> Dom<'a> {
         }
     }
 
-    #[inline]
     pub(super) fn remove_children(&mut self, parent: NodeId) {
         while let Some(child) = self.first_child(parent) {
             self.detach(child);

@@ -4,7 +4,7 @@ use super::{Control, Dom};
 use crate::js::{Object, Value, Vm, parse_float};
 use crate::program::Helper;
 use crate::vnode::DirectiveBinding;
-use crate::{DirectiveHook as Hook, Eval, Failure, IncidentKind, Location, NodeId};
+use crate::{DirectiveHook as Hook, Eval, Failure, NodeId};
 
 /// One call of a hook.
 struct Model<'m, 'a> {
@@ -21,13 +21,6 @@ impl<'a> Model<'_, 'a> {
 
     fn has_changed(&self) -> bool {
         !self.binding.value.strict_equals(self.binding.old_value.get())
-    }
-
-    /// Vue takes it that the control's own value has not changed.
-    fn report_miss(&self, is_wrong: bool) {
-        if is_wrong {
-            self.vm.report(IncidentKind::ModelMissesValue, Location::NOWHERE, Some(self.element));
-        }
     }
 
     fn includes(&self, list: impl IntoIterator<Item = Value<'a>>, value: Value<'a>) -> Eval<bool> {
@@ -104,20 +97,11 @@ impl<'a> Dom<'a> {
         let is_checked = match model.binding.value {
             Value::Array(list) => model.includes(list.iter(), own)?,
             value if let Some(set) = value.as_set() => set.has(own),
+            _ if !model.has_changed() => return Ok(()),
+            // The hook runs before the props are patched, so the element has the old `true-value`.
             value => {
-                let when_checked =
-                    self.field(model.element, "_trueValue").unwrap_or(Value::from(true));
-                let is_checked = match model.has_changed() {
-                    true => model.vm.loose_equal(value, when_checked)?,
-                    false => self.is_on(model.element),
-                };
-                // The hook runs before the props are patched, so the element has the old `true-value`.
-                let next = model.props.own("true-value").unwrap_or(when_checked);
-                model.report_miss(is_checked != model.vm.loose_equal(value, next)?);
-                if !model.has_changed() {
-                    return Ok(());
-                }
-                is_checked
+                let when_checked = self.field(model.element, "_trueValue");
+                model.vm.loose_equal(value, when_checked.unwrap_or(Value::from(true)))?
             }
         };
         if is_checked == self.is_on(model.element)
@@ -131,7 +115,6 @@ impl<'a> Dom<'a> {
     fn update_radio(&mut self, model: &Model<'_, 'a>, hook: Hook) -> Eval<()> {
         let is_checked = model.vm.loose_equal(model.binding.value, model.props.get("value"))?;
         if hook == Hook::BeforeUpdate && !model.has_changed() {
-            model.report_miss(is_checked != self.is_on(model.element));
             return Ok(());
         }
         self.set_property(model.vm, model.element, "checked", Value::from(is_checked))

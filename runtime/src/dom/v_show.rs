@@ -5,7 +5,7 @@ use super::style::apply_style;
 use super::{Dom, NodeKind};
 use crate::js::{Object, Value, Vm};
 use crate::vnode::DirectiveBinding;
-use crate::{DirectiveHook, DirectiveTarget, Eval, Failure, IncidentKind, Location, NodeId};
+use crate::{DirectiveHook, Eval, Failure, NodeId, VNode};
 
 /// What `v-show` remembers of an element.
 #[derive(Clone, Copy)]
@@ -22,7 +22,7 @@ impl<'a> Dom<'a> {
         element: NodeId,
         hook: DirectiveHook,
         binding: &DirectiveBinding<'a>,
-        target: DirectiveTarget<'a>,
+        vnode: &VNode<'a>,
     ) -> Eval<()> {
         let is_hidden = !binding.value.is_truthy();
         if !matches!(self.kind(element), NodeKind::Element { .. }) {
@@ -30,18 +30,14 @@ impl<'a> Dom<'a> {
         }
         let mut style = self.style(element);
         let shown = &self.extras(element).shown;
-        if hook == DirectiveHook::BeforeMount
-            && (shown.get().is_some() || style.get("display") == "none")
-        {
-            vm.report(IncidentKind::HiddenTwice, Location::NOWHERE, Some(element));
-        }
+        let has_transition = vnode.extra(|extras| extras.transition).is_some();
         let own_display = match hook {
-            DirectiveHook::BeforeMount => Some(own_display(vm, &style, target.props)?),
+            DirectiveHook::BeforeMount => Some(own_display(vm, &style, vnode.props())?),
             _ => shown.get().map(|shown| shown.own_display),
         };
         // An element that enters through a transition is left as it is. One that was mounted without the directive
         // has nothing remembered.
-        if is_hidden || !target.has_transition || hook != DirectiveHook::BeforeMount {
+        if is_hidden || !has_transition || hook != DirectiveHook::BeforeMount {
             style.set(
                 "display".into(),
                 if is_hidden { "none" } else { own_display.unwrap_or("undefined") },

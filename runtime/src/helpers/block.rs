@@ -11,6 +11,8 @@ pub(crate) struct BlockStack<'a> {
     top: Cell<Option<&'a OpenBlock<'a>>>,
     /// How many times tracking has been paused and not resumed.
     pauses: Cell<i32>,
+    /// Whether tracking is paused for good.
+    is_off: bool,
     /// The block that collects now, which follows from the other two.
     collecting: Cell<Option<&'a Block<'a>>>,
 }
@@ -24,8 +26,11 @@ struct OpenBlock<'a> {
 }
 
 impl<'a> BlockStack<'a> {
+    pub fn new(is_off: bool) -> Self {
+        Self { is_off, ..Self::default() }
+    }
+
     /// `openBlock`.
-    #[inline(always)]
     pub fn open(&self, arena: &'a Bump, disable_tracking: bool) {
         self.set_top(Some(arena.alloc_with(|| OpenBlock {
             block: Block::default(),
@@ -36,7 +41,6 @@ impl<'a> BlockStack<'a> {
     }
 
     /// Closes the current block and returns it, if it has collected.
-    #[inline(always)]
     pub fn close(&self) -> Option<&'a Block<'a>> {
         let block = self.current();
         self.set_top(self.top.get()?.outer);
@@ -44,7 +48,6 @@ impl<'a> BlockStack<'a> {
     }
 
     /// Closes the current block as that of `vnode`, which in turn is a dynamic child of the block around it.
-    #[inline(always)]
     pub fn close_into(&self, arena: &'a Bump, vnode: &'a VNode<'a>) {
         let block = self.close();
         let tracked =
@@ -53,18 +56,15 @@ impl<'a> BlockStack<'a> {
         self.push(arena, vnode);
     }
 
-    #[inline(always)]
     fn set_top(&self, top: Option<&'a OpenBlock<'a>>) {
         self.top.set(top);
         self.collecting.set(self.current().filter(|_| self.is_tracking()));
     }
 
-    #[inline(always)]
     fn current(&self) -> Option<&'a Block<'a>> {
         self.top.get().filter(|top| top.collects).map(|top| &top.block)
     }
 
-    #[inline(always)]
     pub fn depth(&self) -> u32 {
         self.top.get().map_or(0, |top| top.depth)
     }
@@ -85,23 +85,20 @@ impl<'a> BlockStack<'a> {
         }
     }
 
-    #[inline(always)]
     pub fn is_tracking(&self) -> bool {
-        self.pauses.get() <= 0
+        self.pauses.get() <= 0 && !self.is_off
     }
 
-    /// Whether tracking is paused exactly once. Suspense takes any other count for not paused.
-    pub fn is_paused_once(&self) -> bool {
-        self.pauses.get() == 1
+    /// Suspense takes tracking for paused only if it is paused exactly once.
+    pub fn lets_suspense_collect(&self) -> bool {
+        self.pauses.get() != 1 && !self.is_off
     }
 
     /// The block that collects now.
-    #[inline(always)]
     pub fn collecting(&self) -> Option<&'a Block<'a>> {
         self.collecting.get()
     }
 
-    #[inline(always)]
     pub fn push(&self, arena: &'a Bump, vnode: &'a VNode<'a>) {
         if let Some(block) = self.collecting() {
             block.vnodes.push(arena, vnode);
@@ -109,7 +106,6 @@ impl<'a> BlockStack<'a> {
     }
 
     /// Adds a new vnode if an update may concern it. A component always counts, since its instance must be handed on.
-    #[inline(always)]
     pub fn track(&self, arena: &'a Bump, vnode: &'a VNode<'a>) {
         let flag = vnode.patch_flag.get();
         if (flag.0 > 0 || vnode.kind.is_component()) && flag != PatchFlag::of(Flags::NEED_HYDRATION)

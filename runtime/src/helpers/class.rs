@@ -16,24 +16,14 @@ struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    #[inline(always)]
     fn add(&mut self, name: Text<'a>) {
         match self.first {
             None => self.first = Some(name),
-            Some(first) => self.add_more(first, name),
+            Some(first) if self.parts.is_empty() => self.parts.extend([*first, " ", name]),
+            Some(_) => self.parts.extend([" ", name]),
         }
     }
 
-    #[inline(never)]
-    fn add_more(&mut self, first: &'a str, name: &'a str) {
-        if self.parts.is_empty() {
-            self.parts.push(first);
-        }
-        self.parts.push(" ");
-        self.parts.push(name);
-    }
-
-    #[inline(always)]
     fn join(&self, vm: &Vm<'a>) -> Eval<Text<'a>> {
         match self.first {
             None => Ok(&""),
@@ -45,13 +35,12 @@ impl<'a> Names<'a> {
 
 impl<'a> Vm<'a> {
     /// `normalizeClass(class)`. Nothing else can see a literal there, so none is built.
-    #[inline(never)]
     pub(crate) fn eval_class(&self, class: &'a Expr<'a>, frame: &'a Frame<'a>) -> Eval<Text<'a>> {
         match class.kind {
             ExprKind::Record(record) => {
                 let mut names = Names::default();
                 for (key, test) in record.fields {
-                    if self.eval_test_inline(test, frame)? {
+                    if self.eval_test(test, frame)? {
                         names.add(&key.name.text);
                     }
                 }
@@ -67,7 +56,6 @@ impl<'a> Vm<'a> {
     }
 
     /// An item that is no literal is read only at the end, since a later one may change it.
-    #[inline(never)]
     fn eval_class_list(&self, items: &'a [Expr<'a>], frame: &'a Frame<'a>) -> Eval<Text<'a>> {
         let mut values = SmallVec::<[Value; 8]>::new();
         for item in items {
@@ -79,7 +67,6 @@ impl<'a> Vm<'a> {
         self.join_classes(values.iter().copied())
     }
 
-    #[inline(never)]
     pub(crate) fn normalize_class(&self, value: Value<'a>) -> Eval<Text<'a>> {
         match value {
             Value::String(text) => Ok(self.trim(text)),
@@ -109,7 +96,6 @@ impl<'a> Vm<'a> {
         names.join(self)
     }
 
-    #[inline]
     fn trim(&self, text: Text<'a>) -> Text<'a> {
         let ends = [text.as_bytes().first(), text.as_bytes().last()];
         if ends.iter().all(|end| end.is_none_or(u8::is_ascii_graphic)) {

@@ -48,7 +48,6 @@ impl<'a> Vm<'a> {
     }
 
     /// `cloneIfMounted`: a vnode that may be in use elsewhere is cloned before it is given a DOM node.
-    #[inline]
     pub(crate) fn clone_if_mounted(&self, vnode: &'a VNode<'a>) -> &'a VNode<'a> {
         if vnode.is_new() || vnode.extra(|extras| extras.memo.is_some()) {
             vnode

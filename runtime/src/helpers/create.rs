@@ -6,11 +6,10 @@ use crate::counters::count;
 use crate::js::{Function, FunctionKind, Object, Roles, Value, Vm};
 use crate::program::{Helper, Site};
 use crate::vnode::{Children, PatchFlag, VNode, VNodeType};
-use crate::{Eval, Failure, IncidentKind};
+use crate::{Eval, Event, Failure};
 
 impl<'a> Vm<'a> {
     /// `createVNode`, without the tracking.
-    #[inline(always)]
     pub(crate) fn create_vnode(
         &self,
         tag: Value<'a>,
@@ -25,11 +24,8 @@ impl<'a> Vm<'a> {
             _ => self.vnode_type(tag)?,
         };
         let props = props_object(self.guard_reactive_props(props))?;
-        let props = match props {
-            Some(props) => Some(self.normalize_class_and_style(props)?),
-            None => None,
-        };
-        let vnode = self.build_vnode(kind, props, Children::None, flag, site);
+        let props = props.map(|props| self.normalize_class_and_style(props)).transpose()?;
+        let vnode = self.new_vnode(kind, props, Children::None, flag, site);
         if !children.is_nullish() {
             self.normalize_children(vnode, children)?;
         }
@@ -40,7 +36,6 @@ impl<'a> Vm<'a> {
     }
 
     /// `createVNode` with a vnode for its type, as `<component :is>` allows.
-    #[inline(never)]
     fn create_from(
         &self,
         original: &'a VNode<'a>,
@@ -56,7 +51,6 @@ impl<'a> Vm<'a> {
     }
 
     /// The type that any tag but a component or a vnode stands for.
-    #[inline(never)]
     fn vnode_type(&self, tag: Value<'a>) -> Eval<VNodeType<'a>> {
         Ok(match tag {
             _ if !tag.is_truthy() => VNodeType::Comment,
@@ -75,18 +69,6 @@ impl<'a> Vm<'a> {
 
     /// A vnode whose props and children are taken as they are.
     pub(crate) fn new_vnode(
-        &self,
-        kind: VNodeType<'a>,
-        props: Option<&'a Object<'a>>,
-        children: Children<'a>,
-        flag: PatchFlag,
-        site: &'a Site<'a>,
-    ) -> &'a VNode<'a> {
-        self.build_vnode(kind, props, children, flag, site)
-    }
-
-    #[inline(always)]
-    pub(super) fn build_vnode(
         &self,
         kind: VNodeType<'a>,
         props: Option<&'a Object<'a>>,
@@ -127,17 +109,9 @@ impl<'a> Vm<'a> {
     }
 
     /// `normalizeVNode`.
-    #[inline(always)]
     pub(crate) fn normalize_vnode(&self, child: Value<'a>) -> Eval<&'a VNode<'a>> {
-        match child {
-            Value::VNode(vnode) => Ok(self.clone_if_mounted(vnode)),
-            _ => self.wrap_in_vnode(child),
-        }
-    }
-
-    #[inline(never)]
-    fn wrap_in_vnode(&self, child: Value<'a>) -> Eval<&'a VNode<'a>> {
         let (kind, children) = match child {
+            Value::VNode(vnode) => return Ok(self.clone_if_mounted(vnode)),
             Value::Undefined | Value::Null | Value::Boolean(_) => {
                 (VNodeType::Comment, Children::None)
             }
@@ -147,7 +121,6 @@ impl<'a> Vm<'a> {
         Ok(self.new_vnode(kind, None, children, PatchFlag::default(), Site::NONE))
     }
 
-    #[inline(never)]
     fn normalize_children(&self, vnode: &'a VNode<'a>, children: Value<'a>) -> Eval<()> {
         let is_teleport = matches!(vnode.kind, VNodeType::Teleport);
         let takes_no_slots = vnode.kind.is_element() || is_teleport;
@@ -159,14 +132,11 @@ impl<'a> Vm<'a> {
                 if !slot.is_truthy() {
                     return Ok(());
                 }
-                if self.has_hints()
-                    && matches!(
-                        slot,
-                        Value::Function(Function { kind: FunctionKind::KeyedSlot(_), .. })
-                    )
-                {
-                    self.report(IncidentKind::ConditionalSlotOnElement, vnode.site.location, None);
-                }
+                let is_conditional = matches!(
+                    slot,
+                    Value::Function(Function { kind: FunctionKind::KeyedSlot(_), .. })
+                );
+                self.notify(|| Event::SlotAsChildren { vnode, is_conditional });
                 return self.nested(|| {
                     self.normalize_children(vnode, self.call_with_tracking(slot, &[])?)
                 });
@@ -194,7 +164,6 @@ impl<'a> Vm<'a> {
     }
 }
 
-#[inline(always)]
 pub(super) fn key_in<'a>(props: &Object<'a>) -> Value<'a> {
     match props.by_role(Roles::KEY) {
         Value::Undefined => Value::Null,
@@ -202,17 +171,10 @@ pub(super) fn key_in<'a>(props: &Object<'a>) -> Value<'a> {
     }
 }
 
-#[inline(always)]
 pub(super) fn props_object(props: Value<'_>) -> Eval<Option<&Object<'_>>> {
-    props
-        .as_object()
-        .map_or_else(|| refuse_unless_falsy(props).map(|()| None), |props| Ok(Some(props)))
-}
-
-#[inline(never)]
-fn refuse_unless_falsy(props: Value<'_>) -> Eval<()> {
-    if props.is_truthy() {
-        return Err(Failure::unsupported(format_args!("{props:?} as the props of a vnode")));
+    match props {
+        Value::Object(props) => Ok(Some(props)),
+        _ if !props.is_truthy() => Ok(None),
+        _ => Err(Failure::unsupported(format_args!("{props:?} as the props of a vnode"))),
     }
-    Ok(())
 }

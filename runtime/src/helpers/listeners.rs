@@ -3,7 +3,7 @@
 use blocktree_compiler::shared::to_handler_key;
 
 use crate::js::{Function, FunctionKind, Guard, Value, Vm};
-use crate::{Eval, Failure, Keeping};
+use crate::{Eval, Failure};
 
 impl<'a> Vm<'a> {
     pub(super) fn to_handlers(&self, source: Value<'a>, preserve_case: bool) -> Eval<Value<'a>> {
@@ -28,8 +28,8 @@ impl<'a> Vm<'a> {
         names: Value<'a>,
         on_keys: bool,
     ) -> Eval<Value<'a>> {
-        // Code without hints reads a method early, and must not throw where the cached handler does not.
-        if !handler.is_truthy() && (!on_keys || self.keeper.keeping == Keeping::PerCopy) {
+        // A handler that Vue's cache would hold is read only when it is called. Without that cache it must not throw here.
+        if !handler.is_truthy() && (!on_keys || self.cache.is_some()) {
             return Ok(handler);
         }
         // Vue keeps the guard in a property of the handler.

@@ -1,11 +1,11 @@
 //! The helpers that compiled templates import from Vue.
 
 mod block;
+mod cache;
 mod class;
 mod clone;
 mod create;
 mod directives;
-mod kept;
 mod listeners;
 mod loose_equal;
 mod normalize;
@@ -16,7 +16,6 @@ mod vnode_call;
 use blocktree_compiler::shared::{camelize, capitalize, to_handler_key};
 
 pub(crate) use self::block::BlockStack;
-pub(crate) use self::kept::{Directive, Keeper, Kept};
 pub(crate) use self::slots::{STABLE, as_slot, slot_flag};
 use crate::js::{Frame, Text, Value, Vm, display_json};
 use crate::program::{Expr, Helper, Site};
@@ -24,7 +23,6 @@ use crate::vnode::{Children, PatchFlag, VNodeType};
 use crate::{Eval, Failure};
 
 impl<'a> Vm<'a> {
-    #[inline(never)]
     pub(crate) fn eval_helper(
         &self,
         helper: Helper,
@@ -36,12 +34,8 @@ impl<'a> Vm<'a> {
     }
 
     /// `toDisplayString(value)`.
-    #[inline(never)]
     pub(crate) fn eval_display(&self, value: &'a Expr<'a>, frame: &'a Frame<'a>) -> Eval<Text<'a>> {
-        match self.eval_inline(value, frame)? {
-            Value::String(text) => Ok(text),
-            other => self.to_display_string(other),
-        }
+        self.to_display_string(self.eval(value, frame)?)
     }
 
     fn call_helper(
@@ -87,7 +81,8 @@ impl<'a> Vm<'a> {
             }
             Helper::ResolveComponent => self.app.resolve_component(self.to_text(first)?),
             Helper::ResolveDynamicComponent => {
-                let name = first.as_object().and_then(|it| it.own("$component")).unwrap_or(first);
+                let name =
+                    first.as_object().and_then(|it| it.component()).map_or(first, Value::String);
                 if let Value::String(name) = name {
                     self.app.resolve_component(name)
                 } else {
@@ -135,10 +130,9 @@ impl<'a> Vm<'a> {
         })
     }
 
-    #[inline(never)]
     fn to_display_string(&self, value: Value<'a>) -> Eval<Text<'a>> {
         match value {
-            Value::Number(number) => Ok(self.text(self.number_to_string(number.get()))),
+            Value::String(text) => Ok(text),
             Value::Undefined | Value::Null => Ok(&""),
             Value::Object(object) if object.get("toString").is_function() => self.to_text(value),
             Value::RegExp(_) => self.to_text(value),

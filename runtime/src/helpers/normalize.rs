@@ -4,7 +4,7 @@ use blocktree_compiler::shared::parse_string_style;
 use smallvec::SmallVec;
 
 use crate::js::{Key, Object, ObjectKind, Roles, Value, Vm};
-use crate::{Eval, IncidentKind, Location};
+use crate::{Eval, Event};
 
 impl<'a> Vm<'a> {
     pub(crate) fn normalize_style(&self, value: Value<'a>) -> Eval<Value<'a>> {
@@ -47,17 +47,13 @@ impl<'a> Vm<'a> {
         Ok(Value::Object(props))
     }
 
-    #[inline(always)]
-    pub(super) fn normalize_class_and_style(&self, props: &'a Object<'a>) -> Eval<&'a Object<'a>> {
-        if props.may_have(Roles::CLASS | Roles::STYLE) {
-            self.with_normal_class_and_style(props)
-        } else {
-            Ok(props)
+    pub(super) fn normalize_class_and_style(
+        &self,
+        mut props: &'a Object<'a>,
+    ) -> Eval<&'a Object<'a>> {
+        if !props.may_have(Roles::CLASS | Roles::STYLE) {
+            return Ok(props);
         }
-    }
-
-    #[inline(never)]
-    fn with_normal_class_and_style(&self, mut props: &'a Object<'a>) -> Eval<&'a Object<'a>> {
         for (key, value) in props.entries() {
             let normalized = match key.roles {
                 Roles::CLASS if value.is_truthy() && value.as_str().is_none() => {
@@ -71,7 +67,7 @@ impl<'a> Vm<'a> {
         Ok(props)
     }
 
-    /// Vue changes `props` in place. An object of the state is copied first, because the lanes share it.
+    /// Vue changes `props` in place. An object of the state is copied first, because pages may share it.
     fn with_prop(
         &self,
         props: &'a Object<'a>,
@@ -84,7 +80,6 @@ impl<'a> Vm<'a> {
         props
     }
 
-    #[inline(always)]
     pub(super) fn guard_reactive_props(&self, props: Value<'a>) -> Value<'a> {
         match props {
             Value::Object(object)
@@ -152,7 +147,7 @@ impl<'a> Vm<'a> {
         };
         let mut all = items(existing);
         if existing.strict_equals(incoming) || all.contains(&incoming) {
-            self.report(IncidentKind::HandlerMerged, Location::NOWHERE, None);
+            self.notify(|| Event::DuplicateListener);
             return None;
         }
         all.extend(items(incoming));

@@ -2,12 +2,8 @@
 
 use std::cell::Cell;
 
-use rustc_hash::{FxBuildHasher, FxHashSet};
-
 use crate::js::{Array, Function, FunctionKind, Text, Value, Vm};
-use crate::program::{Expr, ExprKind, Helper, Site, Statement, VNodeCall};
-use crate::vnode::VNode;
-use crate::{Eval, IncidentKind};
+use crate::{Eval, Event};
 
 /// A value to render a row for, with its key if it is a property.
 type Item<'a> = (Value<'a>, Option<Text<'a>>);
@@ -45,17 +41,11 @@ impl<'a> Vm<'a> {
                 self.rows(list, items.len(), |position| items[position])?
             }
         };
-        if self.observes
-            && let Some(row) = repeated_key(rows)
-        {
-            self.report(IncidentKind::RepeatedKey, row.site.location, None);
-        }
-        if self.observes
-            && self.has_hints()
-            && let Some((kind, row)) = row_without_block(render, rows)
-        {
-            self.report(kind, row.location, None);
-        }
+        let code = match render {
+            Value::Function(&Function { kind: FunctionKind::Closure(code, _), .. }) => Some(code),
+            _ => None,
+        };
+        self.notify(|| Event::List { render: code, rows });
         let rows = Value::Array(Array::new(self.arena, rows));
         if cache.is_truthy() {
             self.set(cache, self.to_string(index)?, rows)?;
@@ -89,28 +79,8 @@ impl<'a> Vm<'a> {
     ) -> Eval<&'a [Cell<Value<'a>>]> {
         self.check_array_length(count)?;
         let rows = self.new_values(count);
-        match list.render {
-            // Most rows are given only their item, and most pages need not know which row is being rendered.
-            Value::Function(&Function { kind: FunctionKind::Closure(code, frame), .. })
-                if code.has_plain_parameters
-                    && code.parameters.len() == 1
-                    && !self.observes
-                    && self.has_hints() =>
-            {
-                let items = (0..count).map(|position| item_at(position).0);
-                self.nested(|| self.call_for_each(code, frame, items, rows))?;
-            }
-            _ => {
-                for (position, row) in rows.iter().enumerate() {
-                    row.set(self.row(list, position, item_at(position))?);
-                }
-            }
-        }
-        if let Some(items) = &self.row_items {
-            let rows = rows.iter().enumerate();
-            items.borrow_mut().extend(rows.filter_map(|(position, row)| {
-                Some((std::ptr::from_ref(row.get().as_vnode()?), item_at(position).0))
-            }));
+        for (position, row) in rows.iter().enumerate() {
+            row.set(self.row(list, position, item_at(position))?);
         }
         Ok(rows)
     }
@@ -120,46 +90,9 @@ impl<'a> Vm<'a> {
         let (second, third) =
             key.map_or((number, Value::Undefined), |key| (Value::String(key), number));
         let cached = list.cached.and_then(|rows| rows.get(position)).unwrap_or_default();
-        let arguments = [item, second, third, cached];
-        self.keeper.for_item(item, || self.call(list.render, Value::Undefined, &arguments))
-    }
-}
-
-/// A row whose key an earlier row has too.
-fn repeated_key<'a>(rows: &[Cell<Value<'a>>]) -> Option<&'a VNode<'a>> {
-    let mut keyed = rows.iter().filter_map(|row| row.get().as_vnode()).filter(|row| row.has_key());
-    let first = keyed.next()?;
-    let mut keys = FxHashSet::with_capacity_and_hasher(rows.len(), FxBuildHasher);
-    keys.insert(first.key);
-    keyed.find(|row| !keys.insert(row.key))
-}
-
-/// The compiler takes the block away from the row of a constant `v-for`, whatever made it one.
-fn row_without_block<'a>(
-    render: Value<'a>,
-    rows: &[Cell<Value<'a>>],
-) -> Option<(IncidentKind, &'a Site<'a>)> {
-    let Value::Function(Function { kind: FunctionKind::Closure(code, _), .. }) = render else {
-        return None;
-    };
-    let [Statement::Return(result)] = code.body else { return None };
-    let call = vnode_call(result).filter(|call| !call.is_block)?;
-    let for_key = !matches!(
-        call.tag.kind,
-        ExprKind::Symbol(Helper::Teleport | Helper::Suspense | Helper::KeepAlive)
-            | ExprKind::Helper { helper: Helper::ResolveDynamicComponent, .. }
-    );
-    let has_key = rows.first()?.get().as_vnode()?.has_key();
-    (!for_key || has_key).then_some((IncidentKind::RowWithoutBlock { for_key }, &call.site))
-}
-
-fn vnode_call<'a>(expr: &'a Expr<'a>) -> Option<&'a VNodeCall<'a>> {
-    match expr.kind {
-        ExprKind::VNode(call) => Some(call),
-        ExprKind::Memo(memo) => vnode_call(&memo.value),
-        ExprKind::Helper { helper: Helper::WithDirectives, arguments: [vnode, ..], .. } => {
-            vnode_call(vnode)
-        }
-        _ => None,
+        self.notify(|| Event::BeforeRow { item });
+        let row = self.call(list.render, Value::Undefined, &[item, second, third, cached])?;
+        self.notify(|| Event::Row { item, row });
+        Ok(row)
     }
 }

@@ -9,7 +9,7 @@ use crate::js::{
 };
 use crate::program::Site;
 use crate::vnode::{Children, Flags, PatchFlag, VNode, VNodeType};
-use crate::{Eval, Failure};
+use crate::{Eval, Event, Failure};
 
 pub(crate) const STABLE: u8 = SlotFlag::Stable as u8;
 
@@ -152,7 +152,8 @@ impl<'a> Vm<'a> {
         let slot = self.get(slots, name)?;
         with_tracking(slot, || {
             self.blocks.open(self.arena, false);
-            let given = self.slot_content(slot, props, site)?;
+            self.notify(|| Event::BeforeOutlet { site });
+            let given = self.slot_content(slot, props)?;
             let content = match given {
                 Some(content) if self.shows_something(content.cells())? => Some(content),
                 _ => None,
@@ -172,14 +173,11 @@ impl<'a> Vm<'a> {
                 site,
             );
             self.blocks.close_into(self.arena, fragment);
-            if self.observes && content.is_some() {
-                fragment.change_extras(self.arena, |extras| {
-                    extras.slot = Some(self.arena.alloc((name, content_key)))
-                });
+            self.notify(|| Event::Outlet { fragment, slot: content.map(|_| (name, content_key)) });
+            if let Some(hidden) = given.filter(|_| content.is_none()) {
+                self.notify(|| Event::Unwrap { result: fragment, sources: hidden.cells() });
             }
-            given
-                .filter(|_| content.is_none())
-                .map_or(Ok(fragment), |hidden| self.stand_for_kept(fragment, hidden.cells()))
+            Ok(fragment)
         })
     }
 
@@ -210,17 +208,11 @@ impl<'a> Vm<'a> {
         content.ok_or_else(|| Failure::unsupported("fallback content that is no array"))
     }
 
-    fn slot_content(
-        &self,
-        slot: Value<'a>,
-        props: Value<'a>,
-        outlet: &Site<'a>,
-    ) -> Eval<Option<&'a Array<'a>>> {
+    fn slot_content(&self, slot: Value<'a>, props: Value<'a>) -> Eval<Option<&'a Array<'a>>> {
         if !slot.is_truthy() {
             return Ok(None);
         }
-        let content =
-            self.keeper.for_outlet(outlet, || self.call(slot, Value::Undefined, &[props]))?;
+        let content = self.call(slot, Value::Undefined, &[props])?;
         content
             .as_array()
             .map(Some)

@@ -2,12 +2,12 @@
 
 use super::create::props_object;
 use crate::js::{Frame, Value, Vm};
-use crate::program::{Expr, ExprKind, Helper, VNodeCall};
-use crate::vnode::{Children, Flags, PatchFlag, VNode, VNodeType};
-use crate::{Eval, Failure, IncidentKind};
+use crate::program::{Expr, Helper, VNodeCall};
+use crate::vnode::{Children, PatchFlag, VNode, VNodeType};
+use crate::{Eval, Failure};
 
 impl<'a> Vm<'a> {
-    #[inline(always)]
+    /// The arguments and the call of `createVNode`, `createBlock`, or one of their two forms for elements.
     pub(crate) fn eval_vnode(
         &self,
         call: &'a VNodeCall<'a>,
@@ -16,93 +16,29 @@ impl<'a> Vm<'a> {
         if let Some(disable_tracking) = call.open_block {
             self.blocks.open(self.arena, disable_tracking);
         }
-        if call.is_element {
-            self.eval_element(call, frame)
-        } else {
-            self.eval_any_vnode(call, frame)
-        }
-    }
-
-    /// The arguments and the call of `createElementVNode` or `createElementBlock`.
-    #[inline(never)]
-    fn eval_element(&self, call: &'a VNodeCall<'a>, frame: &'a Frame<'a>) -> Eval<&'a VNode<'a>> {
-        if self.stack.is_low() {
-            return self.deeper(|| self.eval_element(call, frame));
-        }
-        let kind = match call.tag.kind {
-            ExprKind::String(ref tag) => VNodeType::Element(tag),
-            _ => element_type(self.eval(&call.tag, frame)?)?,
+        let argument = |it: &'a Option<Expr<'a>>| {
+            it.as_ref().map_or(Ok(Value::Null), |it| self.eval(it, frame))
         };
-        let props = match &call.props {
-            None => None,
-            Some(Expr { kind: ExprKind::Record(record), .. }) => {
-                Some(self.eval_record_inline(record, frame)?)
-            }
-            Some(Expr { kind: ExprKind::Local(hoisted), .. }) => {
-                props_object(frame.local(*hoisted).get())?
-            }
-            Some(props) => props_object(self.eval(props, frame)?)?,
-        };
-        let children = match &call.children {
-            None => Children::None,
-            Some(list @ Expr { kind: ExprKind::Array(items), .. }) => {
-                Children::Array(list.locates(self.eval_array_inline(items, frame))?)
-            }
-            Some(text @ Expr { kind: ExprKind::Display(value), .. }) => {
-                match text.locates(self.eval_inline(value, frame))? {
-                    Value::String(text) => Children::from_text(text),
-                    Value::Number(number) if kind.is_element() => Children::Number(number),
-                    other => Children::from_text(text.locates(self.to_display_string(other))?),
-                }
-            }
-            Some(other) => element_children(self.eval(other, frame)?)?,
-        };
-        let vnode = self.build_vnode(kind, props, children, PatchFlag(call.patch_flag), &call.site);
-        self.collect(call, vnode);
-        Ok(vnode)
-    }
-
-    /// The arguments and the call of `createVNode` or `createBlock`.
-    #[inline(never)]
-    fn eval_any_vnode(&self, call: &'a VNodeCall<'a>, frame: &'a Frame<'a>) -> Eval<&'a VNode<'a>> {
-        if self.stack.is_low() {
-            return self.deeper(|| self.eval_any_vnode(call, frame));
-        }
-        let tag = self.eval_inline(&call.tag, frame)?;
-        let props = match &call.props {
-            None => Value::Null,
-            Some(Expr { kind: ExprKind::Record(record), .. }) => {
-                Value::Object(self.eval_record_inline(record, frame)?)
-            }
-            Some(props) => self.eval(props, frame)?,
-        };
-        let children = match &call.children {
-            None => Value::Null,
-            Some(children) => self.eval(children, frame)?,
-        };
+        let tag = self.eval(&call.tag, frame)?;
+        let (props, children) = (argument(&call.props)?, argument(&call.children)?);
         let flag = PatchFlag(call.patch_flag);
-        let vnode = self.create_vnode(tag, props, children, flag, &call.site)?;
-        if flag == PatchFlag::of(Flags::NEED_HYDRATION)
-            && !call.is_block
-            && vnode.kind.is_component()
-        {
-            self.report(IncidentKind::UntrackedComponent, call.site.location, None);
-        }
+        let vnode = if call.is_element {
+            self.new_vnode(
+                element_type(tag)?,
+                props_object(props)?,
+                element_children(children)?,
+                flag,
+                &call.site,
+            )
+        } else {
+            self.create_vnode(tag, props, children, flag, &call.site)?
+        };
         match tag {
-            Value::VNode(original) if !call.is_block => self.track_clone(original, vnode),
-            _ => self.collect(call, vnode),
+            _ if call.is_block => self.blocks.close_into(self.arena, vnode),
+            Value::VNode(original) => self.track_clone(original, vnode),
+            _ => self.blocks.track(self.arena, vnode),
         }
         Ok(vnode)
-    }
-
-    /// Lets the open block collect a new vnode, after that has closed its own.
-    #[inline(always)]
-    fn collect(&self, call: &VNodeCall<'a>, vnode: &'a VNode<'a>) {
-        if call.is_block {
-            self.blocks.close_into(self.arena, vnode);
-        } else {
-            self.blocks.track(self.arena, vnode);
-        }
     }
 
     /// A clone of a component takes the original's place in the block.
@@ -127,7 +63,6 @@ fn element_type(tag: Value<'_>) -> Eval<VNodeType<'_>> {
     }
 }
 
-#[inline]
 fn element_children(children: Value<'_>) -> Eval<Children<'_>> {
     match children {
         Value::Undefined | Value::Null => Ok(Children::None),

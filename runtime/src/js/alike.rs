@@ -9,7 +9,7 @@ const MAX_DEPTH: usize = 8;
 const MAX_PARTS: usize = 10_000;
 
 /// Whether two values have the same content. Functions are alike if they have the same code and captured values.
-pub(crate) fn is_alike<'a>(a: Value<'a>, b: Value<'a>) -> bool {
+pub fn is_alike<'a>(a: Value<'a>, b: Value<'a>) -> bool {
     Search { parts: 0 }.values(a, b, 0)
 }
 

@@ -28,22 +28,17 @@ pub(crate) struct Traits<'a> {
 
 impl<'a> Array<'a> {
     /// An array that takes over `items`.
-    #[inline(always)]
     pub(crate) fn new(arena: &'a Bump, items: &'a [Cell<Value<'a>>]) -> &'a Self {
         arena.alloc_with(|| Self { items: List::from_cells(items), traits: Cell::new(None) })
     }
 
     /// An array that is part of a state.
-    pub(crate) fn of_state(
-        arena: &'a Bump,
-        items: impl ExactSizeIterator<Item = Value<'a>>,
-    ) -> &'a Self {
+    pub fn of_state(arena: &'a Bump, items: impl ExactSizeIterator<Item = Value<'a>>) -> &'a Self {
         let array = Self::new(arena, arena.alloc_slice_fill_iter(items.map(Cell::new)));
         array.change_traits(arena, |traits| traits.is_state = true);
         array
     }
 
-    #[inline]
     pub(crate) fn traits(&self) -> Traits<'a> {
         self.traits.get().copied().unwrap_or_default()
     }
@@ -73,7 +68,6 @@ impl<'a> Array<'a> {
 impl<'a> std::ops::Deref for Array<'a> {
     type Target = List<'a, Value<'a>>;
 
-    #[inline(always)]
     fn deref(&self) -> &Self::Target {
         &self.items
     }

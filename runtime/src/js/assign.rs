@@ -105,7 +105,6 @@ impl<'a> Vm<'a> {
     }
 
     /// Gives `value` to the variables of `pattern`.
-    #[inline(always)]
     pub(super) fn bind(
         &self,
         pattern: &'a Pattern<'a>,
@@ -170,7 +169,6 @@ impl<'a> Vm<'a> {
     }
 
     /// Binds parameters to arguments, or an array pattern to items.
-    #[inline(never)]
     pub(super) fn bind_each(
         &self,
         patterns: &'a [Pattern<'a>],

@@ -37,7 +37,6 @@ impl Vm<'_> {
     }
 
     /// Counts `steps` of work, and refuses once the update is over a limit.
-    #[inline(always)]
     pub(crate) fn spend(&self, steps: usize) -> Eval<()> {
         let Some(left) = self.budget.left.get().checked_sub(steps) else {
             return self.spend_and_check(steps);
@@ -69,40 +68,25 @@ impl Vm<'_> {
     }
 
     /// Runs one level of a recursion whose depth the template controls.
-    #[inline]
     pub(crate) fn nested<T>(&self, work: impl FnOnce() -> Eval<T>) -> Eval<T> {
-        let depth = self.enter()?;
-        let result = if self.stack.is_low() { self.deeper(work) } else { work() };
-        self.leave(depth);
-        result
-    }
-
-    /// Counts one more level of such a recursion, and gives what [`Vm::leave`] needs.
-    #[inline(always)]
-    pub(super) fn enter(&self) -> Eval<usize> {
         let depth = self.budget.depth.get();
         if depth >= limits::CALL_DEPTH {
             return Err(Failure::limit(limits::CALL_DEPTH, "nested calls or values"));
         }
         self.spend(1)?;
         self.budget.depth.set(depth + 1);
-        Ok(depth)
-    }
-
-    #[inline(always)]
-    pub(super) fn leave(&self, depth: usize) {
+        let result = if self.stack.is_low() { self.deeper(work) } else { work() };
         self.budget.depth.set(depth);
+        result
     }
 
     /// Runs a level of a recursion for which the stack is low.
-    #[inline(always)]
     pub(crate) fn deeper<T>(&self, level: impl FnOnce() -> T) -> T {
         stack::extend(self, |vm| &vm.stack, |_| level())
     }
 
     /// Refuses a string of `length` bytes before it is built.
-    #[inline]
-    pub(crate) fn check_string_length(&self, length: usize) -> Eval<()> {
+    pub fn check_string_length(&self, length: usize) -> Eval<()> {
         if length > limits::STRING_LENGTH {
             return Err(Failure::limit(limits::STRING_LENGTH >> 20, "MiB in one string"));
         }
@@ -110,7 +94,6 @@ impl Vm<'_> {
     }
 
     /// Counts a text that goes on the page. It is not copied, but the page's HTML grows by it each time.
-    #[inline]
     pub(crate) fn spend_on_text(&self, text: &str) -> Eval<()> {
         if text.len() < 64 { Ok(()) } else { self.spend(text.len() / 16) }
     }

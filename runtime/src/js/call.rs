@@ -1,68 +1,27 @@
 //! Calls functions of every kind.
 
-use std::cell::Cell;
-
 use super::statement::Flow;
 use super::{Frame, Function, FunctionKind, Native, Value, Vm, builtins};
 use crate::component::Instance;
-use crate::program::{Expr, ExprKind, FunctionCode, Statement};
+use crate::program::{FunctionCode, Statement};
 use crate::{Eval, Failure};
 
 impl<'a> Vm<'a> {
     /// `callee.call(this, ...arguments)`.
-    #[inline(never)]
-    pub(crate) fn call(
+    pub fn call(
         &self,
         callee: Value<'a>,
         this: Value<'a>,
         arguments: &[Value<'a>],
     ) -> Eval<Value<'a>> {
-        let depth = self.enter()?;
-        let result = match callee {
-            Value::Function(&Function { kind: FunctionKind::Closure(code, frame), .. }) => {
-                self.run(code, Some(frame), frame.instance, arguments)
-            }
-            _ => self.call_other(callee, this, arguments),
-        };
-        self.leave(depth);
-        result
-    }
-
-    /// Calls a closure with each of `items` as its only argument, and puts what it gives in `results`.
-    #[inline(never)]
-    pub(crate) fn call_for_each(
-        &self,
-        code: &'a FunctionCode<'a>,
-        frame: &'a Frame<'a>,
-        items: impl Iterator<Item = Value<'a>>,
-        results: &[Cell<Value<'a>>],
-    ) -> Eval<()> {
-        for (item, result) in items.zip(results) {
-            self.spend(1)?;
-            result.set(self.run_inline(code, Some(frame), frame.instance, &[item])?);
-        }
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn call_other(
-        &self,
-        callee: Value<'a>,
-        this: Value<'a>,
-        arguments: &[Value<'a>],
-    ) -> Eval<Value<'a>> {
-        if self.stack.is_low() {
-            return self.deeper(|| self.call_other(callee, this, arguments));
-        }
-        match callee {
+        self.nested(|| match callee {
             Value::Function(function) => self.call_function(function, arguments),
             Value::Native(Native { call: Some(call), .. }) => call(self, this, arguments),
             Value::Opaque(path) => self.call_opaque(path, arguments),
             _ => Err(Failure::type_error(format_args!("{callee:?} is not a function"))),
-        }
+        })
     }
 
-    #[inline]
     pub(crate) fn call_function(
         &self,
         function: &'a Function<'a>,
@@ -88,24 +47,12 @@ impl<'a> Vm<'a> {
             FunctionKind::Emit(instance) => {
                 self.emit(instance, arguments).map(|()| Value::Undefined)
             }
-            FunctionKind::Invented(invented) => self.call_invented(invented, arguments),
+            FunctionKind::Host(function) => function.call(self, arguments),
         }
     }
 
     /// Runs `code` in a new frame.
-    #[inline(never)]
     pub(crate) fn run(
-        &self,
-        code: &'a FunctionCode<'a>,
-        parent: Option<&'a Frame<'a>>,
-        instance: Option<&'a Instance<'a>>,
-        arguments: &[Value<'a>],
-    ) -> Eval<Value<'a>> {
-        self.run_inline(code, parent, instance, arguments)
-    }
-
-    #[inline(always)]
-    fn run_inline(
         &self,
         code: &'a FunctionCode<'a>,
         parent: Option<&'a Frame<'a>>,
@@ -115,19 +62,12 @@ impl<'a> Vm<'a> {
         let slots = self.new_values(code.slots as usize);
         let frame = &*self.arena.alloc_with(|| Frame { slots, parent, instance });
         if code.has_plain_parameters {
-            for (index, &argument) in arguments.iter().enumerate() {
-                let Some(slot) = slots.get(index).filter(|_| index < code.parameters.len()) else {
-                    break;
-                };
-                slot.set(argument);
-            }
+            let parameters = &slots[..code.parameters.len()];
+            parameters.iter().zip(arguments).for_each(|(slot, &argument)| slot.set(argument));
         } else {
             self.bind_each(code.parameters, arguments, frame)?;
         }
         match code.body {
-            [Statement::Return(result @ Expr { kind: ExprKind::VNode(call), .. })] => {
-                result.locates(self.eval_vnode(call, frame)).map(Value::VNode)
-            }
             [Statement::Return(result)] => self.eval(result, frame),
             body => match self.execute_all(body, frame)? {
                 Flow::Return(result) => Ok(result),
@@ -140,8 +80,9 @@ impl<'a> Vm<'a> {
     pub(super) fn construct(&self, callee: Value<'a>, arguments: &[Value<'a>]) -> Eval<Value<'a>> {
         match callee {
             Value::Native(native) => builtins::construct(self, native, arguments),
-            Value::Function(Function { kind: FunctionKind::Invented(_), .. })
-            | Value::Opaque(_) => self.call(callee, Value::Undefined, arguments),
+            Value::Function(Function { kind: FunctionKind::Host(_), .. }) | Value::Opaque(_) => {
+                self.call(callee, Value::Undefined, arguments)
+            }
             Value::Function(_) => Err(Failure::unsupported("`new` on a function of the template")),
             _ => Err(Failure::type_error(format_args!("{callee:?} is not a constructor"))),
         }

@@ -13,13 +13,11 @@ struct Link<'a> {
 
 impl<'a> Vm<'a> {
     /// The value of the chain that ends with `last`.
-    #[inline(always)]
     pub(super) fn eval_chain(&self, last: &'a Expr<'a>, frame: &'a Frame<'a>) -> Eval<Value<'a>> {
         Ok(self.eval_link(last, frame)?.map_or(Value::Undefined, |link| link.value))
     }
 
     /// One link, or `None` once the chain has been cut short.
-    #[inline(always)]
     fn eval_link(&self, expr: &'a Expr<'a>, frame: &'a Frame<'a>) -> Eval<Option<Link<'a>>> {
         match expr.kind {
             ExprKind::Member { object: base, optional, .. }
@@ -32,7 +30,6 @@ impl<'a> Vm<'a> {
     }
 
     /// A member or a call of `base`.
-    #[inline(never)]
     fn eval_access(
         &self,
         expr: &'a Expr<'a>,

@@ -14,13 +14,11 @@ pub(crate) enum Hint {
 
 impl<'a> Vm<'a> {
     /// `String(value)`.
-    #[inline]
     pub(crate) fn to_string(&self, value: Value<'a>) -> Eval<&'a str> {
         if let Value::String(text) = value { Ok(text) } else { self.other_to_string(value) }
     }
 
     /// `String(value)`, for a string that goes into a value or a vnode.
-    #[inline]
     pub(crate) fn to_text(&self, value: Value<'a>) -> Eval<Text<'a>> {
         match value {
             Value::String(text) => Ok(text),
@@ -49,7 +47,6 @@ impl<'a> Vm<'a> {
     }
 
     /// `Number(value)`.
-    #[inline]
     pub(crate) fn to_number(&self, value: Value<'a>) -> Eval<f64> {
         value.as_number().map_or_else(|| self.other_to_number(value), Ok)
     }
@@ -64,7 +61,6 @@ impl<'a> Vm<'a> {
         })
     }
 
-    #[inline]
     pub(crate) fn to_primitive(&self, value: Value<'a>, hint: Hint) -> Eval<Value<'a>> {
         if value.is_primitive() { Ok(value) } else { self.object_to_primitive(value, hint) }
     }
@@ -95,8 +91,8 @@ impl<'a> Vm<'a> {
             Value::Opaque(path) => Ok(Value::String(path)),
             Value::RegExp(regexp) => Ok(self.string(regexp.text(self)?)),
             Value::Collection(collection) => Ok(self.string(collection.text()?)),
-            Value::Function(function) if let FunctionKind::Invented(invented) = function.kind => {
-                Ok(Value::String(&invented.name))
+            Value::Function(function) if let FunctionKind::Host(function) = function.kind => {
+                Ok(self.string(function.name()))
             }
             _ if value.is_function() => Err(Failure::unsupported("the source text of a function")),
             Value::VNode(_) | Value::Component(_) => Ok(Value::String(&"[object Object]")),

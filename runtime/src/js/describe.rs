@@ -5,7 +5,7 @@ use super::{FunctionKind, ObjectKind, Value};
 /// Values nested deeper than this are left out, so a cycle ends.
 const MAX_DEPTH: usize = 8;
 
-/// A short text that is the same for equal values, whichever lane they come from.
+/// A short text that is the same for equal values, whichever page they come from.
 pub fn describe(value: Value<'_>) -> String {
     let mut text = String::with_capacity(64);
     write(&mut text, value, 0);
@@ -13,18 +13,17 @@ pub fn describe(value: Value<'_>) -> String {
 }
 
 /// Appends the descriptions of `values`, with commas between them.
-pub(super) fn write_list<'a>(
-    text: &mut String,
-    values: impl IntoIterator<Item = Value<'a>>,
-    depth: usize,
-) {
+pub fn write_descriptions<'a>(text: &mut String, values: impl IntoIterator<Item = Value<'a>>) {
+    write_list(text, values, 0);
+}
+
+fn write_list<'a>(text: &mut String, values: impl IntoIterator<Item = Value<'a>>, depth: usize) {
     for (index, value) in values.into_iter().enumerate() {
         separate(text, index);
         write(text, value, depth);
     }
 }
 
-#[inline]
 fn separate(text: &mut String, index: usize) {
     if index > 0 {
         text.push_str(", ");
@@ -36,7 +35,7 @@ fn needs_escapes(text: &str) -> bool {
     text.bytes().fold(false, |found, byte| found | (byte < b' ') | (byte == b'"') | (byte == b'\\'))
 }
 
-pub(super) fn write(text: &mut String, value: Value<'_>, depth: usize) {
+fn write(text: &mut String, value: Value<'_>, depth: usize) {
     match value {
         Value::Undefined => text.push_str("undefined"),
         Value::Null => text.push_str("null"),
@@ -77,8 +76,8 @@ pub(super) fn write(text: &mut String, value: Value<'_>, depth: usize) {
             }
             text.push('}');
         }
-        Value::Function(function) if let FunctionKind::Invented(invented) = function.kind => {
-            text.push_str(invented.name)
+        Value::Function(function) if let FunctionKind::Host(function) = function.kind => {
+            text.push_str(function.name())
         }
         Value::Opaque(path) => text.push_str(path),
         Value::VNode(_) => text.push_str("vnode"),

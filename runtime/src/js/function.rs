@@ -2,13 +2,14 @@
 
 use std::cell::Cell;
 
-use super::invented::Invented;
-use super::{Array, Value, Vm};
+use bumpalo::Bump;
+
+use super::{Array, Object, Value, Vm};
 use crate::Eval;
 use crate::component::Instance;
 use crate::program::{FunctionCode, Local};
 
-/// A function that a template, a scenario or Vue made.
+/// A function that a template, the caller or Vue made.
 pub struct Function<'a> {
     pub(crate) kind: FunctionKind<'a>,
     /// The last guard that was put around it. Vue reuses guards, so a listener keeps its identity.
@@ -29,7 +30,24 @@ pub(crate) enum FunctionKind<'a> {
     Bound(&'a [Value<'a>]),
     /// A component's `$emit`.
     Emit(&'a Instance<'a>),
-    Invented(&'a Invented<'a>),
+    Host(&'a dyn HostFunction<'a>),
+}
+
+/// A function that the caller supplies.
+pub trait HostFunction<'a> {
+    /// What it is as text.
+    fn name(&self) -> &'a str;
+    /// Its own properties.
+    fn properties(&self) -> &'a Object<'a>;
+    /// Calls it, with or without `new`.
+    fn call(&self, vm: &Vm<'a>, arguments: &[Value<'a>]) -> Eval<Value<'a>>;
+}
+
+impl<'a> Function<'a> {
+    /// The function that `host` implements.
+    pub fn new(arena: &'a Bump, host: impl HostFunction<'a> + 'a) -> &'a Self {
+        arena.alloc(Self { kind: FunctionKind::Host(arena.alloc(host)), guarded: None.into() })
+    }
 }
 
 pub(crate) struct SlotFunction<'a> {
@@ -69,7 +87,6 @@ pub(crate) struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
-    #[inline(always)]
     pub fn local(&self, local: Local) -> &'a Cell<Value<'a>> {
         let mut frame = self;
         for _ in 0..local.depth {

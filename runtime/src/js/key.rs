@@ -19,7 +19,6 @@ const WHOLE: usize = 7;
 
 impl<'a> Name<'a> {
     /// The name that `text` spells.
-    #[inline(always)]
     pub const fn new(text: &'a str) -> Self {
         let (bytes, length) = (text.as_bytes(), text.len());
         // Pieces that overlap need no loop.
@@ -48,12 +47,10 @@ impl<'a> Name<'a> {
     }
 
     /// Whether both are spelled alike.
-    #[inline(always)]
     pub fn is(&self, other: &Name<'_>) -> bool {
         self.head == other.head && (other.text.len() <= WHOLE || self.has_same_text(other))
     }
 
-    #[inline(never)]
     fn has_same_text(&self, other: &Name<'_>) -> bool {
         same_text(self.text, other.text)
     }
@@ -91,6 +88,8 @@ bitflags::bitflags! {
         const LISTENER = 1 << 8;
         /// The listener of a `v-model`.
         const MODEL_LISTENER = 1 << 9;
+        /// A hook such as `onVnodeMounted`.
+        const VNODE_HOOK = 1 << 10;
     }
 }
 
@@ -113,6 +112,9 @@ impl<'a> Key<'a> {
             b"innerHTML" | b"textContent" => Roles::CONTENT,
             [b'.' | b'^', ..] => Roles::PREFIXED,
             _ if is_model_listener(text) => Roles::LISTENER | Roles::MODEL_LISTENER,
+            _ if text.starts_with("onVnode") && is_reserved_prop(text) => {
+                Roles::LISTENER | Roles::VNODE_HOOK
+            }
             _ if is_on(text) => Roles::LISTENER,
             _ => Roles::empty(),
         };
@@ -125,14 +127,12 @@ impl<'a> Key<'a> {
     }
 
     /// How it is spelled.
-    #[inline(always)]
     pub fn text(&self) -> &'a str {
         self.name.text
     }
 
     /// Whether it has any of `roles`.
-    #[inline(always)]
-    pub(crate) fn is(&self, roles: Roles) -> bool {
+    pub fn is(&self, roles: Roles) -> bool {
         self.roles.intersects(roles)
     }
 }
@@ -143,7 +143,6 @@ pub trait AsName<'a>: Copy {
     fn with_name<T>(self, look_for: impl FnOnce(&Name<'a>) -> T) -> T;
 
     /// How it is spelled.
-    #[inline(always)]
     fn text(self) -> &'a str {
         self.with_name(|name| name.text)
     }
@@ -155,26 +154,22 @@ pub trait AsName<'a>: Copy {
 }
 
 impl<'a> AsName<'a> for &'a str {
-    #[inline(always)]
     fn with_name<T>(self, look_for: impl FnOnce(&Name<'a>) -> T) -> T {
         look_for(&Name::new(self))
     }
 }
 
 impl<'a> AsName<'a> for &Name<'a> {
-    #[inline(always)]
     fn with_name<T>(self, look_for: impl FnOnce(&Name<'a>) -> T) -> T {
         look_for(self)
     }
 }
 
 impl<'a> AsName<'a> for &'a Key<'a> {
-    #[inline(always)]
     fn with_name<T>(self, look_for: impl FnOnce(&Name<'a>) -> T) -> T {
         look_for(&self.name)
     }
 
-    #[inline(always)]
     fn to_key(self, _: &'a Bump) -> &'a Key<'a> {
         self
     }

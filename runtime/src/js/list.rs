@@ -20,13 +20,11 @@ impl<T> Default for List<'_, T> {
 
 impl<'a, T> List<'a, T> {
     /// A list that takes over `cells`.
-    #[inline(always)]
     pub fn from_cells(cells: &'a [Cell<T>]) -> Self {
         Self { buffer: Cell::new(cells), len: Cell::new(cells.len()) }
     }
 
     /// A list that takes over `items`.
-    #[inline]
     pub fn from_items(items: &'a mut [T]) -> Self {
         Self::from_cells(Cell::from_mut(items).as_slice_of_cells())
     }
@@ -39,31 +37,26 @@ impl<'a, T: Copy> List<'a, T> {
     }
 
     /// The items as they are now. The slice stops following the list once that grows.
-    #[inline(always)]
     pub fn cells(&self) -> &'a [Cell<T>] {
         &self.buffer.get()[..self.len.get()]
     }
 
     /// How many items there are.
-    #[inline]
     pub fn len(&self) -> usize {
         self.len.get()
     }
 
     /// Whether there is no item.
-    #[inline]
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
     /// The item at `index`.
-    #[inline(always)]
     pub fn get(&self, index: usize) -> Option<T> {
         self.cells().get(index).map(Cell::get)
     }
 
     /// The items, in order.
-    #[inline(always)]
     pub fn iter(
         &self,
     ) -> impl DoubleEndedIterator<Item = T> + ExactSizeIterator + Clone + use<'a, T> {
@@ -71,7 +64,6 @@ impl<'a, T: Copy> List<'a, T> {
     }
 
     /// Adds an item at the end.
-    #[inline(always)]
     pub fn push(&self, arena: &'a Bump, item: T) {
         let len = self.len.get();
         match self.buffer.get().get(len) {
@@ -85,13 +77,11 @@ impl<'a, T: Copy> List<'a, T> {
         self.len.set(len + 1);
     }
 
-    #[inline(always)]
     fn start(&self, buffer: &'a mut [T]) {
         self.buffer.set(Cell::from_mut(buffer).as_slice_of_cells());
     }
 
     /// Doubles the buffer, and fills the new part with `item`.
-    #[inline(never)]
     fn grow(&self, arena: &'a Bump, item: T) {
         self.reserve(arena, self.len().max(3), item);
     }

@@ -5,7 +5,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use bumpalo::Bump;
 use rustc_hash::FxBuildHasher;
 
-use super::{AsName, Function, Key, List, Map, Name, Roles, Value};
+use super::{AsName, Function, Key, List, Map, Name, Roles, Text, Value};
 
 /// A JavaScript object whose properties are all plain data. Keys keep JavaScript's order.
 #[derive(Default)]
@@ -24,6 +24,7 @@ struct Rare<'a> {
     /// The position of each key. It holds only while there are more than [`SCAN_LIMIT`].
     index: RefCell<Map<'a, usize>>,
     fallback: Cell<Option<&'a Function<'a>>>,
+    component: Cell<Option<Text<'a>>>,
 }
 
 /// Up to this many keys, a scan is quicker than a hash.
@@ -43,7 +44,6 @@ pub(crate) enum ObjectKind {
 
 impl<'a> Object<'a> {
     /// An object that takes over `entries`, whose keys are distinct, are in JavaScript's order, and have `roles`.
-    #[inline(always)]
     pub(crate) fn new(arena: &'a Bump, entries: &'a [Cell<Entry<'a>>], roles: Roles) -> &'a Self {
         let object = arena.alloc_with(|| Self {
             entries: List::from_cells(entries),
@@ -57,7 +57,6 @@ impl<'a> Object<'a> {
     }
 
     /// An object of `entries`, whose keys are distinct and in JavaScript's order.
-    #[inline(always)]
     pub(crate) fn from_entries(
         arena: &'a Bump,
         entries: impl IntoIterator<Item = Entry<'a>, IntoIter: ExactSizeIterator>,
@@ -66,12 +65,27 @@ impl<'a> Object<'a> {
         Self::new(arena, entries, entries.iter().map(|entry| entry.get().0.roles).collect())
     }
 
-    /// Makes it part of a state. `fallback` answers for its missing properties.
-    pub(crate) fn make_state(&self, arena: &'a Bump, fallback: Option<&'a Function<'a>>) {
-        self.kind.set(ObjectKind::State);
-        if fallback.is_some() {
-            self.rare(arena).fallback.set(fallback);
-        }
+    /// An object that is part of a state. Its keys must be distinct.
+    pub fn of_state(arena: &'a Bump, entries: &mut [(&'a Key<'a>, Value<'a>)]) -> &'a Self {
+        // Integer keys come first, in ascending order.
+        entries.sort_by_key(|(key, _)| array_index(key.text()).unwrap_or(usize::MAX));
+        let object = Self::from_entries(arena, entries.iter().copied());
+        object.kind.set(ObjectKind::State);
+        object
+    }
+
+    /// Lets `fallback` answer for its missing properties, as the `get` of a proxy would.
+    pub fn set_fallback(&self, arena: &'a Bump, fallback: &'a Function<'a>) {
+        self.rare(arena).fallback.set(Some(fallback));
+    }
+
+    /// Makes it the options object of the component that is registered under `name`.
+    pub fn set_component(&self, arena: &'a Bump, name: Text<'a>) {
+        self.rare(arena).component.set(Some(name));
+    }
+
+    pub(crate) fn component(&self) -> Option<Text<'a>> {
+        self.rare.get()?.component.get()
     }
 
     /// The function that answers for its missing properties.
@@ -80,33 +94,29 @@ impl<'a> Object<'a> {
     }
 
     /// How many properties it has.
-    #[inline]
     pub fn len(&self) -> usize {
         self.entries.len()
     }
 
     /// Whether it has no property.
-    #[inline]
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
     }
 
     /// Its properties as they are now.
-    #[inline(always)]
     pub(crate) fn cells(&self) -> &'a [Cell<Entry<'a>>] {
         self.entries.cells()
     }
 
     /// Its keys and values, in order.
-    #[inline(always)]
-    pub(crate) fn entries(
+    pub fn entries(
         &self,
-    ) -> impl DoubleEndedIterator<Item = Entry<'a>> + ExactSizeIterator + Clone + use<'a> {
+    ) -> impl DoubleEndedIterator<Item = (&'a Key<'a>, Value<'a>)> + ExactSizeIterator + Clone + use<'a>
+    {
         self.entries.iter()
     }
 
     /// The names and values of its properties, in order.
-    #[inline]
     pub fn iter(
         &self,
     ) -> impl DoubleEndedIterator<Item = (&'a str, Value<'a>)> + ExactSizeIterator + Clone + use<'a>
@@ -115,37 +125,22 @@ impl<'a> Object<'a> {
     }
 
     /// Whether one of its keys may have one of `roles`. It takes no search.
-    #[inline(always)]
     pub(crate) fn may_have(&self, roles: Roles) -> bool {
         self.roles.get().intersects(roles)
     }
 
     /// The value of the first key that has `role`, or `undefined`.
-    #[inline(always)]
     pub(crate) fn by_role(&self, role: Roles) -> Value<'a> {
         let entry = self.cells().iter().find(|entry| entry.get().0.is(role));
         entry.map_or(Value::Undefined, |entry| entry.get().1)
     }
 
-    #[inline(always)]
     fn find(&self, name: &Name<'_>) -> Option<&'a Cell<Entry<'a>>> {
         let entries = self.cells();
         if entries.len() > SCAN_LIMIT {
             return self.look_up(name.text);
         }
-        // `Iterator::find` would be left as a call.
-        let mut entries = entries.iter();
-        loop {
-            let entry = entries.next()?;
-            if entry.get().0.name.is(name) {
-                return Some(entry);
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn entry(&self, name: &Name<'_>) -> Option<&'a Cell<Entry<'a>>> {
-        self.find(name)
+        entries.iter().find(|entry| entry.get().0.name.is(name))
     }
 
     #[cold]
@@ -153,38 +148,25 @@ impl<'a> Object<'a> {
         self.cells().get(*self.rare.get()?.index.borrow().get(name)?)
     }
 
-    /// Like [`Object::own`], but with no call.
-    #[inline(always)]
-    pub(crate) fn own_inline(&self, name: &Name<'_>) -> Option<Value<'a>> {
-        Some(self.find(name)?.get().1)
-    }
-
     /// Like [`Object::own`], for a key that is likely to stand at `position`.
-    #[inline(always)]
     pub(crate) fn own_at(&self, key: &Key<'_>, position: u32) -> Option<Value<'a>> {
         match self.cells().get(position as usize) {
             Some(entry) if entry.get().0.name.is(&key.name) => Some(entry.get().1),
-            _ => {
-                std::hint::cold_path();
-                self.own(key)
-            }
+            _ => self.own(key),
         }
     }
 
     /// The value of an own property.
-    #[inline(always)]
     pub fn own<'n>(&self, name: impl AsName<'n>) -> Option<Value<'a>> {
-        Some(name.with_name(|name| self.entry(name))?.get().1)
+        Some(name.with_name(|name| self.find(name))?.get().1)
     }
 
     /// The value of an own property, or `undefined`.
-    #[inline(always)]
     pub fn get<'n>(&self, name: impl AsName<'n>) -> Value<'a> {
         self.own(name).unwrap_or_default()
     }
 
     /// Whether it has this own property.
-    #[inline(always)]
     pub fn has<'n>(&self, name: impl AsName<'n>) -> bool {
         self.own(name).is_some()
     }
@@ -195,23 +177,13 @@ impl<'a> Object<'a> {
     }
 
     /// Adds or changes a property.
-    #[inline(never)]
     pub fn set(&self, arena: &'a Bump, name: impl AsName<'a>, value: Value<'a>) {
-        self.set_inline(arena, name, value);
-    }
-
-    #[inline(always)]
-    pub(crate) fn set_inline(&self, arena: &'a Bump, name: impl AsName<'a>, value: Value<'a>) {
-        match name.with_name(
-            #[inline(always)]
-            |name| self.find(name),
-        ) {
+        match name.with_name(|name| self.find(name)) {
             Some(entry) => entry.set((entry.get().0, value)),
             None => self.add(arena, name.to_key(arena), value),
         }
     }
 
-    #[inline(never)]
     fn add(&self, arena: &'a Bump, key: &'a Key<'a>, value: Value<'a>) {
         let mut position = self.len();
         self.entries.push(arena, (key, value));
@@ -240,7 +212,7 @@ impl<'a> Object<'a> {
 
     /// Deletes a property.
     pub fn remove<'n>(&self, name: impl AsName<'n>) {
-        let Some(entry) = name.with_name(|name| self.entry(name)) else { return };
+        let Some(entry) = name.with_name(|name| self.find(name)) else { return };
         let Some(position) = self.cells().element_offset(entry) else { return };
         self.rare.get().map(|rare| rare.index.borrow_mut().remove(entry.get().0.text()));
         self.entries.remove(position);
@@ -248,7 +220,6 @@ impl<'a> Object<'a> {
     }
 
     /// A plain object with the same properties.
-    #[inline(never)]
     pub fn copy(&self, arena: &'a Bump) -> &'a Self {
         Self::new(arena, arena.alloc_slice_clone(self.cells()), self.roles.get())
     }
@@ -264,7 +235,7 @@ impl<'a> Object<'a> {
     fn rare(&self, arena: &'a Bump) -> &'a Rare<'a> {
         self.rare.get_or_init(|| {
             let index = Map::with_hasher_in(FxBuildHasher, arena);
-            arena.alloc(Rare { index: index.into(), fallback: None.into() })
+            arena.alloc(Rare { index: index.into(), fallback: None.into(), component: None.into() })
         })
     }
 
@@ -284,7 +255,6 @@ impl<'a> Object<'a> {
 }
 
 /// The array index that `key` spells, if it spells one in the shortest way.
-#[inline]
 pub(crate) fn array_index(key: &str) -> Option<usize> {
     if !key.as_bytes().first()?.is_ascii_digit() {
         return None;

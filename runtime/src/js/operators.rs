@@ -21,7 +21,6 @@ impl<'a> Vm<'a> {
         })
     }
 
-    #[inline]
     pub(super) fn binary(
         &self,
         operator: BinaryOperator,
@@ -99,7 +98,6 @@ impl<'a> Vm<'a> {
 }
 
 /// Whether a logical operator's result is its left side.
-#[inline]
 pub(super) fn short_circuits(operator: LogicalOperator, left: Value<'_>) -> bool {
     match operator {
         LogicalOperator::And => !left.is_truthy(),

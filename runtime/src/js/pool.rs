@@ -21,7 +21,6 @@ impl<'a, T: Copy> Pool<'a, T> {
         Self { spare: Cell::new(&[]), blank, batch: Cell::new(*BATCH.start()) }
     }
 
-    #[inline(always)]
     pub fn take(&self, arena: &'a Bump, count: usize) -> &'a [Cell<T>] {
         loop {
             if let Some((taken, rest)) = self.spare.get().split_at_checked(count) {

@@ -3,14 +3,17 @@
 use std::cell::Cell;
 use std::fmt::{self, Write};
 
-use super::{Function, FunctionKind, Guard, ObjectKind, Value, Vm, describe};
+use super::{Function, FunctionKind, Guard, ObjectKind, Value, Vm, write_descriptions};
+use crate::component::Signal;
 use crate::program::{Expr, ExprKind, Statement};
 use crate::{Eval, Failure};
 
 /// What the listener under trial has done so far.
 #[derive(Default)]
 pub(crate) struct Probe<'a> {
-    log: String,
+    pub log: String,
+    /// Whether it has changed a part of the state that a render may have read.
+    pub changes_page: bool,
     /// Each changed object or array, with a copy from before its first change.
     objects: Vec<(Value<'a>, Value<'a>)>,
     variables: Vec<(&'a Cell<Value<'a>>, Value<'a>)>,
@@ -21,16 +24,15 @@ pub(crate) struct Probe<'a> {
 const ARGUMENTS: [&&str; 3] = [&"$event", &"$second", &"$third"];
 
 impl<'a> Vm<'a> {
-    /// What a listener does when it is called, as text. `handler` is a function or an array of them.
-    pub(crate) fn probe(&self, handler: Value<'a>) -> Eval<String> {
-        self.reset_budget();
+    /// What a listener does when it is called. `handler` is a function or an array of them.
+    pub(crate) fn probe(&self, handler: Value<'a>) -> Eval<Probe<'a>> {
         self.probe.replace(Some(Probe { log: String::with_capacity(128), ..Probe::default() }));
         let result = self.call_handlers(handler, &ARGUMENTS.map(Value::Opaque));
         let mut probe = self.probe.take().unwrap_or_default();
         for &(object, before) in &probe.objects {
             probe.log += &format!("changes {before:?} to {object:?}; ");
         }
-        for (object, before) in probe.objects {
+        for (object, before) in probe.objects.drain(..) {
             match (object, before) {
                 (Value::Object(object), Value::Object(before)) => {
                     object.restore(self.arena, before)
@@ -41,13 +43,13 @@ impl<'a> Vm<'a> {
                 _ => {}
             }
         }
-        probe.variables.into_iter().for_each(|(variable, before)| variable.set(before));
+        probe.variables.drain(..).for_each(|(variable, before)| variable.set(before));
         match result {
             Ok(()) => probe.log.truncate(probe.log.len().saturating_sub("; ".len())),
             Err(failure) if failure.is_exception() => probe.log += "throws",
             Err(failure) => return Err(failure),
         }
-        Ok(probe.log)
+        Ok(probe)
     }
 
     /// Calls a function, or each function in an array. Anything else is ignored, as in Vue.
@@ -66,7 +68,7 @@ impl<'a> Vm<'a> {
     }
 
     /// Writes down one thing that the listener under trial does.
-    pub(crate) fn log(&self, action: fmt::Arguments<'_>) {
+    pub fn log(&self, action: fmt::Arguments<'_>) {
         if let Some(probe) = self.probe.borrow_mut().as_mut()
             && probe.log.len() < crate::limits::STRING_LENGTH
         {
@@ -76,7 +78,6 @@ impl<'a> Vm<'a> {
 
     /// Runs `work` without writing down its calls. That is for finding a property, which a cached handler does
     /// when it is called and any other while rendering. What is done with the property shows which one it was.
-    #[inline]
     pub(crate) fn unlogged<T>(&self, work: impl FnOnce() -> T) -> T {
         let before = self.log_length();
         let result = work();
@@ -112,6 +113,15 @@ impl<'a> Vm<'a> {
         }
     }
 
+    /// To be called before a key of the state is given `value`.
+    pub(crate) fn before_write(&self, signal: &'a Signal<'a>, value: Value<'a>) {
+        self.remember(&signal.value);
+        if let Some(probe) = self.probe.borrow_mut().as_mut() {
+            probe.changes_page |=
+                !signal.peek().same_value(value) && signal.dep.readers().next().is_some();
+        }
+    }
+
     /// To be called before an object or an array changes.
     pub(crate) fn before_change(&self, target: Value<'a>) -> Eval<()> {
         let (address, is_state) = match target {
@@ -125,6 +135,7 @@ impl<'a> Vm<'a> {
             None if is_state => return Err(changes_state()),
             Some(probe) if !probe.seen.contains(&address) => {
                 probe.seen.insert(address);
+                probe.changes_page |= is_state && !self.reactivity.is_unread_state(target);
                 let copy = match target {
                     Value::Object(object) => Value::Object(object.copy(self.arena)),
                     Value::Array(array) => Value::Array(self.copy_array(array)),
@@ -139,7 +150,7 @@ impl<'a> Vm<'a> {
 
     pub(super) fn call_opaque(&self, path: &'a str, arguments: &[Value<'a>]) -> Eval<Value<'a>> {
         let mut call = format!("{path}(");
-        describe::write_list(&mut call, arguments.iter().copied(), 0);
+        write_descriptions(&mut call, arguments.iter().copied());
         call.push(')');
         self.check_string_length(call.len())?;
         self.log(format_args!("calls {call}"));
@@ -183,7 +194,7 @@ fn is_empty_handler(handler: Value<'_>) -> bool {
     matches!(code.body, [] | [Statement::Return(Expr { kind: ExprKind::Undefined, .. })])
 }
 
-/// The page would then depend on how often it was rendered, which differs from lane to lane.
+/// The page would then depend on how often it was rendered.
 fn changes_state() -> Box<Failure> {
     Failure::unsupported("a template that changes its state while it renders")
 }

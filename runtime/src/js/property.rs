@@ -6,7 +6,6 @@ use crate::{Eval, Failure};
 
 impl<'a> Vm<'a> {
     /// `object.name`.
-    #[inline]
     pub(crate) fn get(&self, object: Value<'a>, name: impl AsName<'a>) -> Eval<Value<'a>> {
         match object.as_object().and_then(|object| object.own(name)) {
             Some(value) => Ok(value),
@@ -48,8 +47,8 @@ impl<'a> Vm<'a> {
                 }
             }
             Value::Function(function)
-                if let FunctionKind::Invented(invented) = function.kind
-                    && let Some(value) = invented.properties.own(name) =>
+                if let FunctionKind::Host(function) = function.kind
+                    && let Some(value) = function.properties().own(name) =>
             {
                 Ok(value)
             }
@@ -66,7 +65,7 @@ impl<'a> Vm<'a> {
             Value::Instance(instance) => {
                 self.read_context(instance, self.app.binding(instance.definition, name))
             }
-            Value::VNode(vnode) => vnode.property(self, name),
+            Value::VNode(vnode) => vnode.property(name),
             Value::Opaque(path) => Ok(Value::Opaque(self.text(self.concat(&[path, ".", name])?))),
             Value::Component(_) | Value::Symbol(_) | Value::Directive(_) => {
                 Err(Failure::unsupported(format_args!(
@@ -78,7 +77,6 @@ impl<'a> Vm<'a> {
     }
 
     /// `object[key]`.
-    #[inline]
     pub(crate) fn get_computed(&self, object: Value<'a>, key: Value<'a>) -> Eval<Value<'a>> {
         if let (Value::Array(array), Some(number)) = (object, key.as_number())
             && number as usize as f64 == number
@@ -165,8 +163,7 @@ impl<'a> Vm<'a> {
     }
 
     /// Visits what `for … in` and `Object.entries` list.
-    #[inline]
-    pub(crate) fn for_each_entry(
+    pub fn for_each_entry(
         &self,
         object: Value<'a>,
         mut visit: impl FnMut(&'a Key<'a>, Value<'a>) -> Eval<()>,
@@ -190,8 +187,8 @@ impl<'a> Vm<'a> {
             Value::Object(object) => {
                 object.entries().try_for_each(|(key, value)| visit(key, value))
             }
-            Value::Function(function) if let FunctionKind::Invented(invented) = function.kind => {
-                invented.properties.entries().try_for_each(|(key, value)| visit(key, value))
+            Value::Function(function) if let FunctionKind::Host(function) = function.kind => {
+                function.properties().entries().try_for_each(|(key, value)| visit(key, value))
             }
             Value::VNode(_)
             | Value::Component(_)

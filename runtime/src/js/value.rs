@@ -33,7 +33,7 @@ pub enum Value<'a> {
     Array(&'a Array<'a>),
     /// A plain object.
     Object(&'a Object<'a>),
-    /// A function that a template, a scenario or Vue made.
+    /// A function that a template, the caller or Vue made.
     Function(&'a Function<'a>),
     /// A function or a namespace that JavaScript provides.
     Native(&'static Native),
@@ -64,14 +64,12 @@ pub struct Float(u64);
 
 impl Float {
     /// The number.
-    #[inline(always)]
     pub fn get(self) -> f64 {
         f64::from_bits(self.0)
     }
 }
 
 impl PartialEq for Float {
-    #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
         self.get() == other.get()
     }
@@ -80,7 +78,6 @@ impl PartialEq for Float {
 macro_rules! value_from {
     ($($source:ty => $convert:expr),* $(,)?) => {$(
         impl<'a> From<$source> for Value<'a> {
-            #[inline(always)]
             fn from(source: $source) -> Self {
                 $convert(source)
             }
@@ -105,7 +102,6 @@ impl<'a, T: Into<Value<'a>>> From<Option<T>> for Value<'a> {
 
 impl<'a> Value<'a> {
     /// Whether a condition takes the value as true.
-    #[inline]
     pub fn is_truthy(self) -> bool {
         match self {
             Self::Undefined | Self::Null => false,
@@ -117,13 +113,11 @@ impl<'a> Value<'a> {
     }
 
     /// Whether it is `null` or `undefined`.
-    #[inline]
     pub fn is_nullish(self) -> bool {
         matches!(self, Self::Undefined | Self::Null)
     }
 
     /// Whether it is neither an object nor a function.
-    #[inline]
     pub fn is_primitive(self) -> bool {
         matches!(
             self,
@@ -158,7 +152,6 @@ impl<'a> Value<'a> {
     }
 
     /// `===`.
-    #[inline(always)]
     pub fn strict_equals(self, other: Self) -> bool {
         if discriminant(&self) != discriminant(&other) {
             return false;
@@ -194,19 +187,16 @@ impl<'a> Value<'a> {
     }
 
     /// The number, if it is one.
-    #[inline]
     pub fn as_number(self) -> Option<f64> {
         if let Self::Number(number) = self { Some(number.get()) } else { None }
     }
 
     /// The plain object, if it is one.
-    #[inline]
     pub fn as_object(self) -> Option<&'a Object<'a>> {
         if let Self::Object(object) = self { Some(object) } else { None }
     }
 
     /// The array, if it is one.
-    #[inline]
     pub fn as_array(self) -> Option<&'a Array<'a>> {
         if let Self::Array(array) = self { Some(array) } else { None }
     }
@@ -221,13 +211,11 @@ impl<'a> Value<'a> {
     }
 
     /// The string, if it is one.
-    #[inline]
     pub fn as_str(self) -> Option<&'a str> {
         if let Self::String(text) = self { Some(text) } else { None }
     }
 
     /// The vnode, if it is one.
-    #[inline]
     pub fn as_vnode(self) -> Option<&'a VNode<'a>> {
         if let Self::VNode(vnode) = self { Some(vnode) } else { None }
     }
@@ -252,13 +240,11 @@ impl<'a> Value<'a> {
 const SHORT_TEXT: usize = 16;
 
 /// `a == b`. Most equal strings come from the same literal, and most others are too short to be worth a call of `memcmp`.
-#[inline(always)]
 pub fn same_text(a: &str, b: &str) -> bool {
     a.len() == b.len() && (a.as_ptr() == b.as_ptr() || same_bytes(a.as_bytes(), b.as_bytes()))
 }
 
 /// Compares two slices of one length, in pieces that may overlap.
-#[inline(always)]
 fn same_bytes(a: &[u8], b: &[u8]) -> bool {
     match a.len() {
         0 => true,
@@ -275,7 +261,6 @@ fn same_bytes(a: &[u8], b: &[u8]) -> bool {
 
 /// Values are equal as the keys of a `Map` are: like `===`, but `NaN` equals itself.
 impl PartialEq for Value<'_> {
-    #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
         match (*self, *other) {
             (Self::Number(a), Self::Number(b)) => a == b || (a.get().is_nan() && b.get().is_nan()),
@@ -287,7 +272,6 @@ impl PartialEq for Value<'_> {
 impl Eq for Value<'_> {}
 
 impl Hash for Value<'_> {
-    #[inline(always)]
     fn hash<H: Hasher>(&self, state: &mut H) {
         match *self {
             // Adding zero makes -0 into 0. Whole numbers differ only in their high bits, which hash badly.

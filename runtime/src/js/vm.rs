@@ -1,9 +1,9 @@
 //! All that running a template's code needs, apart from the DOM.
 
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
 use bumpalo::Bump;
-use rustc_hash::FxHashMap;
 
 use super::budget::Budget;
 use super::builtins::CompiledRegExps;
@@ -13,10 +13,9 @@ use super::probe::Probe;
 use super::{Array, Function, FunctionKind, Key, Object, ObjectKind, Text, Value};
 use crate::app::App;
 use crate::component::{Instance, Reactivity};
-use crate::helpers::{BlockStack, Keeper};
+use crate::helpers::BlockStack;
 use crate::stack::Stack;
-use crate::vnode::VNode;
-use crate::{Counters, Eval, Incident, IncidentKind, Location, NodeId};
+use crate::{Cache, Counters, Eval, Observer, PageOptions};
 
 /// The JavaScript side of one page.
 pub struct Vm<'a> {
@@ -24,19 +23,14 @@ pub struct Vm<'a> {
     pub(crate) app: &'a App<'a>,
     pub(crate) blocks: BlockStack<'a>,
     pub(crate) reactivity: Reactivity<'a>,
-    pub(crate) keeper: Keeper<'a>,
+    pub(crate) observer: Option<Rc<dyn Observer<'a> + 'a>>,
+    pub(crate) cache: Option<Rc<dyn Cache<'a> + 'a>>,
+    pub(crate) ignores_hooks: bool,
     /// The component whose template is running. In a slot, that is the slot's owner.
     pub(crate) rendering: Cell<Option<&'a Instance<'a>>>,
     /// Present while a listener is being tried.
     pub(crate) probe: RefCell<Option<Probe<'a>>>,
     pub(crate) counters: Counters<Cell<u64>>,
-    /// Whether incidents are recorded.
-    pub(crate) observes: bool,
-    /// The item that each row of a `v-for` was rendered for. Only a page that is traced has this.
-    pub(crate) row_items: Option<RefCell<FxHashMap<*const VNode<'a>, Value<'a>>>>,
-    pub(crate) incidents: RefCell<Vec<Incident>>,
-    /// The number of the state that is being rendered.
-    pub(crate) step: Cell<u32>,
     pub(super) regexps: CompiledRegExps<'a>,
     pub(crate) stack: Stack,
     values: Pool<'a, Value<'a>>,
@@ -46,25 +40,18 @@ pub struct Vm<'a> {
 }
 
 impl<'a> Vm<'a> {
-    pub(crate) fn new(
-        arena: &'a Bump,
-        app: &'a App<'a>,
-        keeper: Keeper<'a>,
-        observes: bool,
-    ) -> Self {
+    pub(crate) fn new(arena: &'a Bump, app: &'a App<'a>, options: PageOptions<'a>) -> Self {
         Self {
             arena,
             app,
-            blocks: BlockStack::default(),
+            blocks: BlockStack::new(options.cache.is_some()),
             reactivity: Reactivity::new(arena, app.state_key_count()),
-            keeper,
-            observes,
-            row_items: None,
+            observer: options.observer,
+            cache: options.cache,
+            ignores_hooks: options.ignores_hooks,
             rendering: Cell::new(None),
             probe: RefCell::new(None),
             counters: Counters::default(),
-            incidents: RefCell::default(),
-            step: Cell::new(0),
             regexps: RefCell::default(),
             stack: Stack::default(),
             values: Pool::new(Value::Undefined),
@@ -74,12 +61,24 @@ impl<'a> Vm<'a> {
         }
     }
 
-    #[cold]
-    pub(crate) fn report(&self, kind: IncidentKind, location: Location, node: Option<NodeId>) {
-        if !self.observes {
-            return;
-        }
-        self.incidents.borrow_mut().push(Incident { kind, location, node, step: self.step.get() });
+    /// Where its values live.
+    pub fn arena(&self) -> &'a Bump {
+        self.arena
+    }
+
+    /// The work done so far.
+    pub fn counters(&self) -> Counters {
+        self.counters.read()
+    }
+
+    /// The component that is rendering. In a slot, that is the one that calls it.
+    pub fn active_instance(&self) -> Option<&'a Instance<'a>> {
+        self.reactivity.active.get()
+    }
+
+    /// Whether a new block would collect its dynamic children.
+    pub fn is_tracking_blocks(&self) -> bool {
+        self.blocks.is_tracking()
     }
 
     /// The strings joined.
@@ -98,7 +97,7 @@ impl<'a> Vm<'a> {
     }
 
     /// Lends an empty string that keeps its memory from call to call.
-    pub(super) fn with_buffer<T>(&self, work: impl FnOnce(&mut String) -> T) -> T {
+    pub fn with_buffer<T>(&self, work: impl FnOnce(&mut String) -> T) -> T {
         let mut buffer = self.buffer.take();
         buffer.clear();
         let result = work(&mut buffer);
@@ -115,29 +114,25 @@ impl<'a> Vm<'a> {
     }
 
     /// Puts `text` behind the reference that values and vnodes hold.
-    #[inline(always)]
     pub(crate) fn text(&self, text: &'a str) -> Text<'a> {
         self.arena.alloc(text)
     }
 
-    #[inline]
-    pub(crate) fn string(&self, text: &'a str) -> Value<'a> {
+    /// `text` as a value.
+    pub fn string(&self, text: &'a str) -> Value<'a> {
         Value::String(self.text(text))
     }
 
     /// Room for values, each of which is `undefined`.
-    #[inline(always)]
     pub(crate) fn new_values(&self, count: usize) -> &'a [Cell<Value<'a>>] {
         self.values.take(self.arena, count)
     }
 
     /// Room for the properties of an object.
-    #[inline(always)]
     pub(super) fn new_entries(&self, count: usize) -> &'a [Cell<Entry<'a>>] {
         self.entries.take(self.arena, count)
     }
 
-    #[inline]
     pub(crate) fn array(&self, items: &[Value<'a>]) -> &'a Array<'a> {
         let cells = self.new_values(items.len());
         cells.iter().zip(items).for_each(|(cell, &item)| cell.set(item));
@@ -148,8 +143,8 @@ impl<'a> Vm<'a> {
         Array::new(self.arena, self.arena.alloc_slice_clone(array.cells()))
     }
 
-    #[inline]
-    pub(crate) fn object(&self) -> &'a Object<'a> {
+    /// A new, empty object.
+    pub fn object(&self) -> &'a Object<'a> {
         self.arena.alloc_with(Object::default)
     }
 
@@ -159,7 +154,6 @@ impl<'a> Vm<'a> {
         object
     }
 
-    #[inline(always)]
     pub(crate) fn function(&self, kind: FunctionKind<'a>) -> Value<'a> {
         Value::Function(self.arena.alloc_with(|| Function { kind, guarded: Cell::new(None) }))
     }

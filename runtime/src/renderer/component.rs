@@ -3,30 +3,28 @@
 use std::ptr;
 
 use super::moves::instance_of;
-use super::{PatchPaths, Place, PostJob, Renderer, node_of};
+use super::{PatchContext, PatchPaths, Renderer, node_of};
+use crate::NodeId;
 use crate::component::{Instance, Render};
 use crate::counters::count;
-use crate::host::{Host, NodeId};
 use crate::js::{Function, FunctionKind, Key, Object, Roles, Value};
-use crate::vnode::{Flags, VNode, VNodeType};
-use crate::{Eval, Failure, IncidentKind, limits};
+use crate::vnode::{VNode, VNodeType};
+use crate::{Eval, Event, Failure, limits};
 
-impl<'a, H: Host<'a>> Renderer<'a, H> {
-    #[inline(always)]
+impl<'a> Renderer<'a> {
     pub(super) fn process_component(
         &mut self,
         old: Option<&'a VNode<'a>>,
         new: &'a VNode<'a>,
-        place: &Place<'a>,
+        context: PatchContext<'a>,
     ) -> Eval<()> {
         match old {
-            Some(old) => self.patch_component(old, new, place.optimized),
-            None if new.extra(|extras| extras.kept_alive) => self.activate(new, *place),
-            None => self.mount_component(new, *place),
+            Some(old) => self.patch_component(old, new, context.optimized),
+            None if new.extra(|extras| extras.kept_alive) => self.activate(new, context),
+            None => self.mount_component(new, context),
         }
     }
 
-    #[inline(never)]
     fn patch_component(
         &mut self,
         old: &'a VNode<'a>,
@@ -35,14 +33,6 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     ) -> Eval<()> {
         let instance = instance_of(old)?;
         new.component.set(Some(instance));
-        // An element makes up for this. A component does not.
-        if old.patch_flag.get().has(Flags::FULL_PROPS)
-            && !new.patch_flag.get().has_bits(Flags::FULL_PROPS)
-            && std::ptr::eq(old.site, new.site)
-            && self.vm.has_hints()
-        {
-            self.vm.report(IncidentKind::FallthroughEnded, new.site.location, old.el.get());
-        }
         if self.vm.should_update_component(instance.definition, old, new, optimized)? {
             self.paths |= PatchPaths::PARENT_UPDATE;
             return self.update_component(instance, Some(new));
@@ -53,58 +43,49 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         Ok(())
     }
 
-    #[inline(never)]
-    fn mount_component(&mut self, vnode: &'a VNode<'a>, place: Place<'a>) -> Eval<()> {
+    fn mount_component(&mut self, vnode: &'a VNode<'a>, context: PatchContext<'a>) -> Eval<()> {
         let instance =
-            Instance::new(&self.vm, vnode, place.parent, place.namespace, place.optimized);
+            Instance::new(&self.vm, vnode, context.parent, context.namespace, context.optimized);
         if instance.depth > limits::COMPONENT_DEPTH {
             return Err(Failure::limit(limits::COMPONENT_DEPTH, "nested components"));
         }
         vnode.component.set(Some(instance));
-        self.observer.mounted(instance);
         self.vm.set_full_props(instance, vnode.props.get());
         self.vm.assign_slots(instance, vnode)?;
         let tree = self.render_root(instance)?;
         instance.sub_tree.set(Some(tree));
-        self.patch(None, tree, &Place { parent: Some(instance), ..place.for_root(tree) })?;
+        self.patch(None, tree, PatchContext { parent: Some(instance), ..context.for_root(tree) })?;
         vnode.el.set(tree.el.get());
         self.queue_keep_alive_cache(instance);
         Ok(())
     }
 
     /// Renders again: for the parent's new vnode, or else because something that the last render read has changed.
-    #[inline(never)]
     pub(super) fn update_component(
         &mut self,
         instance: &'a Instance<'a>,
         next: Option<&'a VNode<'a>>,
     ) -> Eval<()> {
-        self.instances.reach(instance);
-        instance.sub_tree.get().inspect(|&tree| self.old_trees.reach(tree));
         if let Some(next) = next {
             let previous = instance.vnode.replace(next);
             next.el.set(previous.el.get());
             self.vm.update_props(instance, previous, next)?;
-            if self.vm.update_slots(instance, next)? && self.observer.is_on {
-                self.post_jobs.extend(instance.slots_readers.readers().map(|reader| {
-                    PostJob::CheckSlotsReader { reader, version: reader.version.get() }
-                }));
+            if self.vm.update_slots(instance, next)? {
+                self.vm.notify(|| Event::UpdateSlots { instance });
             }
         }
         let tree = self.render_root(instance)?;
         let Some(previous) = instance.sub_tree.replace(Some(tree)) else {
             return Err(Failure::unsupported("a component that is updated while it mounts"));
         };
-        let place = Place {
-            container: self.host.parent_node(node_of(self.known_host_node(previous), previous)?),
+        let context = PatchContext {
+            container: self.dom.parent_node(node_of(self.known_host_node(previous), previous)?),
             anchor: self.next_host_node(previous)?,
             parent: Some(instance),
             namespace: instance.namespace,
             optimized: false,
         };
-        let outer_region = std::mem::replace(&mut self.observer.region, instance.region.get());
-        self.patch(Some(previous), tree, &place.for_root(tree))?;
-        self.observer.region = outer_region;
+        self.patch(Some(previous), tree, context.for_root(tree))?;
         instance.vnode.get().el.set(tree.el.get());
         if next.is_none() {
             update_host_el(instance, tree.el.get());
@@ -132,6 +113,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         self.vm.spend(1)?;
         instance.version.set(instance.version.get() + 1);
         instance.is_dirty.set(false);
+        self.vm.notify(|| Event::Render { instance });
         let rendered = self.render(instance);
         self.vm.reactivity.active.set(None);
         self.vm.rendering.set(None);

@@ -1,16 +1,13 @@
 //! Calls the hooks of an element's directives.
 
-use std::hint::cold_path;
-
 use super::{PostJob, Renderer, node_of};
-use crate::host::{DirectiveHook, DirectiveTarget, Host};
+use crate::DirectiveHook;
 use crate::js::Value;
 use crate::program::Helper;
 use crate::vnode::{DirectiveBinding, VNode};
-use crate::{Eval, Failure};
+use crate::{Eval, Event, Failure};
 
-impl<'a, H: Host<'a>> Renderer<'a, H> {
-    #[inline(always)]
+impl<'a> Renderer<'a> {
     pub(super) fn queue_directives(
         &mut self,
         vnode: &'a VNode<'a>,
@@ -18,35 +15,17 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         hook: DirectiveHook,
     ) {
         if vnode.extra(|extras| extras.directives).is_some() {
-            cold_path();
             self.post_jobs.push(PostJob::Directives { vnode, previous, hook });
         }
     }
 
-    #[inline(always)]
     pub(super) fn invoke_directives(
         &mut self,
-        vnode: &VNode<'a>,
+        vnode: &'a VNode<'a>,
         previous: Option<&VNode<'a>>,
         hook: DirectiveHook,
     ) -> Eval<()> {
-        match vnode.extra(|extras| extras.directives) {
-            Some(bindings) => {
-                cold_path();
-                self.invoke_bindings(bindings, vnode, previous, hook)
-            }
-            None => Ok(()),
-        }
-    }
-
-    #[inline(never)]
-    fn invoke_bindings(
-        &mut self,
-        bindings: &'a [DirectiveBinding<'a>],
-        vnode: &VNode<'a>,
-        previous: Option<&VNode<'a>>,
-        hook: DirectiveHook,
-    ) -> Eval<()> {
+        let Some(bindings) = vnode.extra(|extras| extras.directives) else { return Ok(()) };
         let old_bindings = previous.and_then(|previous| previous.extra(|extras| extras.directives));
         for (index, binding) in bindings.iter().enumerate() {
             if let Some(old_bindings) = old_bindings {
@@ -59,18 +38,16 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                 binding.old_value.set(old.value);
             }
             if touches_element(binding, hook) {
-                let has_transition = vnode.extra(|extras| extras.transition).is_some();
-                let element = node_of(vnode.el.get(), vnode)?;
-                self.host.run_directive(
+                self.dom.run_directive(
                     &self.vm,
-                    element,
+                    node_of(vnode.el(), vnode)?,
                     hook,
                     binding,
-                    DirectiveTarget { props: vnode.props.get(), has_transition },
+                    vnode,
                 )?;
             }
         }
-        self.observer.saw_directives(vnode, bindings, hook);
+        self.vm.notify(|| Event::Directives { vnode, hook });
         Ok(())
     }
 }

@@ -1,50 +1,39 @@
 //! Mounts and patches elements.
 
-use std::hint::cold_path;
-
-use super::{PatchPaths, Place, Renderer};
-use crate::host::{DirectiveHook, Host, Namespace};
+use super::{PatchContext, PatchPaths, Renderer};
+use crate::Eval;
 use crate::js::{Roles, Text};
 use crate::vnode::{Children, Flags, PatchFlag, VNode, VNodeType};
-use crate::{Eval, IncidentKind};
+use crate::{DirectiveHook, Namespace};
 
-impl<'a, H: Host<'a>> Renderer<'a, H> {
-    #[inline(always)]
+impl<'a> Renderer<'a> {
     pub(super) fn process_element(
         &mut self,
         old: Option<&'a VNode<'a>>,
         new: &'a VNode<'a>,
         tag: Text<'a>,
-        place: &Place<'a>,
+        context: PatchContext<'a>,
     ) -> Eval<()> {
         match old {
-            None => self.mount_element(new, tag, place),
-            Some(old) => self.patch_element(old, new, place),
+            None => self.mount_element(new, tag, context),
+            Some(old) => self.patch_element(old, new, context),
         }
     }
 
-    /// Notes a copy of an element whose children are on the page already, in another copy.
-    pub(super) fn report_shared_children(&self, old: Option<&VNode<'a>>, new: &VNode<'a>) {
-        let first = new.child_cells().first().and_then(|child| child.get().as_vnode()?.el.get());
-        if let Some(holder) = first.and_then(|node| self.host.parent_node(node))
-            && new.kind.is_element()
-            && old.is_none_or(|old| old.el.get() != Some(holder))
-            && self.host.parent_node(holder).is_some()
-        {
-            self.vm.report(IncidentKind::SharedChildren, new.site.location, Some(holder));
-        }
-    }
-
-    #[inline(never)]
-    fn mount_element(&mut self, vnode: &'a VNode<'a>, tag: &'a str, place: &Place<'a>) -> Eval<()> {
-        let (props, outer) = (vnode.props.get(), place.namespace);
-        let element = self.host.create_element(&self.vm, tag, namespace_of(vnode, outer), props)?;
+    fn mount_element(
+        &mut self,
+        vnode: &'a VNode<'a>,
+        tag: &'a str,
+        context: PatchContext<'a>,
+    ) -> Eval<()> {
+        let (props, outer) = (vnode.props.get(), context.namespace);
+        let element = self.dom.create_element(&self.vm, tag, namespace_of(vnode, outer), props)?;
         let el = self.created(element, vnode);
         vnode.el.set(el);
         match vnode.children.get() {
-            text if text.is_text() => self.set_element_text(el, text.text(&self.vm), vnode)?,
+            text if text.is_text() => self.set_element_text(el, text.text(), vnode)?,
             Children::Array(children) => {
-                self.mount_children(children.cells(), &children_place(vnode, place))?
+                self.mount_children(children.cells(), children_context(vnode, context))?
             }
             _ => {}
         }
@@ -53,18 +42,17 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             self.mount_props(vnode, props, outer)?;
         }
         self.invoke_directives(vnode, None, DirectiveHook::BeforeMount)?;
-        self.insert(el, vnode, *place)?;
+        self.insert(el, vnode, context)?;
         self.queue_enter(vnode);
         self.queue_directives(vnode, None, DirectiveHook::Mounted);
         Ok(())
     }
 
-    #[inline(always)]
     fn patch_element(
         &mut self,
         old: &'a VNode<'a>,
         new: &'a VNode<'a>,
-        place: &Place<'a>,
+        context: PatchContext<'a>,
     ) -> Eval<()> {
         new.el.set(old.el.get());
         let mut flag = new.patch_flag.get();
@@ -73,25 +61,23 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         }
         self.invoke_directives(new, Some(old), DirectiveHook::BeforeUpdate)?;
 
-        let mut optimized = place.optimized;
+        let mut optimized = context.optimized;
         let blocks = match (old.dynamic_children.get(), new.dynamic_children.get()) {
             (_, None) => None,
             (Some(old), Some(new)) if old.vnodes.len() == new.vnodes.len() => Some((old, new)),
             // These cannot be the same block, so no hint holds.
             _ => {
-                cold_path();
                 self.paths |= PatchPaths::UNEQUAL_BLOCKS;
                 (flag, optimized) = (PatchFlag::default(), false);
                 None
             }
         };
         if drops_content(old, new) {
-            cold_path();
             self.paths |= PatchPaths::DROP_CONTENT;
             self.set_element_text(new.el.get(), "", new)?;
         }
         if blocks.is_some() || !optimized {
-            let inside = children_place(new, place);
+            let inside = children_context(new, context);
             match blocks {
                 Some((old, new)) => self.patch_block_children(old, new, inside)?,
                 None => self.patch_children(old, new, inside.optimized(false))?,
@@ -100,34 +86,33 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
 
         if flag.0 > 0 {
             self.paths |= PatchPaths::FLAGGED_PROPS;
-            self.patch_by_flag(old, new, flag, place)?;
+            self.patch_by_flag(old, new, flag, context)?;
         } else if !optimized && blocks.is_none() {
             self.paths |= PatchPaths::ALL_PROPS;
-            self.patch_all_props(old, new, place.namespace)?;
+            self.patch_all_props(old, new, context.namespace)?;
         }
         self.queue_directives(new, Some(old), DirectiveHook::Updated);
         Ok(())
     }
 
-    #[inline(always)]
     fn patch_by_flag(
         &mut self,
         old: &VNode<'a>,
         new: &VNode<'a>,
         flag: PatchFlag,
-        place: &Place<'a>,
+        context: PatchContext<'a>,
     ) -> Eval<()> {
         if flag.has(Flags::FULL_PROPS) {
-            self.patch_all_props(old, new, place.namespace)?;
+            self.patch_all_props(old, new, context.namespace)?;
         } else if flag.has(Flags::CLASS | Flags::STYLE | Flags::PROPS) {
-            self.patch_flagged_props(old, new, flag, place.namespace)?;
+            self.patch_flagged_props(old, new, flag, context.namespace)?;
         }
-        if flag.has(Flags::TEXT) && !old.has_same_children(&self.vm, new) {
+        if flag.has(Flags::TEXT) && !old.has_same_children(new) {
             let text = match new.children.get() {
                 Children::Array(_) | Children::Slots(_) => {
-                    self.vm.to_string(new.children.get().value(&self.vm))?
+                    self.vm.to_string(new.children.get().value())?
                 }
-                children => children.text(&self.vm),
+                children => children.text(),
             };
             self.set_element_text(new.el.get(), text, new)?;
         }
@@ -136,17 +121,14 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
 }
 
 /// Whether `innerHTML` or `textContent` filled the element and no longer does.
-#[inline(always)]
 fn drops_content<'a>(old: &VNode<'a>, new: &VNode<'a>) -> bool {
     old.props_with(Roles::CONTENT).is_some_and(|props| {
-        cold_path();
         let mut content = props.entries().filter(|(key, _)| key.is(Roles::CONTENT));
         content.any(|(key, before)| before.is_truthy() && new.prop(key).is_nullish())
     })
 }
 
 /// The namespace of an element whose container is in `outer`.
-#[inline(always)]
 pub(super) fn namespace_of(element: &VNode<'_>, outer: Namespace) -> Namespace {
     match element.kind {
         VNodeType::Element(&"svg") => Namespace::Svg,
@@ -155,9 +137,8 @@ pub(super) fn namespace_of(element: &VNode<'_>, outer: Namespace) -> Namespace {
     }
 }
 
-#[inline(always)]
-fn children_place<'a>(vnode: &VNode<'a>, place: &Place<'a>) -> Place<'a> {
-    let namespace = namespace_of(vnode, place.namespace);
+fn children_context<'a>(vnode: &VNode<'a>, context: PatchContext<'a>) -> PatchContext<'a> {
+    let namespace = namespace_of(vnode, context.namespace);
     let holds_html = match namespace {
         Namespace::Html => true,
         Namespace::Svg => matches!(vnode.kind, VNodeType::Element(&"foreignObject")),
@@ -166,8 +147,8 @@ fn children_place<'a>(vnode: &VNode<'a>, place: &Place<'a>) -> Place<'a> {
                 && vnode.prop("encoding").as_str().is_some_and(|text| text.contains("html"))
         }
     };
-    Place {
+    PatchContext {
         namespace: if holds_html { Namespace::Html } else { namespace },
-        ..place.inside(vnode.el.get())
+        ..context.inside(vnode.el.get())
     }
 }

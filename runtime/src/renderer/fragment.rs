@@ -1,18 +1,16 @@
 //! Fragments: several siblings between two empty text nodes.
 
-use super::{PatchPaths, Place, Renderer};
-use crate::host::Host;
+use super::{PatchContext, PatchPaths, Renderer};
 use crate::js::Value;
 use crate::vnode::{Children, Flags, PatchFlag, VNode, VNodeType};
-use crate::{Eval, Failure, IncidentKind};
+use crate::{Eval, Event, Failure};
 
-impl<'a, H: Host<'a>> Renderer<'a, H> {
-    #[inline(never)]
+impl<'a> Renderer<'a> {
     pub(super) fn process_fragment(
         &mut self,
         old: Option<&'a VNode<'a>>,
         new: &'a VNode<'a>,
-        place: Place<'a>,
+        context: PatchContext<'a>,
     ) -> Eval<()> {
         if matches!(new.children.get(), Children::Text(_) | Children::Slots(_)) {
             return Err(Failure::unsupported("a fragment whose children are no array"));
@@ -20,44 +18,36 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         let Some(old) = old else {
             new.el.set(self.create_anchor(new));
             new.anchor.set(self.create_anchor(new));
-            self.insert(new.el.get(), new, place)?;
-            self.insert(new.anchor.get(), new, place)?;
-            return self.mount_children(new.child_cells(), &place.before(new.anchor.get()));
+            self.insert(new.el.get(), new, context)?;
+            self.insert(new.anchor.get(), new, context)?;
+            return self.mount_children(new.child_cells(), context.before(new.anchor.get()));
         };
         new.el.set(old.el.get());
         new.anchor.set(old.anchor.get());
-        if let [Some(before), Some(now)] =
-            [old, new].map(|outlet| outlet.extra(|extras| extras.slot))
-            && before != now
-        {
-            let is_one_outlet = std::ptr::eq(old.site, new.site);
-            let kind = if is_one_outlet {
-                IncidentKind::OutletKeyHidesSlot
-            } else {
-                IncidentKind::OutletKeysEqual
-            };
-            self.vm.report(kind, new.site.location, new.el.get());
-        }
         match (old.dynamic_children.get(), new.dynamic_children.get()) {
             (Some(old_block), Some(new_block))
                 if new.patch_flag.get().has(Flags::STABLE_FRAGMENT)
                     && old_block.vnodes.len() == new_block.vnodes.len() =>
             {
                 self.paths |= PatchPaths::STABLE_FRAGMENT;
-                self.patch_block_children(old_block, new_block, place)?;
+                self.patch_block_children(old_block, new_block, context)?;
                 // Vue expects only these fragments to be moved. One that lies inside another can be too.
-                let root = place.parent.and_then(|parent| parent.sub_tree.get());
+                let root = context.parent.and_then(|parent| parent.sub_tree.get());
                 if new.has_key() || root.is_some_and(|root| std::ptr::eq(root, new)) {
                     self.inherit_static_nodes(old, new)?;
                 }
                 Ok(())
             }
-            _ => self.patch_children(old, new, place.before(new.anchor.get())),
+            _ => self.patch_children(old, new, context.before(new.anchor.get())),
         }
     }
 
     /// `traverseStaticChildren`: hands the DOM nodes on to the children that the block skipped.
-    pub(super) fn inherit_static_nodes(&self, old: &VNode<'a>, fragment: &VNode<'a>) -> Eval<()> {
+    pub(super) fn inherit_static_nodes(
+        &self,
+        old: &VNode<'a>,
+        fragment: &'a VNode<'a>,
+    ) -> Eval<()> {
         let Children::Array(new_children) = fragment.children.get() else { return Ok(()) };
         for (index, old) in old.child_cells().iter().enumerate() {
             let cell = new_children.cells().get(index);
@@ -82,9 +72,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                 VNodeType::Comment if new.el.get().is_none() => false,
                 _ => continue,
             };
-            if flag != PatchFlag::CACHED && new.el.get().is_some() && !old.is_same_type(new) {
-                self.vm.report(IncidentKind::NodeOverwritten, fragment.site.location, new.el.get());
-            }
+            self.vm.notify(|| Event::Inherit { fragment, old, new });
             if may_be_shared {
                 new = self.vm.clone_if_mounted(new);
                 cell.set(Value::VNode(new));

@@ -3,12 +3,12 @@
 use std::cell::Cell;
 
 use super::moves::{MoveType, instance_of};
-use super::{PatchPaths, Place, PostJob, Renderer};
+use super::{PatchContext, PatchPaths, PostJob, Renderer};
 use crate::component::{Definition, Instance, Render};
-use crate::host::{Host, Namespace, NodeId};
 use crate::js::{List, Name, Value};
 use crate::vnode::{VNode, VNodeType};
-use crate::{Eval, Failure, IncidentKind};
+use crate::{Eval, Event, Failure};
+use crate::{Namespace, NodeId};
 
 pub(crate) static KEEP_ALIVE: Definition<'static> = Definition::built_in(
     "KeepAlive",
@@ -43,12 +43,12 @@ fn inner_child<'a>(vnode: &'a VNode<'a>) -> &'a VNode<'a> {
     vnode.extra(|extras| extras.suspense_content).unwrap_or(vnode)
 }
 
-impl<'a, H: Host<'a>> Renderer<'a, H> {
+impl<'a> Renderer<'a> {
     pub(super) fn render_keep_alive(&mut self, instance: &'a Instance<'a>) -> Eval<Value<'a>> {
         let state = match instance.keep_alive.get() {
             Some(state) => *state,
             None => {
-                let storage = self.host.create_element(&self.vm, "div", Namespace::Html, None)?;
+                let storage = self.dom.create_element(&self.vm, "div", Namespace::Html, None)?;
                 let state = KeepAliveState {
                     storage,
                     entries: List::default(),
@@ -74,7 +74,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         if vnode.kind.is_comment() {
             return Ok(Value::VNode(vnode));
         }
-        // These match a component's `name`, and a scenario's components have none.
+        // These match a component's `name`, and none here has one.
         if instance.prop("include").is_truthy() {
             vnode.change_extras(self.vm.arena, |extras| extras.should_keep_alive = false);
             state.current.set(Some(vnode));
@@ -105,13 +105,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         state.entries.push(self.vm.arena, (key, stored));
         let max = instance.prop("max");
         if let Some(stored) = stored {
-            if !stored.is_same_type(vnode) {
-                self.vm.report(
-                    IncidentKind::KeptAliveUnderOneKey,
-                    instance.vnode.get().site.location,
-                    None,
-                );
-            }
+            self.vm.notify(|| Event::Restore { keep_alive: instance, stored, child: vnode });
             vnode.el.set(stored.el.get());
             vnode.component.set(stored.component.get());
             vnode
@@ -158,7 +152,6 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         });
     }
 
-    #[inline]
     pub(super) fn queue_keep_alive_cache(&mut self, instance: &'a Instance<'a>) {
         if instance.keep_alive.get().is_some() {
             self.post_jobs.push(PostJob::CacheSubTree(instance));
@@ -177,12 +170,16 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         }
     }
 
-    pub(super) fn activate(&mut self, vnode: &'a VNode<'a>, place: Place<'a>) -> Eval<()> {
-        state_of(place.parent)?;
+    pub(super) fn activate(&mut self, vnode: &'a VNode<'a>, context: PatchContext<'a>) -> Eval<()> {
+        state_of(context.parent)?;
         self.paths |= PatchPaths::ACTIVATE;
         let instance = instance_of(vnode)?;
-        self.move_vnode(vnode, place, MoveType::Enter)?;
-        self.patch(Some(instance.vnode.get()), vnode, &Place { parent: Some(instance), ..place })
+        self.move_vnode(vnode, context, MoveType::Enter)?;
+        self.patch(
+            Some(instance.vnode.get()),
+            vnode,
+            PatchContext { parent: Some(instance), ..context },
+        )
     }
 
     /// Returns whether the vnode was stored. If not, it has to be unmounted.
@@ -197,13 +194,12 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             .stored(cache_key(vnode))
             .is_some_and(|stored| instance(stored) == instance(vnode));
         if is_stored {
-            self.move_vnode(vnode, Place::root(state.storage), MoveType::Leave)?;
+            self.move_vnode(vnode, PatchContext::root(state.storage), MoveType::Leave)?;
         }
         Ok(is_stored)
     }
 
     /// Unmounts all that a KeepAlive stores, when it is unmounted itself.
-    #[inline]
     pub(super) fn drop_kept_alive(&mut self, instance: &'a Instance<'a>) -> Eval<()> {
         let (Some(state), Some(tree)) = (instance.keep_alive.get(), instance.sub_tree.get()) else {
             return Ok(());

@@ -4,35 +4,30 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::children::ChildList;
 use super::moves::MoveType;
-use super::{PatchPaths, Place, Renderer, mounted};
-use crate::host::Host;
+use super::{PatchContext, PatchPaths, Renderer, mounted};
+use crate::ChildList;
 use crate::js::Value;
-use crate::prefetch::{AHEAD, prefetch_row};
 use crate::vnode::VNode;
-use crate::{Eval, IncidentKind};
+use crate::{Eval, Event};
 
-impl<'a, H: Host<'a>> Renderer<'a, H> {
+impl<'a> Renderer<'a> {
     pub(super) fn patch_keyed_children(
         &mut self,
         all_old: ChildList<'a>,
         all_new: ChildList<'a>,
-        place: Place<'a>,
+        context: PatchContext<'a>,
     ) -> Eval<()> {
         // 1. The common start: (a b) c  →  (a b) d e
-        let start = self.patch_common(all_old, all_new, |_, turn| turn, place)?;
+        let start = self.patch_common(all_old, all_new, |_, turn| turn, context)?;
         let (old, new) = (&all_old[start..], &all_new[start..]);
         if old.is_empty() && new.is_empty() {
             return Ok(());
         }
-        if self.observer.is_on {
-            self.report_equal_keys(all_old);
-            self.report_equal_keys(all_new);
-        }
+        self.vm.notify(|| Event::KeyedDiff { children: [all_old, all_new] });
         // 2. The common end: a (b c)  →  d e (b c)
         let end =
-            self.patch_common(old, new, |length, turn| length.wrapping_sub(turn + 1), place)?;
+            self.patch_common(old, new, |length, turn| length.wrapping_sub(turn + 1), context)?;
         let (old, new) = (&old[..old.len() - end], &new[..new.len() - end]);
         let following = all_new.get(start + new.len()).map(mounted).transpose()?;
         if old.is_empty() && new.is_empty() {
@@ -42,108 +37,70 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             self.paths |= PatchPaths::KEYED_INSERT;
             self.mount_children(
                 new,
-                &following.map_or(place, |following| {
-                    place.before(following.el.get().and(self.known_host_node(following)))
+                following.map_or(context, |following| {
+                    context.before(following.el.get().and(self.known_host_node(following)))
                 }),
             )
         } else if new.is_empty() {
             // 4. Only removals are left.
             self.paths |= PatchPaths::KEYED_REMOVE;
-            self.unmount_children(old, place.parent, true)
+            self.unmount_children(old, context.parent, true)
         } else {
             // 5. Anything else: a [b c d] e  →  a [d b f] e
             self.paths |= PatchPaths::KEYED_MATCH;
-            let matching = self.patch_matching_children(old, new, place)?;
-            self.arrange(&all_new[start..], &matching, place)
-        }
-    }
-
-    /// Siblings that have equal keys mislead even a full diff.
-    fn report_equal_keys(&self, siblings: ChildList<'a>) {
-        let mut by_key = FxHashMap::default();
-        for child in siblings
-            .iter()
-            .filter_map(|child| child.get().as_vnode())
-            .filter(|child| child.has_key())
-        {
-            match by_key.insert(child.key, child) {
-                Some(earlier) if earlier.site.location == child.site.location => {
-                    self.vm.report(IncidentKind::RepeatedKey, child.site.location, None)
-                }
-                Some(earlier) => self.report_collision(earlier, child, true),
-                None => {}
-            }
+            let matching = self.patch_matching_children(old, new, context)?;
+            self.arrange(&all_new[start..], &matching, context)
         }
     }
 
     /// Patches pairs of an old and a new child for as long as they are of the same type, and counts them.
     ///
     /// `index` says which child of a list of some length comes at some turn.
-    #[inline(never)]
     fn patch_common(
         &mut self,
         old: ChildList<'a>,
         new: ChildList<'a>,
         index: impl Fn(usize, usize) -> usize,
-        place: Place<'a>,
+        context: PatchContext<'a>,
     ) -> Eval<usize> {
-        if self.vm.stack.is_low() {
-            return self.deeper(|this| this.patch_common(old, new, index, place));
-        }
-        let (place, count) = (place.before(None), old.len().min(new.len()));
+        let (context, count) = (context.before(None), old.len().min(new.len()));
         for turn in 0..count {
-            prefetch_row(old, index(old.len(), turn + AHEAD));
-            prefetch_row(new, index(new.len(), turn + AHEAD));
             let old = mounted(&old[index(old.len(), turn)])?;
-            let new = self.prepare(&new[index(new.len(), turn)], place.optimized)?;
+            let new = self.prepare(&new[index(new.len(), turn)], context.optimized)?;
             if !old.is_same_type(new) {
                 return Ok(turn);
             }
-            self.patch_same_type(old, new, &place)?;
+            self.patch(Some(old), new, context)?;
         }
         Ok(count)
     }
 
     /// Patches each old child that has a match, and unmounts the others.
-    #[inline(never)]
     fn patch_matching_children(
         &mut self,
         old: ChildList<'a>,
         new: ChildList<'a>,
-        place: Place<'a>,
+        context: PatchContext<'a>,
     ) -> Eval<Matching> {
-        if self.vm.stack.is_low() {
-            return self.deeper(|this| this.patch_matching_children(old, new, place));
-        }
-        let targets = self.find_targets(old, new, place.optimized)?;
+        let targets = self.find_targets(old, new, context.optimized)?;
         let mut matching = Matching { sources: vec![NEW; new.len()], has_moved: false };
-        let (place, mut patched, mut furthest) = (place.before(None), 0, 0);
+        let (context, mut patched, mut furthest) = (context.before(None), 0, 0);
         for (old_index, (child, target)) in old.iter().zip(&targets).enumerate() {
-            if let Some(&Some(later)) = targets.get(old_index + AHEAD) {
-                prefetch_row(old, old_index + AHEAD);
-                prefetch_row(new, later as usize);
-            }
             let child = mounted(child)?;
             let Some(new_index) = target.filter(|_| patched < new.len()) else {
-                self.unmount(child, place.parent, true, false)?;
+                self.unmount(child, context.parent, true, false)?;
                 continue;
             };
             matching.sources[new_index as usize] = old_index as u32 + 1;
             matching.has_moved |= new_index < furthest;
             furthest = furthest.max(new_index);
-            let target = mounted(&new[new_index as usize])?;
-            if child.is_same_type(target) {
-                self.patch_same_type(child, target, &place)?;
-            } else {
-                self.patch(Some(child), target, &place)?;
-            }
+            self.patch(Some(child), mounted(&new[new_index as usize])?, context)?;
             patched += 1;
         }
         Ok(matching)
     }
 
     /// For each old child, the index of the new one that has its key, or else of the next one of its type.
-    #[inline(never)]
     fn find_targets(
         &self,
         old: ChildList<'a>,
@@ -166,8 +123,12 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     }
 
     /// Mounts and moves the unsettled children at the start of `new`. It goes backwards, so each has its anchor.
-    #[inline(never)]
-    fn arrange(&mut self, new: ChildList<'a>, matching: &Matching, place: Place<'a>) -> Eval<()> {
+    fn arrange(
+        &mut self,
+        new: ChildList<'a>,
+        matching: &Matching,
+        context: PatchContext<'a>,
+    ) -> Eval<()> {
         let mut staying = if matching.has_moved {
             longest_increasing_subsequence(&matching.sources)
         } else {
@@ -176,12 +137,12 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         for (index, &source) in matching.sources.iter().enumerate().rev() {
             let child = mounted(&new[index])?;
             let following = new.get(index + 1).map(mounted).transpose()?;
-            let place =
-                following.map_or(place, |following| place.before(self.known_host_node(following)));
+            let context = following
+                .map_or(context, |following| context.before(self.known_host_node(following)));
             if source == NEW {
-                self.patch(None, child, &place)?;
+                self.patch(None, child, context)?;
             } else if matching.has_moved && staying.pop_if(|last| *last == index).is_none() {
-                self.move_vnode(child, place, MoveType::Reorder)?;
+                self.move_vnode(child, context, MoveType::Reorder)?;
             }
         }
         Ok(())
@@ -200,8 +161,12 @@ struct Matching {
 /// The indices of a longest increasing run of sources.
 ///
 /// Which nodes move decides whether a lost one is noticed, so this picks the same run as Vue: it starts from the
-/// first entry even if that is [`NEW`].
-pub(super) fn longest_increasing_subsequence(sources: &[u32]) -> Vec<usize> {
+/// first entry even if that is 0, which stands for a new child.
+///
+/// # Panics
+///
+/// If there are no sources.
+pub fn longest_increasing_subsequence(sources: &[u32]) -> Vec<usize> {
     let mut predecessors = vec![0; sources.len()];
     // For each length, the run with the lowest end: the index at which it ends, and the source there.
     let (mut ends, mut lowest) = (vec![0], vec![sources[0]]);

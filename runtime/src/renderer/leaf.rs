@@ -1,88 +1,82 @@
 //! Text, comments and stringified static content.
 
-use super::{PatchPaths, Place, Renderer, node_of};
+use super::{PatchContext, PatchPaths, Renderer, node_of};
+use crate::NodeId;
 use crate::counters::count;
-use crate::host::{Host, NodeId};
 use crate::js::same_text;
 use crate::vnode::VNode;
-use crate::{Eval, IncidentKind};
+use crate::{Eval, Event};
 
-impl<'a, H: Host<'a>> Renderer<'a, H> {
+impl<'a> Renderer<'a> {
     pub(super) fn process_text(
         &mut self,
         old: Option<&'a VNode<'a>>,
         new: &'a VNode<'a>,
-        place: Place<'a>,
+        context: PatchContext<'a>,
     ) -> Eval<()> {
-        let text = new.children.get().text(&self.vm);
+        let text = new.children.get().text();
         let Some(old) = old else {
             self.vm.spend_on_text(text)?;
-            let node = self.host.create_text(text);
+            let node = self.dom.create_text(text);
             new.el.set(self.created(node, new));
-            return self.insert(new.el.get(), new, place);
+            return self.insert(new.el.get(), new, context);
         };
         new.el.set(old.el.get());
-        if !same_text(old.children.get().text(&self.vm), text) {
+        if !same_text(old.children.get().text(), text) {
             count(&self.vm.counters.dom_ops);
             self.vm.spend_on_text(text)?;
-            self.host.set_text(node_of(new.el.get(), new)?, text);
+            self.dom.set_text(node_of(new.el.get(), new)?, text);
         }
         Ok(())
     }
 
-    #[inline(never)]
     pub(super) fn process_comment(
         &mut self,
         old: Option<&'a VNode<'a>>,
         new: &'a VNode<'a>,
-        place: Place<'a>,
+        context: PatchContext<'a>,
     ) -> Eval<()> {
         if let Some(old) = old {
             new.el.set(old.el.get());
             return Ok(());
         }
         // `<component :is="null">` is a comment whose children are its slots.
-        let children =
-            Some(new.children.get().value(&self.vm)).filter(|children| children.is_truthy());
+        let children = Some(new.children.get().value()).filter(|children| children.is_truthy());
         let node = self
-            .host
+            .dom
             .create_comment(children.map_or(Ok(""), |children| self.vm.to_string(children))?);
         new.el.set(self.created(node, new));
-        self.insert(new.el.get(), new, place)
+        self.insert(new.el.get(), new, context)
     }
 
     /// Stringified content is never patched, and not even handed its DOM nodes.
-    #[inline(never)]
     pub(super) fn process_static(
         &mut self,
         old: Option<&'a VNode<'a>>,
         vnode: &'a VNode<'a>,
-        place: Place<'a>,
+        context: PatchContext<'a>,
     ) -> Eval<()> {
-        if let Some(old) = old {
-            if vnode.el.get() != old.el.get() {
-                self.vm.report(
-                    IncidentKind::StringifiedWithoutNodes,
-                    vnode.site.location,
-                    old.el.get(),
-                );
-            }
+        if old.is_some() {
             return Ok(());
         }
         count(&self.vm.counters.dom_ops);
         if vnode.el.get().is_some() {
             self.paths |= PatchPaths::COPY_STATIC;
         }
-        self.vm.spend_on_text(vnode.children.get().text(&self.vm))?;
-        let nodes_before = self.host.node_count();
-        let (first, last) = self.host.insert_static_content(
-            vnode.children.get().text(&self.vm),
-            node_of(place.container, vnode)?,
-            place.anchor,
-            place.namespace,
+        self.vm.spend_on_text(vnode.children.get().text())?;
+        let nodes_before = self.dom.node_count();
+        let (first, last) = self.dom.insert_static_content(
+            vnode.children.get().text(),
+            node_of(context.container, vnode)?,
+            context.anchor,
+            context.namespace,
             (vnode.el.get(), vnode.anchor.get()),
         )?;
-        self.observer.created(nodes_before..self.host.node_count(), vnode);
+        self.vm.notify(|| Event::Create {
+            dom: &self.dom,
+            first: NodeId::new(nodes_before),
+            vnode,
+        });
         vnode.el.set(first);
         vnode.anchor.set(last);
         Ok(())
@@ -97,7 +91,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         let mut next = vnode.el.get();
         while let Some(node) = next.filter(|&node| Some(node) != vnode.anchor.get()) {
             self.vm.spend(1)?;
-            next = self.host.next_sibling(node);
+            next = self.dom.next_sibling(node);
             visit(self, Some(node))?;
         }
         visit(self, vnode.anchor.get())

@@ -1,9 +1,8 @@
 //! Moves the DOM nodes of a mounted vnode.
 
-use super::{PatchPaths, Place, Renderer, mounted};
-use crate::host::Host;
-use crate::vnode::{Flags, VNode, VNodeType};
-use crate::{Eval, Failure, FailureKind, IncidentKind};
+use super::{PatchContext, PatchPaths, Renderer, mounted};
+use crate::vnode::{VNode, VNodeType};
+use crate::{Eval, Event, Failure, FailureKind};
 
 /// Why a vnode moves, which decides what its transition does.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -13,40 +12,34 @@ pub(super) enum MoveType {
     Reorder,
 }
 
-impl<'a, H: Host<'a>> Renderer<'a, H> {
+impl<'a> Renderer<'a> {
     pub(super) fn move_vnode(
         &mut self,
         vnode: &'a VNode<'a>,
-        place: Place<'a>,
+        context: PatchContext<'a>,
         why: MoveType,
     ) -> Eval<()> {
         if self.vm.stack.is_low() {
-            return self.deeper(|this| this.move_vnode(vnode, place, why));
+            return self.deeper(|this| this.move_vnode(vnode, context, why));
         }
         match vnode.kind {
             VNodeType::Component(_) | VNodeType::Functional(_) => {
-                self.move_vnode(sub_tree_of(vnode)?, place, why)
+                self.move_vnode(sub_tree_of(vnode)?, context, why)
             }
-            VNodeType::Suspense => self.move_suspense(vnode, place, why),
-            VNodeType::Teleport => self.move_teleport(vnode, place),
+            VNodeType::Suspense => self.move_suspense(vnode, context, why),
+            VNodeType::Teleport => self.move_teleport(vnode, context),
             VNodeType::Static => {
                 self.paths |= PatchPaths::MOVE_STATIC;
-                self.for_each_static_node(vnode, |this, node| this.insert(node, vnode, place))
+                self.for_each_static_node(vnode, |this, node| this.insert(node, vnode, context))
             }
             VNodeType::Fragment => {
                 self.paths |= PatchPaths::MOVE_FRAGMENT;
-                if self.observer.is_on && self.has_lost_static_nodes(vnode) {
-                    self.vm.report(
-                        IncidentKind::MovedWithoutNodes,
-                        vnode.site.location,
-                        vnode.el.get(),
-                    );
-                }
-                self.insert(vnode.el.get(), vnode, place)?;
+                self.vm.notify(|| Event::MoveFragment { dom: &self.dom, fragment: vnode });
+                self.insert(vnode.el.get(), vnode, context)?;
                 for child in vnode.child_cells() {
-                    self.move_vnode(mounted(child)?, place, why)?;
+                    self.move_vnode(mounted(child)?, context, why)?;
                 }
-                self.insert(vnode.anchor.get(), vnode, place)
+                self.insert(vnode.anchor.get(), vnode, context)
             }
             _ => {
                 self.paths |= PatchPaths::MOVE_NODE;
@@ -55,21 +48,9 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                     MoveType::Leave if vnode.kind.is_element() => self.after_leave(vnode),
                     _ => {}
                 }
-                self.insert(vnode.el.get(), vnode, place)
+                self.insert(vnode.el.get(), vnode, context)
             }
         }
-    }
-
-    /// Whether a child of a stable fragment has no DOM node, or that of another copy of it.
-    fn has_lost_static_nodes(&self, fragment: &'a VNode<'a>) -> bool {
-        let mut next = fragment.el.get().and_then(|start| self.host.next_sibling(start));
-        let mut children = fragment.child_cells().iter().filter_map(|child| child.get().as_vnode());
-        fragment.patch_flag.get().has(Flags::STABLE_FRAGMENT)
-            && children.any(|child| {
-                let expected =
-                    std::mem::replace(&mut next, self.next_host_node(child).ok().flatten());
-                !child.kind.is_component() && child.el.get() != expected
-            })
     }
 }
 

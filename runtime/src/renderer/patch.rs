@@ -1,262 +1,104 @@
 //! `patch`: what is done for a vnode of any type, before and after the work that its type calls for.
-//!
-//! A [`Place`] is passed by reference here: reading it whole right after its fields were written is slow.
 
 use std::ptr;
 
-use super::{PatchPaths, Place, Renderer, first_host_node};
+use super::moves::instance_of;
+use super::{PatchContext, PatchPaths, PostJob, Renderer};
 use crate::counters::count;
-use crate::host::{Host, NodeId};
-use crate::js::describe;
+use crate::js::{Roles, Value};
 use crate::vnode::{PatchFlag, VNode, VNodeType};
-use crate::{Eval, Failure, IncidentKind};
+use crate::{Eval, Event};
 
-impl<'a, H: Host<'a>> Renderer<'a, H> {
+impl<'a> Renderer<'a> {
     /// Makes the DOM of `old` into that of `new`, or mounts `new`.
-    #[inline(always)]
     pub(super) fn patch(
         &mut self,
-        old: Option<&'a VNode<'a>>,
+        mut old: Option<&'a VNode<'a>>,
         new: &'a VNode<'a>,
-        place: &Place<'a>,
-    ) -> Eval<()> {
-        if self.is_traced() {
-            self.patch_traced(old, new, place)
-        } else {
-            self.patch_untraced(old, new, place)
-        }
-    }
-
-    /// [`Renderer::patch`] for the loops that have found two vnodes to be of the same type. It does not test the stack.
-    #[inline(always)]
-    pub(super) fn patch_same_type(
-        &mut self,
-        old: &'a VNode<'a>,
-        new: &'a VNode<'a>,
-        place: &Place<'a>,
-    ) -> Eval<()> {
-        if self.is_watched || ptr::eq(old, new) || !is_plain(Some(old), new) {
-            return self.patch(Some(old), new, place);
-        }
-        count(&self.vm.counters.visited);
-        self.process_plain(Some(old), new, place)
-            .map_err(|failure| within(failure, old.el.get(), new, place))
-    }
-
-    #[inline(always)]
-    fn is_traced(&self) -> bool {
-        self.vm.row_items.is_some()
-    }
-
-    #[inline(always)]
-    pub(super) fn patch_untraced(
-        &mut self,
-        old: Option<&'a VNode<'a>>,
-        new: &'a VNode<'a>,
-        place: &Place<'a>,
-    ) -> Eval<()> {
-        match old {
-            Some(old) => self.patch_pair(old, new, place),
-            None => self.mount(new, None, place),
-        }
-    }
-
-    #[inline(never)]
-    fn patch_pair(
-        &mut self,
-        old: &'a VNode<'a>,
-        new: &'a VNode<'a>,
-        place: &Place<'a>,
+        mut context: PatchContext<'a>,
     ) -> Eval<()> {
         if self.vm.stack.is_low() {
-            return self.deeper(|this| this.patch_pair(old, new, place));
+            return self.deeper(|this| this.patch(old, new, context));
         }
-        if ptr::eq(old, new) {
-            self.paths |= PatchPaths::SAME_VNODE;
-            return Ok(());
+        let node = old.and_then(VNode::el).or(context.container);
+        if let Some(previous) = old {
+            if ptr::eq(previous, new) {
+                self.paths |= PatchPaths::SAME_VNODE;
+                return Ok(());
+            }
+            count(&self.vm.counters.visited);
+            if !previous.is_same_type(new) {
+                self.paths |= PatchPaths::REPLACE;
+                self.vm.notify(|| Event::Replace {
+                    old: previous,
+                    new,
+                    optimized: context.optimized,
+                });
+                context.anchor = self.next_host_node(previous)?;
+                self.unmount(previous, context.parent, true, false)?;
+                old = None;
+            } else if self.vm.keeps(previous, new) {
+                new.take_over(previous);
+                return Ok(());
+            }
         }
-        count(&self.vm.counters.visited);
-        if old.is_same_type(new) {
-            self.take_place_of(Some(old), old.el.get(), new, place)
-        } else {
-            self.replace(old, new, place)
+        if new.patch_flag.get() == PatchFlag::BAIL {
+            self.paths |= PatchPaths::BAIL;
+            context.optimized = false;
+            new.dynamic_children.set(None);
         }
-    }
+        // Cached `v-once` content is not rendered again, so only the old block knows of it.
+        if let Some(block) = new.dynamic_children.get()
+            && old.and_then(|old| old.dynamic_children.get()).is_some_and(|old| old.has_once.get())
+        {
+            block.has_once.set(true);
+        }
 
-    #[inline(never)]
-    fn replace(&mut self, old: &'a VNode<'a>, new: &'a VNode<'a>, place: &Place<'a>) -> Eval<()> {
-        self.paths |= PatchPaths::REPLACE;
-        let (replaced, anchor) = (old.el.get(), self.next_host_node(old)?);
-        self.unmount(old, place.parent, true, false)?;
-        self.mount(new, replaced, &place.before(anchor))
-    }
-
-    #[inline(never)]
-    fn mount(
-        &mut self,
-        vnode: &'a VNode<'a>,
-        replaced: Option<NodeId>,
-        place: &Place<'a>,
-    ) -> Eval<()> {
-        if self.vm.stack.is_low() {
-            return self.deeper(|this| this.mount(vnode, replaced, place));
+        self.vm.notify(|| Event::Patch { dom: &self.dom, old, new, optimized: context.optimized });
+        match new.kind {
+            VNodeType::Text => self.process_text(old, new, context),
+            VNodeType::Comment => self.process_comment(old, new, context),
+            VNodeType::Static => self.process_static(old, new, context),
+            VNodeType::Fragment => self.process_fragment(old, new, context),
+            VNodeType::Element(tag) => self.process_element(old, new, tag, context),
+            VNodeType::Component(_) | VNodeType::Functional(_) => {
+                self.process_component(old, new, context)
+            }
+            VNodeType::Teleport => self.process_teleport(old, new, context),
+            VNodeType::Suspense => self.process_suspense(old, new, context),
+            VNodeType::Invalid(_) => Ok(()),
         }
-        self.take_place_of(None, replaced, vnode, place)
-    }
-
-    /// `old` is of the same type as `new`. `node` is what stood there before.
-    #[inline(always)]
-    fn take_place_of(
-        &mut self,
-        old: Option<&'a VNode<'a>>,
-        node: Option<NodeId>,
-        new: &'a VNode<'a>,
-        place: &Place<'a>,
-    ) -> Eval<()> {
-        if is_plain(old, new) {
-            self.report_two_writers(old, new);
-            self.process_plain(old, new, place)
-        } else {
-            self.process_unusual(old, new, *place)
+        .and_then(|()| match (new.reference(), old) {
+            (reference @ Some(_), _) => self.set_ref(new, reference),
+            (None, Some(old)) if old.reference().is_some() => self.set_ref(old, None),
+            _ => Ok(()),
+        })
+        .map_err(|failure| failure.within(new.site.location, node))?;
+        if new.props_with(Roles::VNODE_HOOK).is_some() {
+            self.queue_hooks(new, Roles::VNODE_HOOK);
         }
-        .map_err(|failure| within(failure, node, new, place))?;
-        if self.observer.is_on && !self.vm.has_hints() {
-            self.mark_row(new);
-        }
+        self.vm.notify(|| Event::Patched { dom: &self.dom, old, new });
         Ok(())
     }
 
-    #[inline(always)]
-    fn process_plain(
+    pub(super) fn set_ref(
         &mut self,
-        old: Option<&'a VNode<'a>>,
-        new: &'a VNode<'a>,
-        place: &Place<'a>,
+        vnode: &'a VNode<'a>,
+        reference: Option<Value<'a>>,
     ) -> Eval<()> {
-        inherit_once(old, new);
-        self.process(old, new, place)
+        if let VNodeType::Component(_) = vnode.kind {
+            instance_of(vnode)?;
+        }
+        self.post_jobs
+            .extend(reference.filter(|it| it.is_function()).map(|it| PostJob::Hook(vnode, it)));
+        self.vm.notify(|| Event::SetRef { vnode, reference });
+        Ok(())
     }
 
-    /// Processes a vnode that may have extras, may drop its hints, or may come from another place than the old one.
-    #[inline(never)]
-    fn process_unusual(
-        &mut self,
-        old: Option<&'a VNode<'a>>,
-        new: &'a VNode<'a>,
-        mut place: Place<'a>,
-    ) -> Eval<()> {
-        let flag = new.patch_flag.get();
-        if flag == PatchFlag::BAIL {
-            self.paths |= PatchPaths::BAIL;
-            place.optimized = false;
-            new.dynamic_children.set(None);
-            self.report_shared_children(old, new);
-        }
-        inherit_once(old, new);
-        if let Some(old) = old.filter(|old| !ptr::eq(old.site, new.site)) {
-            let is_block = new.dynamic_children.get().is_some();
-            self.report_collision(old, new, place.optimized || flag.0 > 0 || is_block);
-        }
-        if [old, Some(new)].iter().flatten().any(|vnode| vnode.extras.get().is_some()) {
-            self.process_observed(old, new, place)
-        } else {
-            self.process_any(old, new, &place)
-        }
-    }
-
-    /// [`Renderer::process`], for the callers that are rare enough to share one copy of it.
-    #[inline(never)]
-    pub(super) fn process_any(
-        &mut self,
-        old: Option<&'a VNode<'a>>,
-        new: &'a VNode<'a>,
-        place: &Place<'a>,
-    ) -> Eval<()> {
-        self.report_two_writers(old, new);
-        self.process(old, new, place)
-    }
-
-    /// Does the work that the type of `new` calls for.
-    #[inline(always)]
-    fn process(
-        &mut self,
-        old: Option<&'a VNode<'a>>,
-        new: &'a VNode<'a>,
-        place: &Place<'a>,
-    ) -> Eval<()> {
-        match new.kind {
-            VNodeType::Element(tag) => self.process_element(old, new, tag, place),
-            VNodeType::Component(_) | VNodeType::Functional(_) => {
-                self.process_component(old, new, place)
-            }
-            _ => self.process_other(old, new, place),
-        }
-    }
-
-    #[inline(never)]
-    fn process_other(
-        &mut self,
-        old: Option<&'a VNode<'a>>,
-        new: &'a VNode<'a>,
-        place: &Place<'a>,
-    ) -> Eval<()> {
-        match new.kind {
-            VNodeType::Text => self.process_text(old, new, *place),
-            VNodeType::Comment => self.process_comment(old, new, *place),
-            VNodeType::Static => self.process_static(old, new, *place),
-            VNodeType::Fragment => self.process_fragment(old, new, *place),
-            VNodeType::Teleport => self.process_teleport(old, new, *place),
-            VNodeType::Suspense => self.process_suspense(old, new, *place),
-            // An invalid type renders nothing.
-            _ => Ok(()),
-        }
-    }
-
-    #[cold]
-    pub(super) fn report_collision(&self, old: &VNode<'a>, new: &VNode<'a>, trusts_hints: bool) {
-        if (new.kind.is_comment() && old.kind.is_comment())
-            || old.site.location == new.site.location
-        {
-            return;
-        }
-        if !trusts_hints && !matches!(new.kind, VNodeType::Static) {
-            return self.vm.report(IncidentKind::Reused, new.site.location, first_host_node(old));
-        }
-        let kind = IncidentKind::Collision {
-            old: old.site.location,
-            key: new.has_key().then(|| describe(new.key)),
-            own_keys: [old.site.has_own_key, new.site.has_own_key],
-        };
-        self.vm.report(kind, new.site.location, first_host_node(old));
-    }
-}
-
-/// Whether `new` has no extras, keeps its hints, and comes from the same place as `old`.
-#[inline(always)]
-fn is_plain<'a>(old: Option<&VNode<'a>>, new: &VNode<'a>) -> bool {
-    let is_like_new = |old: &VNode<'a>| ptr::eq(old.site, new.site) && old.extras.get().is_none();
-    new.extras.get().is_none()
-        && new.patch_flag.get() != PatchFlag::BAIL
-        && old.is_none_or(is_like_new)
-}
-
-/// The failure lies at `node`, or else in the container.
-#[cold]
-fn within(
-    failure: Box<Failure>,
-    node: Option<NodeId>,
-    vnode: &VNode<'_>,
-    place: &Place<'_>,
-) -> Box<Failure> {
-    failure.within(vnode.site.location, node.or(place.container))
-}
-
-/// Cached `v-once` content is not rendered again, so only the old block knows of it.
-#[inline(always)]
-fn inherit_once<'a>(old: Option<&VNode<'a>>, new: &VNode<'a>) {
-    if let Some(block) = new.dynamic_children.get()
-        && old.and_then(|old| old.dynamic_children.get()).is_some_and(|old| old.has_once.get())
-    {
-        block.has_once.set(true);
+    /// Queues the props of `vnode` that have `role` as hooks.
+    pub(super) fn queue_hooks(&mut self, vnode: &'a VNode<'a>, role: Roles) {
+        let props = vnode.props().into_iter().flat_map(|props| props.entries());
+        let hooks = props.filter(|(key, _)| key.is(role));
+        self.post_jobs.extend(hooks.map(|(_, hook)| PostJob::Hook(vnode, hook)));
     }
 }

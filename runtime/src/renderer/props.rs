@@ -2,14 +2,13 @@
 
 use super::element::namespace_of;
 use super::{Renderer, node_of};
+use crate::Namespace;
 use crate::counters::count;
-use crate::host::{Host, Namespace, NodeId};
 use crate::js::{Key, Object, Roles, Value};
 use crate::vnode::{Flags, PatchFlag, VNode};
-use crate::{Eval, IncidentKind};
+use crate::{Eval, Event};
 
-impl<'a, H: Host<'a>> Renderer<'a, H> {
-    #[inline(always)]
+impl<'a> Renderer<'a> {
     pub(super) fn mount_props(
         &mut self,
         vnode: &VNode<'a>,
@@ -27,7 +26,6 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         }
     }
 
-    #[inline(always)]
     pub(super) fn patch_flagged_props(
         &mut self,
         old: &VNode<'a>,
@@ -56,7 +54,6 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         Ok(())
     }
 
-    #[inline(never)]
     pub(super) fn patch_all_props(
         &mut self,
         old: &VNode<'a>,
@@ -88,7 +85,6 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     }
 
     /// `value` is always set, because the user may have typed.
-    #[inline(always)]
     fn patch_if_changed(
         &mut self,
         vnode: &VNode<'a>,
@@ -105,7 +101,6 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         }
     }
 
-    #[inline(never)]
     fn patch_prop(
         &mut self,
         vnode: &VNode<'a>,
@@ -119,40 +114,19 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         }
         count(&self.vm.counters.dom_ops);
         self.vm.spend_on_text(next.as_str().unwrap_or_default())?;
-        self.host.patch_prop(
-            &self.vm,
-            node_of(vnode.el.get(), vnode)?,
-            key,
-            previous,
-            next,
-            namespace_of(vnode, outer),
-        )
-    }
-
-    /// Notes an element with two props that write to the same thing.
-    #[inline(always)]
-    pub(super) fn report_two_writers(&self, old: Option<&VNode<'a>>, new: &VNode<'a>) {
-        if self.observer.is_on
-            && new.props_with(Roles::PREFIXED).is_some_and(has_two_writers)
-            && new.kind.is_element()
-        {
-            let node = old.map_or(Some(NodeId::new(self.host.node_count())), |old| old.el.get());
-            self.vm.report(IncidentKind::TwoWriters, new.site.location, node);
-        }
+        let element = node_of(vnode.el(), vnode)?;
+        self.vm.notify(|| Event::PatchProp {
+            dom: &self.dom,
+            element,
+            name: key.text(),
+            value: next,
+        });
+        let is_svg = namespace_of(vnode, outer) == Namespace::Svg;
+        self.dom.patch_prop(&self.vm, element, key, previous, next, is_svg)
     }
 }
 
 /// `value` is set after the other props, since `min`, `max` and `type` limit it.
-#[inline(always)]
 fn value_prop<'a>(props: &Object<'a>) -> Option<(&'a Key<'a>, Value<'a>)> {
     props.may_have(Roles::VALUE).then(|| props.entries().find(|(key, _)| key.is(Roles::VALUE)))?
-}
-
-#[cold]
-fn has_two_writers(props: &Object<'_>) -> bool {
-    props.iter().any(|(key, _)| match key.split_at_checked(1) {
-        Some((".", name)) => props.has(name) || props.has(format!("^{name}").as_str()),
-        Some(("^", name)) => props.has(name),
-        _ => false,
-    })
 }

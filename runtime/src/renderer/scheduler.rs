@@ -1,10 +1,11 @@
 //! Runs queued renders, and then the jobs that wait for the DOM.
 
-use super::{PatchPaths, Place, Renderer, first_host_node};
+use super::{PatchContext, PatchPaths, Renderer};
+use crate::DirectiveHook;
 use crate::component::Instance;
-use crate::host::{DirectiveHook, Host};
+use crate::js::Value;
 use crate::vnode::VNode;
-use crate::{Eval, IncidentKind};
+use crate::{Eval, Failure};
 
 /// Work that waits until all renders of an update are done.
 pub(super) enum PostJob<'a> {
@@ -13,20 +14,17 @@ pub(super) enum PostJob<'a> {
         previous: Option<&'a VNode<'a>>,
         hook: DirectiveHook,
     },
-    MountTeleport(&'a VNode<'a>, Place<'a>),
+    MountTeleport(&'a VNode<'a>, PatchContext<'a>),
     /// A Transition's new child has entered.
     Entered(&'a Instance<'a>),
     /// A KeepAlive stores the child that it has just rendered.
     CacheSubTree(&'a Instance<'a>),
     ForgetNode(&'a VNode<'a>),
-    /// `reader` read some `$slots` in this version of its render, and those have been replaced.
-    CheckSlotsReader {
-        reader: &'a Instance<'a>,
-        version: u32,
-    },
+    /// A function ref, a vnode hook or a Transition's hook.
+    Hook(&'a VNode<'a>, Value<'a>),
 }
 
-impl<'a, H: Host<'a>> Renderer<'a, H> {
+impl<'a> Renderer<'a> {
     /// Works until nothing is queued.
     pub fn flush(&mut self) -> Eval<()> {
         loop {
@@ -39,7 +37,6 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                     .map_err(|failure| failure.within(tag.site.location, tag.el.get()))?;
             }
             if self.post_jobs.is_empty() {
-                self.report_stuck_transitions();
                 return Ok(());
             }
             for job in std::mem::take(&mut self.post_jobs) {
@@ -54,18 +51,18 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                 self.invoke_directives(vnode, previous, hook)
                     .map_err(|failure| failure.within(vnode.site.location, vnode.el.get()))?;
             }
-            PostJob::MountTeleport(vnode, place) => self.mount_deferred_teleport(vnode, place)?,
+            PostJob::MountTeleport(vnode, context) => {
+                self.mount_deferred_teleport(vnode, context)?
+            }
             PostJob::Entered(transition) => self.finish_delayed_leave(transition)?,
             PostJob::CacheSubTree(keep_alive) => self.cache_sub_tree(keep_alive),
             PostJob::ForgetNode(vnode) => vnode.el.set(None),
-            PostJob::CheckSlotsReader { reader, version } => {
-                if reader.version.get() == version && !reader.is_unmounted.get() {
-                    let vnode = reader.vnode.get();
-                    self.vm.report(
-                        IncidentKind::StaleSlots,
-                        vnode.site.location,
-                        first_host_node(vnode),
-                    );
+            PostJob::Hook(..) if self.vm.ignores_hooks => {}
+            PostJob::Hook(vnode, hook) => {
+                let location = vnode.site.location;
+                if self.vm.probe(hook).map_err(|failure| failure.at(location))?.changes_page {
+                    let what = "a function ref or a hook that changes what the page shows";
+                    return Err(Failure::unsupported(what).at(location));
                 }
             }
         }

@@ -5,13 +5,13 @@ use std::cell::Cell;
 use super::component::update_host_el;
 use super::moves::MoveType;
 use super::transition::single_root;
-use super::{PatchPaths, Place, Renderer, first_host_node};
+use super::{PatchContext, PatchPaths, Renderer};
 use crate::component::Instance;
 use crate::helpers::as_slot;
-use crate::host::{Host, Namespace, NodeId};
 use crate::js::{List, Value, Vm};
 use crate::vnode::{Block, Children, VNode};
-use crate::{Eval, Failure, FailureKind, IncidentKind};
+use crate::{Eval, Event, Failure, FailureKind};
+use crate::{Namespace, NodeId};
 
 pub(crate) struct SuspenseBoundary<'a> {
     pub vnode: Cell<&'a VNode<'a>>,
@@ -32,15 +32,14 @@ impl<'a> Vm<'a> {
                 self.suspense_branch(slots.get("fallback"))?;
                 content
             }
-            children => self.suspense_branch(children.value(self))?,
+            children => self.suspense_branch(children.value())?,
         };
         vnode.change_extras(self.arena, |extras| extras.suspense_content = Some(content));
         Ok(())
     }
 
     fn suspense_branch(&self, slot: Value<'a>) -> Eval<&'a VNode<'a>> {
-        let (content, block) = if self.has_hints()
-            && !self.blocks.is_paused_once()
+        let (content, block) = if self.blocks.lets_suspense_collect()
             && as_slot(slot).is_some_and(|slot| slot.is_compiled)
         {
             self.blocks.open(self.arena, false);
@@ -56,14 +55,10 @@ impl<'a> Vm<'a> {
         } else {
             content
         };
-        let branch = self.stand_for_kept(self.normalize_vnode(root)?, all)?;
+        let branch = self.normalize_vnode(root)?;
+        self.notify(|| Event::Unwrap { result: branch, sources: all });
         if let Some(block) = block.filter(|_| branch.dynamic_children.get().is_none()) {
-            if block.has_once.get() || branch.extra(|extras| extras.kept).is_some() {
-                self.report(IncidentKind::OnceInSuspense, branch.site.location, None);
-            }
-            if !self.blocks.is_tracking() {
-                self.report(IncidentKind::SuspenseUntracked, branch.site.location, None);
-            }
+            self.notify(|| Event::SuspenseBlock { branch, has_once: block.has_once.get() });
             let others: Vec<_> =
                 block.vnodes.iter().filter(|&vnode| !std::ptr::eq(vnode, branch)).collect();
             let block = Block { vnodes: List::from_slice(self.arena, &others), ..Block::default() };
@@ -73,13 +68,12 @@ impl<'a> Vm<'a> {
     }
 }
 
-impl<'a, H: Host<'a>> Renderer<'a, H> {
-    #[inline(never)]
+impl<'a> Renderer<'a> {
     pub(super) fn process_suspense(
         &mut self,
         old: Option<&'a VNode<'a>>,
         new: &'a VNode<'a>,
-        place: Place<'a>,
+        context: PatchContext<'a>,
     ) -> Eval<()> {
         let branch = new
             .extra(|extras| extras.suspense_content)
@@ -89,10 +83,10 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             None => self.vm.arena.alloc(SuspenseBoundary {
                 vnode: Cell::new(new),
                 active_branch: Cell::new(branch),
-                parent: place.parent,
-                container: Cell::new(place.container),
-                anchor: Cell::new(place.anchor),
-                hidden: self.host.create_element(&self.vm, "div", Namespace::Html, None)?,
+                parent: context.parent,
+                container: Cell::new(context.container),
+                anchor: Cell::new(context.anchor),
+                hidden: self.dom.create_element(&self.vm, "div", Namespace::Html, None)?,
             }),
         };
         suspense.vnode.set(new);
@@ -101,13 +95,13 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         match old.map(|_| suspense.active_branch.get()) {
             Some(active) if active.is_same_type(branch) => {
                 self.is_suspense_pending = false;
-                self.patch(Some(active), branch, &place)?;
+                self.patch(Some(active), branch, context)?;
             }
             active => {
                 self.is_suspense_pending = true;
-                let place = if active.is_some() { place } else { place.for_root(branch) };
-                self.patch(None, branch, &place.inside(Some(suspense.hidden)))?;
-                self.resolve_suspense(suspense, active, branch, place)?;
+                let context = if active.is_some() { context } else { context.for_root(branch) };
+                self.patch(None, branch, context.inside(Some(suspense.hidden)))?;
+                self.resolve_suspense(suspense, active, branch, context)?;
             }
         }
         self.is_suspense_pending = was_pending;
@@ -121,11 +115,11 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         suspense: &SuspenseBoundary<'a>,
         active: Option<&'a VNode<'a>>,
         branch: &'a VNode<'a>,
-        place: Place<'a>,
+        context: PatchContext<'a>,
     ) -> Eval<()> {
         if let Some(active) = active {
             self.paths |= PatchPaths::SWAP_SUSPENSE;
-            if self.host.parent_node(super::node_of(self.known_host_node(active), active)?)
+            if self.dom.parent_node(super::node_of(self.known_host_node(active), active)?)
                 == suspense.container.get()
             {
                 suspense.anchor.set(self.next_host_node(active)?);
@@ -134,7 +128,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         }
         self.move_vnode(
             branch,
-            place.inside(suspense.container.get()).before(suspense.anchor.get()),
+            context.inside(suspense.container.get()).before(suspense.anchor.get()),
             MoveType::Enter,
         )
     }
@@ -142,7 +136,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     fn set_active_branch(&self, suspense: &'a SuspenseBoundary<'a>, branch: &'a VNode<'a>) {
         suspense.active_branch.set(branch);
         branch.change_extras(self.vm.arena, |extras| extras.branch_of = Some(suspense));
-        let (vnode, el) = (suspense.vnode.get(), first_host_node(branch));
+        let (vnode, el) = (suspense.vnode.get(), branch.first_host_node());
         vnode.el.set(el);
         if let Some(parent) = suspense
             .parent
@@ -156,13 +150,13 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     pub(super) fn move_suspense(
         &mut self,
         vnode: &VNode<'a>,
-        place: Place<'a>,
+        context: PatchContext<'a>,
         why: MoveType,
     ) -> Eval<()> {
         let suspense = boundary_of(vnode)?;
         self.paths |= PatchPaths::MOVE_SUSPENSE;
-        suspense.container.set(place.container);
-        self.move_vnode(suspense.active_branch.get(), place, why)
+        suspense.container.set(context.container);
+        self.move_vnode(suspense.active_branch.get(), context, why)
     }
 
     pub(super) fn unmount_suspense(&mut self, vnode: &VNode<'a>, remove: bool) -> Eval<()> {

@@ -1,14 +1,12 @@
 //! `<Teleport>`: two anchors in place, and the children between two more in the target.
 
-use std::cell::Cell;
-
 use super::moves::MoveType;
-use super::{PatchPaths, Place, PostJob, Renderer, mounted};
+use super::{PatchContext, PatchPaths, PostJob, Renderer, mounted};
 use crate::component::Instance;
-use crate::host::{Host, Namespace, NodeId};
 use crate::js::Value;
 use crate::vnode::VNode;
-use crate::{Eval, Failure, IncidentKind};
+use crate::{Eval, Event, Failure};
+use crate::{Namespace, NodeId};
 
 /// Where a Teleport's children are.
 #[derive(Clone, Copy, Default)]
@@ -31,63 +29,65 @@ fn is_disabled(vnode: &VNode<'_>) -> bool {
     is_set(vnode, "disabled")
 }
 
-impl<'a, H: Host<'a>> Renderer<'a, H> {
-    #[inline(never)]
+impl<'a> Renderer<'a> {
     pub(super) fn process_teleport(
         &mut self,
         old: Option<&'a VNode<'a>>,
         new: &'a VNode<'a>,
-        place: Place<'a>,
+        context: PatchContext<'a>,
     ) -> Eval<()> {
         let Some(old) = old else {
             new.el.set(self.create_anchor(new));
             new.anchor.set(self.create_anchor(new));
-            self.insert(new.el.get(), new, place)?;
-            self.insert(new.anchor.get(), new, place)?;
+            self.insert(new.el.get(), new, context)?;
+            self.insert(new.anchor.get(), new, context)?;
             if is_set(new, "defer") || self.is_suspense_pending {
-                self.defer_teleport(new, place);
+                self.defer_teleport(new, context);
                 return Ok(());
             }
-            return self.mount_teleport_children(new, place);
+            return self.mount_teleport_children(new, context);
         };
         new.el.set(old.el.get());
         new.anchor.set(old.anchor.get());
         if self.cancel_deferred_teleport(old) {
-            self.defer_teleport(new, place);
+            self.defer_teleport(new, context);
             return Ok(());
         }
-        self.patch_teleport(old, new, place)
+        self.patch_teleport(old, new, context)
     }
 
-    fn defer_teleport(&mut self, vnode: &'a VNode<'a>, place: Place<'a>) {
-        self.deferred_teleports.insert(std::ptr::from_ref(vnode), self.observer.region);
+    fn defer_teleport(&mut self, vnode: &'a VNode<'a>, context: PatchContext<'a>) {
+        self.deferred_teleports.insert(std::ptr::from_ref(vnode));
         self.paths |= PatchPaths::DEFER_TELEPORT;
-        self.post_jobs.push(PostJob::MountTeleport(vnode, place));
+        self.post_jobs.push(PostJob::MountTeleport(vnode, context));
     }
 
     /// Returns whether the Teleport was still waiting to be mounted.
     fn cancel_deferred_teleport(&mut self, vnode: &VNode<'a>) -> bool {
-        self.deferred_teleports.remove(&std::ptr::from_ref(vnode)).is_some()
+        self.deferred_teleports.remove(&std::ptr::from_ref(vnode))
     }
 
     pub(super) fn mount_deferred_teleport(
         &mut self,
         vnode: &'a VNode<'a>,
-        place: Place<'a>,
+        context: PatchContext<'a>,
     ) -> Eval<()> {
-        let Some(region) = self.deferred_teleports.remove(&std::ptr::from_ref(vnode)) else {
+        if !self.cancel_deferred_teleport(vnode) {
             return Ok(());
-        };
-        let container = vnode.el.get().and_then(|el| self.host.parent_node(el)).or(place.container);
-        self.observer.region = region;
-        self.mount_teleport_children(vnode, place.inside(container))?;
-        self.observer.region = None;
-        Ok(())
+        }
+        let container =
+            vnode.el.get().and_then(|el| self.dom.parent_node(el)).or(context.container);
+        self.vm.notify(|| Event::ResumeTeleport { vnode });
+        self.mount_teleport_children(vnode, context.inside(container))
     }
 
-    fn mount_teleport_children(&mut self, vnode: &'a VNode<'a>, place: Place<'a>) -> Eval<()> {
+    fn mount_teleport_children(
+        &mut self,
+        vnode: &'a VNode<'a>,
+        context: PatchContext<'a>,
+    ) -> Eval<()> {
         if is_disabled(vnode) {
-            self.mount_children(vnode.child_cells(), &place.before(vnode.anchor.get()))?;
+            self.mount_children(vnode.child_cells(), context.before(vnode.anchor.get()))?;
         }
         let state = TeleportState {
             target: self.resolve_target(vnode)?,
@@ -97,48 +97,46 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         self.set_teleport_state(vnode, state);
         if let (Some(start), Some(end)) = (state.start, state.end) {
             self.teleport_ends.insert(start, end);
-            self.observer.teleported(vnode, start, end);
+            self.vm.notify(|| Event::Teleport {
+                vnode,
+                target: state.target,
+                anchors: (start, end),
+            });
         }
         if state.target.is_none() {
-            self.vm.report(IncidentKind::NoTarget, vnode.site.location, vnode.el.get());
-            if let Value::String(selector) = vnode.prop("to") {
-                self.missed_targets.push(selector);
-            }
             return Ok(());
         }
-        let in_target = self.place_in_target(state, place);
+        let in_target = self.context_in_target(state, context);
         self.open_range(vnode, state, in_target)?;
         if is_disabled(vnode) {
             Ok(())
         } else {
-            self.mount_children(vnode.child_cells(), &in_target)
+            self.mount_children(vnode.child_cells(), in_target)
         }
     }
 
     /// Puts the Teleport's two anchors at the end of a target.
     fn open_range(
         &mut self,
-        vnode: &VNode<'a>,
+        vnode: &'a VNode<'a>,
         state: TeleportState,
-        target: Place<'a>,
+        target: PatchContext<'a>,
     ) -> Eval<()> {
-        for anchor in [state.start, state.end] {
-            self.insert(anchor, vnode, target.before(None))?;
-            anchor.inspect(|&anchor| self.observer.set_home(anchor, vnode.el.get()));
-        }
-        Ok(())
+        self.insert(state.start, vnode, target.before(None))?;
+        self.insert(state.end, vnode, target.before(None))
     }
 
     fn patch_teleport(
         &mut self,
         old: &'a VNode<'a>,
         new: &'a VNode<'a>,
-        place: Place<'a>,
+        context: PatchContext<'a>,
     ) -> Eval<()> {
         let state = state_of(old);
         self.set_teleport_state(new, state);
-        let in_target = self.place_in_target(state, place);
-        let in_place = Place { namespace: in_target.namespace, ..place.before(new.anchor.get()) };
+        let in_target = self.context_in_target(state, context);
+        let in_place =
+            PatchContext { namespace: in_target.namespace, ..context.before(new.anchor.get()) };
         let was_disabled = is_disabled(old);
         let current = if was_disabled { in_place } else { in_target };
         if let Some(new_block) = new.dynamic_children.get() {
@@ -148,7 +146,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                 current,
             )?;
             self.inherit_static_nodes(old, new)?;
-        } else if !place.optimized {
+        } else if !context.optimized {
             self.patch_children(old, new, current)?;
         }
 
@@ -157,12 +155,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             self.paths |= PatchPaths::TOGGLE_TELEPORT;
         }
         match (was_disabled, is_disabled(new)) {
-            (false, true) => {
-                if is_retargeted {
-                    self.vm.report(IncidentKind::RetargetMissed, new.site.location, new.el.get());
-                }
-                self.move_teleported(new, in_place)
-            }
+            (false, true) => self.move_teleported(new, in_place),
             // The change of target is noticed once the Teleport is enabled.
             (true, true) => {
                 if let Some(props) =
@@ -177,8 +170,8 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                 self.paths |= PatchPaths::RETARGET_TELEPORT;
                 let target @ Some(_) = self.resolve_target(new)? else { return Ok(()) };
                 self.set_teleport_state(new, TeleportState { target, ..state });
-                self.open_range(new, state, place.inside(target))?;
-                self.move_teleported(new, place.inside(target).before(state.end))
+                self.open_range(new, state, context.inside(target))?;
+                self.move_teleported(new, context.inside(target).before(state.end))
             }
             (true, false) => self.move_teleported(new, in_target),
             (false, false) => Ok(()),
@@ -186,20 +179,24 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     }
 
     /// Moves the Teleport itself. Its children go along only while it is disabled.
-    pub(super) fn move_teleport(&mut self, vnode: &'a VNode<'a>, place: Place<'a>) -> Eval<()> {
+    pub(super) fn move_teleport(
+        &mut self,
+        vnode: &'a VNode<'a>,
+        context: PatchContext<'a>,
+    ) -> Eval<()> {
         self.paths |= PatchPaths::MOVE_TELEPORT;
-        self.insert(vnode.el.get(), vnode, place)?;
-        if is_disabled(vnode) && !self.deferred_teleports.contains_key(&std::ptr::from_ref(vnode)) {
-            self.move_teleported(vnode, place)?;
+        self.insert(vnode.el.get(), vnode, context)?;
+        if is_disabled(vnode) && !self.deferred_teleports.contains(&std::ptr::from_ref(vnode)) {
+            self.move_teleported(vnode, context)?;
         }
-        self.insert(vnode.anchor.get(), vnode, place)
+        self.insert(vnode.anchor.get(), vnode, context)
     }
 
-    fn move_teleported(&mut self, vnode: &'a VNode<'a>, place: Place<'a>) -> Eval<()> {
+    fn move_teleported(&mut self, vnode: &'a VNode<'a>, context: PatchContext<'a>) -> Eval<()> {
         vnode
             .child_cells()
             .iter()
-            .try_for_each(|child| self.move_vnode(mounted(child)?, place, MoveType::Reorder))
+            .try_for_each(|child| self.move_vnode(mounted(child)?, context, MoveType::Reorder))
     }
 
     pub(super) fn remove_teleport(
@@ -210,7 +207,6 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     ) -> Eval<()> {
         let (state, disabled) = (state_of(vnode), is_disabled(vnode));
         let was_deferred = self.cancel_deferred_teleport(vnode);
-        self.release_teleport(vnode);
         if state.target.is_some() {
             self.remove_node(state.start, vnode)?;
             self.remove_node(state.end, vnode)?;
@@ -221,7 +217,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         if was_deferred || (!disabled && state.target.is_none()) {
             return Ok(());
         }
-        for child in vnode.child_cells().iter().map(Cell::get).filter_map(Value::as_vnode) {
+        for child in vnode.child_vnodes() {
             self.unmount(
                 child,
                 parent,
@@ -234,7 +230,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
 
     fn resolve_target(&self, vnode: &VNode<'a>) -> Eval<Option<NodeId>> {
         match vnode.prop("to") {
-            Value::String(selector) => self.host.query_selector(selector),
+            Value::String(selector) => self.dom.find(selector),
             target if target.is_truthy() => {
                 Err(Failure::unsupported("a Teleport target that is no selector"))
             }
@@ -242,13 +238,17 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         }
     }
 
-    fn place_in_target(&self, state: TeleportState, place: Place<'a>) -> Place<'a> {
+    fn context_in_target(
+        &self,
+        state: TeleportState,
+        context: PatchContext<'a>,
+    ) -> PatchContext<'a> {
         let namespace =
-            match (place.namespace, state.target.map(|target| self.host.namespace(target))) {
-                (Namespace::Svg, _) | (_, None | Some(Namespace::Html)) => place.namespace,
+            match (context.namespace, state.target.map(|target| self.dom.namespace(target))) {
+                (Namespace::Svg, _) | (_, None | Some(Namespace::Html)) => context.namespace,
                 (_, Some(namespace)) => namespace,
             };
-        Place { container: state.target, anchor: state.end, namespace, ..place }
+        PatchContext { container: state.target, anchor: state.end, namespace, ..context }
     }
 
     fn set_teleport_state(&self, vnode: &VNode<'a>, state: TeleportState) {

@@ -4,11 +4,10 @@ use std::cell::Cell;
 
 use super::{PatchPaths, PostJob, Renderer};
 use crate::component::{Definition, Instance, Render};
-use crate::host::Host;
-use crate::js::{Array, Name, Value};
+use crate::js::{Array, Name, Roles, Value};
 use crate::program::{Helper, Site};
 use crate::vnode::{Children, Flags, PatchFlag, VNode, VNodeType};
-use crate::{Eval, Failure, IncidentKind, limits};
+use crate::{Eval, Event, Failure, limits};
 
 #[rustfmt::skip]
 const PROPS: &[Name] = &Name::each([
@@ -37,6 +36,15 @@ pub(crate) struct TransitionState<'a> {
     delayed: Cell<Option<&'a VNode<'a>>>,
 }
 
+impl Instance<'_> {
+    /// Whether it is a Transition that waits for one child to enter or to leave before it deals with the other.
+    pub fn is_in_transition(&self) -> bool {
+        self.transition
+            .get()
+            .is_some_and(|state| state.is_leaving.get() || state.delayed.get().is_some())
+    }
+}
+
 /// Ties a vnode to the Transition around it.
 pub(crate) struct TransitionHooks<'a> {
     owner: &'a Instance<'a>,
@@ -52,7 +60,7 @@ enum Leave {
     AfterNextEnters,
 }
 
-impl<'a, H: Host<'a>> Renderer<'a, H> {
+impl<'a> Renderer<'a> {
     /// Renders a Transition or a TransitionGroup.
     pub(super) fn render_with_transitions(
         &mut self,
@@ -67,7 +75,10 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         } else {
             self.render_single(instance, children)
         };
-        self.vm.stand_for_kept(self.vm.normalize_vnode(root?)?, given).map(Value::VNode)
+        let result = self.vm.normalize_vnode(root?)?;
+        self.vm.notify(|| Event::Unwrap { result, sources: given });
+        self.queue_hooks(instance.vnode.get(), Roles::LISTENER);
+        Ok(Value::VNode(result))
     }
 
     fn render_single(
@@ -94,9 +105,6 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
                 _ => Leave::AtOnce,
             };
             self.set_transition(old, self.hooks(instance, leave));
-            if leave != Leave::AtOnce {
-                self.waiting_transitions.push(instance);
-            }
             if leave == Leave::BeforeNextEnters {
                 self.paths |= PatchPaths::OUT_IN;
                 state.is_leaving.set(true);
@@ -184,9 +192,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         }
         let placeholder = self.vm.clone_vnode(child, None)?;
         placeholder.children.set(Children::None);
-        child
-            .extra(|extras| extras.kept)
-            .inspect(|kept| self.vm.keep_loosely(placeholder, kept.location));
+        self.vm.notify(|| Event::Placeholder { vnode: placeholder });
         Ok(Value::VNode(placeholder))
     }
 
@@ -220,7 +226,6 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         });
     }
 
-    #[inline]
     pub(super) fn queue_enter(&mut self, vnode: &VNode<'a>) {
         if let Some(hooks) =
             active_hooks(vnode).filter(|hooks| hooks.owner.transition.get().is_some())
@@ -230,7 +235,6 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     }
 
     /// Returns whether the removal of `vnode` has to wait for the next child.
-    #[inline]
     pub(super) fn delay_leave(&self, vnode: &'a VNode<'a>) -> bool {
         active_hooks(vnode)
             .filter(|hooks| hooks.leave == Leave::AfterNextEnters)
@@ -247,21 +251,6 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         })
     }
 
-    /// To be called when an update is over.
-    pub(super) fn report_stuck_transitions(&mut self) {
-        let is_stuck =
-            |state: &&TransitionState| state.is_leaving.get() || state.delayed.get().is_some();
-        for transition in self
-            .waiting_transitions
-            .drain(..)
-            .filter(|it| it.transition.get().is_some_and(is_stuck))
-        {
-            let vnode = transition.vnode.get();
-            self.vm.report(IncidentKind::TransitionStuck, vnode.site.location, vnode.el.get());
-        }
-    }
-
-    #[inline]
     pub(super) fn after_leave(&self, vnode: &VNode<'a>) {
         if let Some(hooks) =
             active_hooks(vnode).filter(|hooks| hooks.leave == Leave::BeforeNextEnters)
@@ -273,7 +262,6 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
     }
 }
 
-#[inline]
 fn active_hooks<'a>(vnode: &VNode<'a>) -> Option<&'a TransitionHooks<'a>> {
     vnode.extra(|extras| extras.transition).filter(|hooks| !hooks.persisted)
 }

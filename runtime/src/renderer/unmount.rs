@@ -1,15 +1,15 @@
 //! Unmounts vnodes, and removes their DOM nodes.
 
-use super::children::ChildList;
 use super::moves::instance_of;
 use super::{PatchPaths, PostJob, Renderer, node_of};
+use crate::DirectiveHook;
 use crate::Eval;
 use crate::component::Instance;
-use crate::host::{DirectiveHook, Host};
 use crate::js::Value;
 use crate::vnode::{Flags, PatchFlag, VNode, VNodeType};
+use crate::{ChildList, Event};
 
-impl<'a, H: Host<'a>> Renderer<'a, H> {
+impl<'a> Renderer<'a> {
     /// With `optimized`, the vnode is one of a block's dynamic children, and the block reaches its descendants.
     pub(super) fn unmount(
         &mut self,
@@ -60,6 +60,7 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
         let (flag, block) = (vnode.patch_flag.get(), vnode.dynamic_children.get());
         let has_once = block.is_some_and(|block| block.has_once.get());
         let is_fragment = vnode.kind.is_fragment();
+        self.vm.notify(|| Event::Unmount { vnode });
         let is_list = is_fragment && flag.has_bits(Flags::KEYED_FRAGMENT | Flags::UNKEYED_FRAGMENT);
         if vnode.kind.is_element() {
             self.invoke_directives(vnode, None, DirectiveHook::BeforeUnmount)?;
@@ -103,11 +104,11 @@ impl<'a, H: Host<'a>> Renderer<'a, H> {
             // Only with a transition does Vue allow for a fragment that has been removed already.
             VNodeType::Fragment
                 if vnode.extra(|extras| extras.transition).is_some()
-                    && self.host.parent_node(node_of(vnode.el.get(), vnode)?).is_none() => {}
+                    && self.dom.parent_node(node_of(vnode.el.get(), vnode)?).is_none() => {}
             VNodeType::Fragment => {
                 let mut node = vnode.el.get();
                 while node != vnode.anchor.get() {
-                    let next = self.host.next_sibling(node_of(node, vnode)?);
+                    let next = self.dom.next_sibling(node_of(node, vnode)?);
                     self.remove_node(node, vnode)?;
                     node = next;
                 }

@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { blocktree, repository } from './blocktree.js'
 import { keepCssAsWritten } from './browser.js'
-import { judge } from './judge.js'
+import { confirm } from './judge.js'
 import { Tally } from './tally.js'
 
 const LEAST_SHARE_JUDGED = 0.99
@@ -23,10 +23,10 @@ if (!(judged.length >= LEAST_SHARE_JUDGED * reports.length)) process.exitCode = 
 
 const replays = new Tally()
 for (const { path, findings } of reports) {
-  for (const { saved, cause } of findings) {
+  for (const finding of findings) {
     // oxlint-disable-next-line no-await-in-loop -- there is one document
-    if (await judge(JSON.parse(readFileSync(saved, 'utf8')))) replays.count('same')
-    else replays.differ(path, 'the lanes agree', cause)
+    if (await confirm(JSON.parse(readFileSync(finding.saved, 'utf8')), finding)) replays.count('same')
+    else replays.differ(path, `no such difference at step ${finding.step}`, finding.cause)
   }
 }
 replays.report('Findings in real Vue')

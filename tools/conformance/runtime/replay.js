@@ -1,27 +1,27 @@
-// Replays saved findings in real Vue, and says whether the lanes differ there. Fails unless they do for each.
+// Checks scenarios, and replays each finding in real Vue. Fails unless Vue goes wrong at the same step and in the same way.
 //
 //   node replay.js SCENARIO...
 import { readFileSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { keepCssAsWritten } from './browser.js'
-import { judge } from './judge.js'
+import { onScenarios } from './blocktree.js'
+import { confirm } from './judge.js'
 
 keepCssAsWritten()
 const paths = process.argv.slice(2)
+// npm runs a script in its own folder, and says where it was started.
+const scenarios = paths.map(path => JSON.parse(readFileSync(resolve(process.env.INIT_CWD ?? '', path), 'utf8')))
 let confirmed = 0
-for (const path of paths) {
-  // npm runs a script in its own folder, and says where it was started.
-  const scenario = JSON.parse(readFileSync(resolve(process.env.INIT_CWD ?? '', path), 'utf8'))
+for (const [index, { verdict, findings: [finding] }] of onScenarios(['check'], scenarios).entries()) {
   // oxlint-disable-next-line no-await-in-loop -- there is one document
-  const fault = await judge(scenario)
+  const fault = finding && (await confirm(scenarios[index], finding))
   if (fault) {
     confirmed++
-    const caveat = fault.mayBeAsked ? ', unless v-once or v-memo asks for that' : ''
-    console.log(`${path}: the ${fault.lane} lane is wrong at step ${fault.step}${caveat}`)
+    console.log(`${paths[index]}: real Vue goes wrong at step ${finding.step} (${finding.difference})`)
     console.log(`  actual    ${fault.actual}\n  expected  ${fault.expected}`)
   } else {
-    console.log(`${path}: the lanes agree`)
+    console.log(`${paths[index]}: ${finding ? `real Vue has no such difference (${finding.difference}) at step ${finding.step}` : `nothing to replay (${verdict})`}`)
   }
 }
-console.log(`The lanes differ in ${confirmed} of ${paths.length} scenarios.`)
+console.log(`Real Vue confirms ${confirmed} of ${paths.length} scenarios.`)
 process.exitCode = confirmed > 0 && confirmed === paths.length ? 0 : 1

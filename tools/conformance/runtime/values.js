@@ -31,7 +31,7 @@ export function standIn(attrs) {
   for (const [key, value] of Object.entries(attrs)) {
     const isListener = /^on[^a-z]/.test(key) && [value].flat().some(item => typeof item === 'function')
     if (isListener || key === 'class' || key === 'style') kept[key.replaceAll(':', '-')] = value
-    else described[key] = value
+    else if (!/^on[^a-z]/.test(key) || (value ?? null) !== null) described[key] = value
   }
   return { ...kept, props: describe(described) }
 }

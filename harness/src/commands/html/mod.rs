@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use blocktree::message::{Message, printable_path, steers};
-use blocktree::stats::{Counters, Fate, Outline, Stats};
+use blocktree::stats::{Counters, NodeStatus, Outline, Stats};
 use blocktree::{Location, Verdict};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
@@ -113,11 +113,11 @@ fn script_text(value: &impl Serialize) -> String {
 
 impl Sheet {
     pub fn new(subject: &Subject, stats: &Stats, problems: &[Message]) -> Self {
-        let letter = |fate: &Fate| match fate {
-            Fate::Absent => 'a',
-            Fate::Skipped => 's',
-            Fate::Visited => 'v',
-            Fate::Changed => 'c',
+        let letter = |fate: &NodeStatus| match fate {
+            NodeStatus::Absent => 'a',
+            NodeStatus::Skipped => 's',
+            NodeStatus::Visited => 'v',
+            NodeStatus::Changed => 'c',
         };
         let updates = stats.updates.iter().take(MAX_UPDATES);
         let advice = stats.advice.iter().map(|it| {
@@ -146,7 +146,7 @@ impl Sheet {
                             it.change,
                             it.block.visited,
                             it.full.visited,
-                            String::from_iter(it.fates.iter().map(letter))
+                            String::from_iter(it.statuses.iter().map(letter))
                         ])
                     })
                     .collect(),

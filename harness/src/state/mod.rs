@@ -1,22 +1,39 @@
-//! Turns a scenario's JSON into values.
+//! Turns the JSON of a scenario's states into values, as `docs/scenarios.md` defines them.
+
+mod function;
+mod globals;
 
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Range;
 
-use bumpalo::Bump;
+use blocktree_runtime::Bump;
+use blocktree_runtime::js::{Array, AsName, Key, Object, Value};
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde_json::Value as Json;
 
-use super::invented::Invented;
-use super::object::{Entry, array_index};
-use super::{Array, AsName, Key, Object, Value};
+pub(crate) use self::globals::global_properties;
+use crate::Scenario;
 
-/// The bytes of a cache line.
-const SHORT: usize = 64;
+type Entry<'a> = (&'a Key<'a>, Value<'a>);
+
+/// The whole state at each step. Every item is the same object, so it holds only until the next one is taken.
+pub(crate) fn whole_states<'a>(
+    arena: &'a Bump,
+    scenario: &'a Scenario,
+) -> impl Iterator<Item = &'a Object<'a>> {
+    let mut interner = Interner::new(arena);
+    let whole = &*arena.alloc(Object::default());
+    scenario.states.iter().map(move |state| {
+        state
+            .iter()
+            .for_each(|(key, value)| whole.set(arena, key.as_str(), interner.intern(value)));
+        whole
+    })
+}
 
 /// Makes equal JSON values into one object, so that an unchanged row keeps its identity from state to state.
-pub struct Interner<'a> {
+struct Interner<'a> {
     arena: &'a Bump,
     /// One key for each name, so that keys are compared by their addresses.
     keys: FxHashMap<&'a str, &'a Key<'a>>,
@@ -37,20 +54,18 @@ struct Seen<'a> {
 }
 
 impl<'a> Interner<'a> {
-    /// An interner that allocates in `arena`.
-    pub fn new(arena: &'a Bump) -> Self {
+    fn new(arena: &'a Bump) -> Self {
         let (keys, pending, parts, seen) = Default::default();
-        Self { arena, no_key: Key::EMPTY, keys, pending, parts, seen }
+        Self { arena, no_key: "".to_key(arena), keys, pending, parts, seen }
     }
 
-    /// The value that `json` stands for, with `$function`, `$else` and `$undefined` understood.
-    pub fn intern(&mut self, json: &'a Json) -> Value<'a> {
+    fn intern(&mut self, json: &'a Json) -> Value<'a> {
         let start = self.pending.len();
         match json {
             Json::Null => return Value::Null,
             Json::Bool(boolean) => return Value::from(*boolean),
             Json::Number(number) => return Value::from(number.as_f64().unwrap_or(f64::NAN)),
-            Json::String(text) => return self.string(text),
+            Json::String(text) => return Value::String(self.arena.alloc(text.as_str())),
             Json::Object(map) if map.keys().any(|key| key == "$undefined") => {
                 return Value::Undefined;
             }
@@ -62,28 +77,20 @@ impl<'a> Interner<'a> {
             }
             Json::Object(map) => {
                 for (name, value) in map {
-                    let entry = (self.key(name), self.intern(value));
-                    self.pending.push(entry);
+                    let key =
+                        *self.keys.entry(name).or_insert_with(|| name.as_str().to_key(self.arena));
+                    let value = self.intern(value);
+                    self.pending.push((key, value));
                 }
             }
         }
-        let value = self.find_or_make(json.is_array(), start);
+        let value = self.find_or_make(json, start);
         self.pending.truncate(start);
         value
     }
 
-    /// A short string is copied, so that it lies next to the row that has it and not all over the heap.
-    fn string(&self, text: &'a str) -> Value<'a> {
-        let text = if text.len() <= SHORT { self.arena.alloc_str(text) } else { text };
-        Value::String(self.arena.alloc(text))
-    }
-
-    fn key(&mut self, name: &'a str) -> &'a Key<'a> {
-        self.keys.entry(name).or_insert_with(|| name.to_key(self.arena))
-    }
-
     /// The array or the object whose parts are pending from `start` on.
-    fn find_or_make(&mut self, is_array: bool, start: usize) -> Value<'a> {
+    fn find_or_make(&mut self, json: &'a Json, start: usize) -> Value<'a> {
         let (arena, parts) = (self.arena, &mut self.pending[start..]);
         let identity = |&(key, value): &Entry<'a>| (std::ptr::from_ref(key), value);
         let mut hasher = FxBuildHasher.build_hasher();
@@ -91,35 +98,20 @@ impl<'a> Interner<'a> {
         let hash = hasher.finish();
         let is_equal = |seen: &Seen<'a>| {
             let seen_parts = self.parts[seen.parts.clone()].iter().map(identity);
-            seen.value.as_array().is_some() == is_array && seen_parts.eq(parts.iter().map(identity))
+            seen.value.as_array().is_some() == json.is_array()
+                && seen_parts.eq(parts.iter().map(identity))
         };
         let entry = self.seen.entry(hash, is_equal, |seen| seen.hash).or_insert_with(|| {
             let first = self.parts.len();
             self.parts.extend(&*parts);
-            let value = if is_array {
-                Value::Array(Array::of_state(arena, parts.iter().map(|&(_, item)| item)))
-            } else {
-                object(arena, parts)
+            let value = match json {
+                Json::Array(_) => {
+                    Value::Array(Array::of_state(arena, parts.iter().map(|&(_, item)| item)))
+                }
+                _ => function::object_or_function(arena, parts, json, None),
             };
             Seen { hash, parts: first..self.parts.len(), value }
         });
         entry.get().value
     }
-}
-
-fn object<'a>(arena: &'a Bump, entries: &mut [Entry<'a>]) -> Value<'a> {
-    // Integer keys come first, in ascending order.
-    entries.sort_by_key(|(key, _)| array_index(key.text()).unwrap_or(usize::MAX));
-    let object = Object::from_entries(arena, entries.iter().copied());
-    let fallback =
-        if let Value::Function(fallback) = object.get("$else") { Some(fallback) } else { None };
-    object.make_state(arena, fallback);
-    if fallback.is_some() {
-        object.remove("$else");
-    }
-    let Value::String(name) = object.get("$function") else { return Value::Object(object) };
-    let returns = object.get("returns").as_array();
-    object.remove("$function");
-    object.remove("returns");
-    Value::Function(Invented::function(arena, name, returns, object))
 }

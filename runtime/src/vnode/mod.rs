@@ -1,17 +1,16 @@
 //! Virtual nodes.
 
+mod view;
+
 use std::cell::Cell;
 
 use bumpalo::Bump;
 
+use crate::NodeId;
 use crate::component::{Definition, Instance};
-use crate::helpers::Kept;
-use crate::host::NodeId;
-use crate::js::{
-    Array, AsName, Float, Function, Key, List, Object, Roles, Text, Value, Vm, same_text,
-};
+use crate::js::{Array, AsName, Function, Key, List, Object, Roles, Text, Value, same_text};
 use crate::program::{Helper, Site};
-use crate::renderer::{Region, SuspenseBoundary, TeleportState, TransitionHooks};
+use crate::renderer::{SuspenseBoundary, TeleportState, TransitionHooks};
 use crate::{Eval, Failure};
 
 /// A virtual node. Vue's names are kept for its fields.
@@ -35,8 +34,10 @@ pub struct VNode<'a> {
 
 const _: () = assert!(size_of::<VNode>() <= 112);
 
+/// The type of a vnode.
 #[derive(Clone, Copy)]
-pub(crate) enum VNodeType<'a> {
+#[expect(missing_docs, reason = "these are Vue's names")]
+pub enum VNodeType<'a> {
     Element(Text<'a>),
     Text,
     Comment,
@@ -56,8 +57,6 @@ pub(crate) enum Children<'a> {
     /// An empty string that was not normalised, and so does not count as text.
     Blank,
     Text(Text<'a>),
-    /// The text of an element that is just a number. Its digits are written only if they are needed.
-    Number(Float),
     Array(&'a Array<'a>),
     Slots(&'a Object<'a>),
 }
@@ -77,16 +76,13 @@ pub(crate) struct Extras<'a> {
     pub directives: Option<&'a [DirectiveBinding<'a>]>,
     pub memo: Option<&'a Array<'a>>,
     pub cache_index: Option<u32>,
-    pub kept: Option<&'a Kept<'a>>,
-    pub region: Option<&'a Region<'a>>,
+    pub label: Option<u32>,
     pub transition: Option<&'a TransitionHooks<'a>>,
     pub teleport: Option<&'a TeleportState>,
     pub suspense: Option<&'a SuspenseBoundary<'a>>,
     pub suspense_content: Option<&'a VNode<'a>>,
     /// The boundary that shows this vnode as its branch.
     pub branch_of: Option<&'a SuspenseBoundary<'a>>,
-    /// For an outlet: the name of the slot that it shows, and the key of that slot's branch.
-    pub slot: Option<&'a (&'a str, Value<'a>)>,
     pub should_keep_alive: bool,
     pub kept_alive: bool,
 }
@@ -106,41 +102,53 @@ pub struct DirectiveBinding<'a> {
     pub modifiers: Value<'a>,
 }
 
+/// The moments at which a directive is called.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "these are the hooks of Vue's directives")]
+pub enum DirectiveHook {
+    Created,
+    BeforeMount,
+    Mounted,
+    BeforeUpdate,
+    Updated,
+    BeforeUnmount,
+    Unmounted,
+}
+
 /// A patch flag as Vue's number. It may be any number, since another compiler may have made it.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct PatchFlag(pub i32);
+pub struct PatchFlag(pub i32);
 
 pub(crate) use blocktree_compiler::ir::PatchFlags as Flags;
 
 impl PatchFlag {
+    /// Static content from the cache.
     pub const CACHED: Self = Self(-1);
+    /// No hint holds for the vnode's children.
     pub const BAIL: Self = Self(-2);
 
-    #[inline]
+    /// Just these flags.
     pub fn of(flags: Flags) -> Self {
         Self(flags.bits().into())
     }
 
     /// Whether it is a set of flags that includes any of `flags`.
-    #[inline]
     pub fn has(self, flags: Flags) -> bool {
         self.0 > 0 && self.has_bits(flags)
     }
 
     /// Vue's bare `flag & flags`, which the negative values mostly pass.
-    #[inline]
     pub fn has_bits(self, flags: Flags) -> bool {
         self.0 & Self::of(flags).0 != 0
     }
 
-    pub fn with(self, flags: Flags) -> Self {
+    pub(crate) fn with(self, flags: Flags) -> Self {
         Self(self.0 | Self::of(flags).0)
     }
 }
 
 impl<'a> VNodeType<'a> {
     /// The type as a template sees it.
-    #[inline]
     pub fn value(self) -> Value<'a> {
         match self {
             Self::Element(tag) => Value::String(tag),
@@ -156,7 +164,6 @@ impl<'a> VNodeType<'a> {
         }
     }
 
-    #[inline(never)]
     fn equals(&self, other: &Self) -> bool {
         match (*self, *other) {
             (Self::Element(a), Self::Element(b)) => same_text(a, b),
@@ -167,21 +174,22 @@ impl<'a> VNodeType<'a> {
         }
     }
 
-    #[inline]
+    /// Whether it is a component, with state or without.
     pub fn is_component(self) -> bool {
         matches!(self, Self::Component(_) | Self::Functional(_))
     }
 
-    #[inline]
+    /// Whether it is an element.
     pub fn is_element(self) -> bool {
         matches!(self, Self::Element(_))
     }
 
+    /// Whether it is a comment.
     pub fn is_comment(self) -> bool {
         matches!(self, Self::Comment)
     }
 
-    #[inline]
+    /// Whether it is a fragment.
     pub fn is_fragment(self) -> bool {
         matches!(self, Self::Fragment)
     }
@@ -189,16 +197,13 @@ impl<'a> VNodeType<'a> {
 
 impl<'a> Children<'a> {
     /// A string as the element helpers take it.
-    #[inline]
     pub fn from_text(text: Text<'a>) -> Self {
         if text.is_empty() { Self::Blank } else { Self::Text(text) }
     }
 
-    #[inline]
-    pub fn value(self, vm: &Vm<'a>) -> Value<'a> {
+    pub fn value(self) -> Value<'a> {
         match self {
             Self::None => Value::Null,
-            Self::Number(_) => vm.string(self.text(vm)),
             Self::Blank => Value::String(&""),
             Self::Text(text) => Value::String(text),
             Self::Array(array) => Value::Array(array),
@@ -207,97 +212,57 @@ impl<'a> Children<'a> {
     }
 
     /// The text, or else an empty string.
-    #[inline]
-    pub fn text(self, vm: &Vm<'a>) -> &'a str {
-        match self {
-            Self::Text(text) => text,
-            Self::Number(number) => vm.number_to_string(number.get()),
-            _ => "",
-        }
+    pub fn text(self) -> &'a str {
+        if let Self::Text(text) = self { text } else { "" }
     }
 
-    #[inline]
     pub fn is_text(self) -> bool {
-        matches!(self, Self::Text(_) | Self::Number(_))
+        matches!(self, Self::Text(_))
     }
 }
 
 impl<'a> VNode<'a> {
     /// Vue's `isSameVNodeType`: whether one can be patched into the other.
-    #[inline(always)]
-    pub(crate) fn is_same_type(&self, other: &Self) -> bool {
-        let has_same_kind = match (self.kind, other.kind) {
-            (VNodeType::Element(a), VNodeType::Element(b)) if std::ptr::eq(a, b) => true,
-            (VNodeType::Component(a), VNodeType::Component(b)) => std::ptr::eq(a, b),
-            _ => self.kind.equals(&other.kind),
-        };
-        has_same_kind
-            && match (self.key, other.key) {
-                (Value::Null, Value::Null) => true,
-                (Value::Number(a), Value::Number(b)) => a == b,
-                _ => self.has_same_key(other),
-            }
-    }
-
-    #[inline(never)]
-    fn has_same_key(&self, other: &Self) -> bool {
-        self.key.strict_equals(other.key)
+    pub fn is_same_type(&self, other: &Self) -> bool {
+        self.kind.equals(&other.kind) && self.key.strict_equals(other.key)
     }
 
     /// Whether it cannot be in use elsewhere: it has not been mounted, and is not static content from the cache.
-    #[inline(always)]
     pub(crate) fn is_new(&self) -> bool {
         self.el.get().is_none() && self.patch_flag.get() != PatchFlag::CACHED
     }
 
     /// Whether the children are `===`.
-    #[inline(always)]
-    pub(crate) fn has_same_children(&self, vm: &Vm<'a>, other: &Self) -> bool {
-        match (self.children.get(), other.children.get()) {
-            (Children::Text(a), Children::Text(b)) if std::ptr::eq(a, b) => true,
-            (Children::Number(a), Children::Number(b)) if a == b => true,
-            _ => self.has_equal_children(vm, other),
-        }
+    pub(crate) fn has_same_children(&self, other: &Self) -> bool {
+        self.children.get().value().strict_equals(other.children.get().value())
     }
 
-    #[inline(never)]
-    fn has_equal_children(&self, vm: &Vm<'a>, other: &Self) -> bool {
-        match (self.children.get(), other.children.get()) {
-            (Children::Text(a), Children::Text(b)) => same_text(a, b),
-            (a, b) => a.value(vm) == b.value(vm),
-        }
+    /// Its children if they are text, or else an empty string.
+    pub fn text(&self) -> &'a str {
+        self.children.get().text()
     }
 
     pub(crate) fn has_key(&self) -> bool {
         !self.key.is_nullish()
     }
 
-    #[inline]
-    pub(crate) fn prop<'n>(&self, name: impl AsName<'n>) -> Value<'a> {
+    /// One of its props, or `undefined`.
+    pub fn prop<'n>(&self, name: impl AsName<'n>) -> Value<'a> {
         self.props.get().map_or(Value::Undefined, |props| props.get(name))
     }
 
     /// Like [`VNode::prop`], for a key that is likely to stand at `position`.
-    #[inline(always)]
     pub(crate) fn prop_at(&self, key: &Key<'_>, position: u32) -> Value<'a> {
         let Some(props) = self.props.get() else { return Value::Undefined };
         props.own_at(key, position).unwrap_or_default()
     }
 
     /// Its props, if one of them may have one of `roles`.
-    #[inline(always)]
-    pub(crate) fn props_with(&self, roles: Roles) -> Option<&'a Object<'a>> {
+    pub fn props_with(&self, roles: Roles) -> Option<&'a Object<'a>> {
         self.props.get().filter(|props| props.may_have(roles))
     }
 
-    /// The children if they are an array, or else none.
-    #[inline]
-    pub(crate) fn child_cells(&self) -> &'a [Cell<Value<'a>>] {
-        if let Children::Array(array) = self.children.get() { array.cells() } else { &[] }
-    }
-
     /// One of the [`Extras`].
-    #[inline(always)]
     pub(crate) fn extra<T: Default>(&self, read: impl FnOnce(&'a Extras<'a>) -> T) -> T {
         self.extras.get().map(read).unwrap_or_default()
     }
@@ -308,15 +273,27 @@ impl<'a> VNode<'a> {
         self.extras.set(Some(extras));
     }
 
+    /// Stands for the DOM of `old`, which stays as it is.
+    pub(crate) fn take_over(&'a self, old: &'a Self) {
+        self.props.set(old.props.get());
+        self.children.set(old.children.get());
+        self.el.set(old.innermost().el());
+        self.anchor.set(old.anchor.get());
+        self.extras.set(old.extras.get());
+        self.component.set(old.component.get());
+        old.component().inspect(|instance| instance.vnode.set(self));
+        old.extra(|extras| extras.suspense).inspect(|suspense| suspense.vnode.set(self));
+    }
+
     /// A property, for a template that looks into a vnode.
-    pub(crate) fn property(&self, vm: &Vm<'a>, name: &str) -> Eval<Value<'a>> {
+    pub(crate) fn property(&self, name: &str) -> Eval<Value<'a>> {
         Ok(match name {
             "type" => self.kind.value(),
             "key" => self.key,
             "el" => self.el.get().map_or(Value::Null, |_| Value::Opaque(&"el")),
             "memo" => self.extra(|extras| extras.memo).map_or(Value::Undefined, Value::Array),
             "props" => self.props.get().map_or(Value::Null, Value::Object),
-            "children" => self.children.get().value(vm),
+            "children" => self.children.get().value(),
             _ => {
                 return Err(Failure::unsupported(format_args!("the property `{name}` of a vnode")));
             }

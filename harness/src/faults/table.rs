@@ -1,0 +1,372 @@
+//! The table of faults.
+//!
+//! An entry has a name, what goes wrong, a rewrite that avoids it, and the number of its issue in `vuejs/core` if it has
+//! one. Then comes its evidence. Each `on` is an event of the runtime with a condition, and gives the subjects of the
+//! incidents that it shows, the harm that those can do, where, and when: `Now`, or also `Later` while their nodes last.
+//!
+//! One fault often leads to another. Where several explain a difference, the first in the table is named.
+
+use std::ptr;
+
+use blocktree_compiler::ir::PatchFlags;
+use blocktree_runtime::js::Vm;
+use blocktree_runtime::{Event, Location, MemoKind, PatchFlag, VNodeType};
+
+use super::evidence::*;
+use super::incident::{Harm, Incident, Scope, Subject};
+use crate::observe::{Listener, Record};
+
+/// The incidents of one page, in order.
+#[derive(Default)]
+pub(crate) struct Incidents<'a>(pub Vec<Incident<'a, Cause>>);
+
+#[derive(PartialEq)]
+enum When {
+    Now,
+    Later,
+}
+
+macro_rules! faults {
+    (|$record:ident, $vm:ident| $($cause:ident = $name:literal {
+        title: $title:literal,
+        rewrite: $rewrite:expr,
+        $(upstream: $upstream:literal,)?
+        $(on $event:pat $(if $condition:expr)? => $subjects:expr, $($harm:ident)|+, $scope:ident, $when:ident;)*
+    })*) => {
+        /// Why a page went wrong.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub enum Cause {
+            $(#[doc = concat!("`", $name, "`: ", $title, ".")] $cause,)*
+        }
+
+        impl Cause {
+            /// Every cause.
+            pub const ALL: &[Self] = &[$(Self::$cause),*];
+
+            /// The name that messages and JSON give it.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$cause => $name,)* }
+            }
+
+            /// What goes wrong, in one line.
+            pub fn title(self) -> &'static str {
+                match self { $(Self::$cause => $title,)* }
+            }
+
+            /// A rewrite that avoids it.
+            pub fn help(self) -> &'static str {
+                match self { $(Self::$cause => $rewrite,)* }
+            }
+
+            /// The number of the issue in `vuejs/core` that reports it.
+            pub fn upstream(self) -> Option<u32> {
+                match self { $(Self::$cause => None $(.or(Some($upstream)))?,)* }
+            }
+        }
+
+        impl<'a> Listener<'a> for Incidents<'a> {
+            fn notify(&mut self, $record: &Record<'a>, $vm: &Vm<'a>, event: Event<'_, 'a>) {
+                $($(if let $event = event $(&& $condition)? {
+                    let (cause, harm, scope) = (Cause::$cause, $(Harm::$harm)|+, Scope::$scope);
+                    let (step, lasts) = ($record.step, When::$when == When::Later);
+                    self.0.extend($subjects.into_iter().map(|subject| Incident { cause, subject, harm, scope, step, lasts }));
+                })*)*
+            }
+        }
+    };
+}
+
+impl Cause {
+    /// Whether it is a fault that `docs/vue-faults.md` lists. The others are only symptoms, and have no evidence.
+    pub fn is_known(self) -> bool {
+        self < Self::WrongAtMount
+    }
+}
+
+const COMPILER: &str = "no rewrite should be needed: report this to the makers of the compiler";
+
+faults! { |record, vm|
+    SharedOnce = "shared-once" {
+        title: "one copy of this `v-once` shows another's content, because all share one cache entry",
+        rewrite: "put `v-once` on the element that has the `v-for`, or move the content into a component",
+        upstream: 4310,
+        on Event::BeforeMemo { owner, location, kind: kind @ MemoKind::Once }
+            if record.memos.is_shared(vm, owner, location, kind)
+            => [Subject::at(location)], ANY, Rows, Later;
+    }
+    SharedMemo = "shared-memo" {
+        title: "a copy of this `v-memo` is wrong, because all copies share one cache entry",
+        rewrite: "put `v-memo` on the element that has the `v-for`, or move the content into a component",
+        upstream: 4262,
+        on Event::BeforeMemo { owner, location, kind }
+            if kind != MemoKind::Once && record.memos.is_shared(vm, owner, location, kind)
+            => [Subject::at(location)], ANY, Rows, Later;
+    }
+    CacheRemounted = "remounted-cache" {
+        title: "the cached content of this `v-once` or `v-memo` is mounted twice, because what holds it was replaced",
+        rewrite: "put the directive on the element whose key or tag changes, or move the content into a component",
+        on Event::Patch { old: None, new, .. } => memo_used_again(record, None, new), ANY, Siblings, Later;
+    }
+    MemoWithoutBlock = "memo-without-block" {
+        title: "this `v-memo` is no block, so the block around it pairs the wrong nodes when the cache is used, or misses them",
+        rewrite: "put `v-memo` on a native element around this one",
+        on Event::Patch { new, .. } => memo_in_block(record, new), ANY, Siblings, Later;
+    }
+    RepeatedKey = "repeated-key" {
+        title: "this list is diffed wrongly, because two of its rows have the same key",
+        rewrite: "key the rows by something that is distinct for each",
+        on Event::List { rows, .. } => repeated_key(rows), ANY, Siblings, Later;
+        on Event::KeyedDiff { children } => children.into_iter().filter_map(repeated_key), ANY, Siblings, Later;
+    }
+    RowWithoutBlock = "constant-loop-drops-block" {
+        title: "this has to be a block, but a constant `v-for` takes that away from its row",
+        rewrite: "wrap it in an element that has the `v-for`, or loop over a value that is not constant",
+        on Event::List { render: Some(render), .. } if record.has_hints
+            => plain_row(render).filter(|row| has_block_tag(row)).map(|row| Subject::at(row.site.location)), ANY, Siblings, Later;
+        on Event::List { render: Some(render), .. } if record.has_hints
+            => plain_row(render).filter(|row| row.site.has_own_key).map(|row| Subject::at(row.site.location)), IDENTITY, Siblings, Now;
+        on Event::Replace { old, new, optimized: true } if is_row(record, new) && orphans_children(new)
+            => [Subject::patched(old, new)], ANY, Siblings, Later;
+    }
+    OutletKeyHidesSlot = "outlet-key-hides-slot" {
+        title: "two different slots are patched as one, because the key of this outlet stays the same",
+        rewrite: "give the outlet a `:key` that changes with its name and with its content",
+        on Event::Patch { old: Some(old), new, .. }
+            if shows_other_slot(record, old, new) && ptr::eq(old.site(), new.site())
+            => [Subject::patched(old, new)], ANY, Parent, Later;
+    }
+    OutletKeysEqual = "outlet-keys-equal" {
+        title: "two different slots are patched as one, because their outlets have equal keys",
+        rewrite: "give each outlet a `key` that is a string of its own",
+        on Event::Patch { old: Some(old), new, .. }
+            if shows_other_slot(record, old, new) && !ptr::eq(old.site(), new.site())
+            => [Subject::patched(old, new)], ANY, Parent, Later;
+    }
+    KeyEqualsBranchKey = "key-equals-branch-key" {
+        title: "two different blocks are patched as one, because this key equals the one generated for a `v-if` branch",
+        rewrite: "branches are numbered from 0, so use a key that is a string, or give each branch a key of its own",
+        upstream: 13881,
+        on event @ (Event::Patch { .. } | Event::KeyedDiff { .. })
+            => collisions(event).into_iter().filter(|it| it.trusts_hints && it.own_keys == 1).map(|it| it.subject), ANY, Siblings, Later;
+    }
+    EqualKeys = "equal-keys" {
+        title: "two different blocks are patched as one, because their keys are equal",
+        rewrite: "put a different prefix before each key",
+        upstream: 8459,
+        on event @ (Event::Patch { .. } | Event::KeyedDiff { .. })
+            => collisions(event).into_iter().filter(|it| it.trusts_hints && it.own_keys == 2).map(|it| it.subject), ANY, Siblings, Later;
+    }
+    BlocksPaired = "blocks-paired" {
+        title: "two different blocks are patched as one, because no key tells them apart",
+        rewrite: "give each a `key` that the other never has",
+        upstream: 3569,
+        on event @ (Event::Patch { .. } | Event::KeyedDiff { .. })
+            => collisions(event).into_iter().filter(|it| it.trusts_hints && it.own_keys == 0).map(|it| it.subject), ANY, Siblings, Later;
+    }
+    KeyInSpread = "key-in-spread" {
+        title: "the children of this element stop updating once a `v-bind` object has changed its key",
+        rewrite: "bind the key with `:key`, which makes the element a block",
+        on Event::Replace { old, new, optimized: true } if orphans_children(new)
+            => [Subject::patched(old, new)], ANY, Siblings, Later;
+    }
+    StaticNodesLost = "static-nodes-lost" {
+        title: "moving this fragment throws, because its static children have lost their DOM nodes",
+        rewrite: "wrap the constant `v-for` in an element, or loop over a value that is not constant",
+        on Event::MoveFragment { dom, fragment } if has_lost_static_nodes(dom, fragment)
+            => [Subject::vnode(fragment)], ANY, Siblings, Later;
+    }
+    SlotsReadInSlot = "slots-read-in-slot" {
+        title: "this component's slot goes stale, because it reads `$slots`, which is not reactive",
+        rewrite: "read `$slots` outside the slot, for instance in a `v-if` on the slot's `<template>`",
+        on Event::Flushed
+            => record.components.stale_slots_readers().map(|reader| Subject::vnode(reader.vnode())), ANY, Siblings, Later;
+    }
+    MemoRowsCrossed = "memo-rows-crossed" {
+        title: "a row that `v-memo` has cached takes the node of another, because the rows have no keys and are not paired by position",
+        rewrite: "give each row a `key`",
+        on Event::Patch { old: Some(old), new, .. } => memo_used_again(record, Some(old), new), ANY, Siblings, Later;
+    }
+    NullProps = "props-become-null" {
+        title: "updating this component throws, because its `v-bind` object has become `null` or `undefined`",
+        rewrite: "write `v-bind=\"object ?? {}\"`",
+        on Event::Patch { old: Some(old), new, .. }
+            if new.kind().is_component() && old.props().is_some() && new.props().is_none()
+            => [Subject::patched(old, new)], EXCEPTION, Inside, Now;
+    }
+    TwoWriters = "attribute-bound-twice" {
+        title: "two bindings write this attribute, so the one that changed last wins",
+        rewrite: "bind it once",
+        on Event::Patched { new, .. } if new.kind().is_element() && has_two_writers(new)
+            => [Subject::vnode(new)], PROPS, Node, Later;
+    }
+    RetargetMissed = "teleport-target-missed" {
+        title: "this Teleport goes back to its old target, because `to` changed in the update that disabled it",
+        rewrite: "give it a key that changes with `to`",
+        on Event::Patch { old: Some(old), new, .. } if misses_target(old, new)
+            => [Subject::patched(old, new)], STRUCTURE, Siblings, Later;
+    }
+    KeptAliveUnderOneKey = "keep-alive-shared-key" {
+        title: "updating this KeepAlive throws, because it stores two different components under one key",
+        rewrite: "key the child by the component that it shows; a `v-if` gives it a key too",
+        on Event::Restore { keep_alive, stored, child } if !stored.is_same_type(child)
+            => [Subject::at(keep_alive.vnode().site().location)], ANY, Siblings, Later;
+    }
+    ConditionalSlotOnElement = "conditional-slot-on-element" {
+        title: "these children never update, because a conditional slot was given to what is no component",
+        rewrite: "put the `v-if` inside the default slot",
+        on Event::SlotAsChildren { vnode, is_conditional: true } if record.has_hints
+            => [Subject::vnode(vnode)], ANY, Siblings, Later;
+        on Event::SlotAsChildren { vnode, .. } if vnode.patch_flag().has(PatchFlags::DYNAMIC_SLOTS)
+            => [Subject::vnode(vnode)], TEXT | NODES, Inside, Now;
+    }
+    OnceInSuspense = "once-in-suspense" {
+        title: "what this `v-once` holds is not unmounted with its Suspense",
+        rewrite: "make the root of the Suspense a block, for instance with a `:key`",
+        on Event::SuspenseBlock { branch, has_once } if has_once || record.memos.of(branch).memo.is_some()
+            => [Subject::at(branch.site().location)], LEAK | LOST_NODE, Siblings, Later;
+    }
+    SuspenseUntracked = "suspense-untracked" {
+        title: "what lies below the root of this nested Suspense is never updated",
+        rewrite: "move the inner Suspense into a component of its own",
+        on Event::SuspenseBlock { branch, .. } if !vm.is_tracking_blocks()
+            => [Subject::at(branch.site().location)], ANY, Siblings, Later;
+    }
+    NodeOverwritten = "picked-vnode-loses-node" {
+        title: "this vnode is handed the DOM node of the one that it replaced, because it is taken for static",
+        rewrite: "wrap the `<component>` in an element",
+        on Event::Inherit { fragment, old, new } if has_replaced(old, new)
+            => [Subject::patched(new, fragment)], ANY, Siblings, Later;
+    }
+    SharedChildren = "picked-vnode-shown-twice" {
+        title: "only one copy of this vnode has its children updated, because all that are given to `:is` share them",
+        rewrite: "give the vnode a `key`, so that another replaces it whole",
+        on Event::Patch { dom, old, new, .. } if new.patch_flag() == PatchFlag::BAIL && new.kind().is_element()
+            => other_holder(dom, old, new), ANY, Siblings, Later;
+    }
+    StringifiedWithoutNodes = "stringified-nodes-lost" {
+        title: "an update throws, because this stringified content has lost its DOM nodes",
+        rewrite: "wrap the content in one element",
+        on Event::Patch { old: Some(old), new, .. } if matches!(new.kind(), VNodeType::Static) && new.el() != old.el()
+            => [Subject::patched(old, new)], STRUCTURE, Siblings, Later;
+    }
+    ModelMissesValue = "model-misses-value" {
+        title: "this control is not checked again when its own value changes, but only when that of its `v-model` does",
+        rewrite: "give it a key that changes with its value",
+        on Event::Patch { old: Some(old), new, .. } if model_misses_value(old, new)
+            => [Subject::patched(old, new)], CHOICE | PROPERTY, Node, Later;
+    }
+    StaleSuspenseRoot = "suspense-root-stale" {
+        title: "Vue uses a DOM node that has left the page, because a change of root does not get past this Suspense",
+        rewrite: "wrap the content of the Suspense in an element",
+        on Event::HostNode { vnode, node } => stale_suspense(vnode, node), STRUCTURE, Siblings, Later;
+    }
+    UntrackedComponent = "prop-modifier-on-component" {
+        title: "this component is never unmounted or handed on, because a constant `.prop` keeps it out of its block",
+        rewrite: "drop `.prop`, or bind a value that is not constant",
+        on Event::Patched { new, .. }
+            if new.kind().is_component() && new.patch_flag() == PatchFlag::of(PatchFlags::NEED_HYDRATION) && !new.is_block()
+            => [Subject::vnode(new)], ANY, Siblings, Later;
+    }
+    FallthroughEnded = "fallthrough-not-removed" {
+        title: "this root component keeps the last attributes that fell through to it, because their flag went with them",
+        rewrite: "write `v-bind=\"$attrs\"` on it, with `inheritAttrs: false`",
+        on Event::Patch { old: Some(old), new, .. } if record.has_hints && new.kind().is_component() && ptr::eq(old.site(), new.site())
+            && old.patch_flag().has(PatchFlags::FULL_PROPS) && !new.patch_flag().has_bits(PatchFlags::FULL_PROPS)
+            => [Subject::patched(old, new)], ANY, Siblings, Later;
+    }
+    HandlerMerged = "cached-handler-not-merged" {
+        title: "this handler runs twice, because caching wraps it so that Vue no longer sees that it is given twice",
+        rewrite: "attach it in one place",
+        on Event::DuplicateListener => [Subject::at(Location::NOWHERE)], REPEATED_CALL, OtherPage, Later;
+    }
+    HelperNotImported = "helper-not-imported" {
+        title: "this throws, because the compiler drops the import of `createElementVNode` when a `<template v-for>` holds only a `v-memo`",
+        rewrite: "put `v-memo` and `v-for` on one element",
+        on Event::Undeclared { name: "_createElementVNode" }
+            => [Subject::at(Location::NOWHERE)], EXCEPTION, Page, Now;
+    }
+    NoTarget = "teleport-without-target" {
+        title: "this Teleport has no target, so its children were never mounted",
+        rewrite: "give it a `to` that exists before it is mounted, or add `defer`",
+        on Event::Teleport { vnode, target: None, .. } => [Subject::vnode(vnode)], STRUCTURE, Siblings, Later;
+    }
+    TransitionStuck = "transition-stuck" {
+        title: "this Transition waits for ever, because it has a `mode` and one of its children is no single element",
+        rewrite: "wrap each branch in an element",
+        on Event::Flushed
+            => record.components.mounted().filter(|it| it.is_in_transition()).map(|it| Subject::vnode(it.vnode())), ANY, Parent, Now;
+    }
+    PropertyRefused = "property-refused" {
+        title: "this property does not take a value as it does on a new element, so the one before shows through",
+        rewrite: "bind it with `.attr`, or keep the value in range",
+        on Event::PropertyThrew { element } => [Subject::node(element)], PROPS, Node, Later;
+        on Event::PatchProp { dom, element, name, value }
+            if (value.is_nullish() || value.as_str() == Some("")) && dom.has_expando(element, name.trim_start_matches('.'))
+            => [Subject::node(element)], PROPS, Node, Later;
+    }
+    InputRestricted = "input-type-changed" {
+        title: "this input keeps what was set under its earlier `type`, `min` or `max`",
+        rewrite: "give it a key that changes with them",
+        on Event::PatchProp { dom, element, name: "type" | "min" | "max", .. }
+            if dom.tag(element) == "input" && dom.parent_node(element).is_some()
+            => [Subject::node(element)], PROPS, Node, Later;
+    }
+    HiddenTwice = "hidden-twice" {
+        title: "`v-show` shares this element's `display` with a `style` or another `v-show`, and the last to change wins",
+        rewrite: "hide the element with one `v-show` alone",
+        on Event::Patched { new, .. } if new.kind().is_element() && is_hidden_twice(new)
+            => [Subject::vnode(new)], ATTRIBUTE, Node, Later;
+    }
+    TwoChosen = "two-chosen" {
+        title: "two radio buttons of one group, or two options of one select, are chosen at once, so the last to change wins",
+        rewrite: "derive each `checked` or `selected` from one value, or use `v-model`",
+        on Event::Overruled { control }
+            => [Subject { node: Some(control), ..Subject::at(record.nodes.get(control).location) }], CHOICE, Parent, Later;
+    }
+    Reused = "element-reused" {
+        title: "this takes over the element of another, with what its directives and properties left there",
+        rewrite: "give each a `key` that the other never has",
+        on event @ Event::Patch { .. }
+            => collisions(event).into_iter().filter(|it| !it.trusts_hints).map(|it| it.subject), ANY, Node, Later;
+    }
+    SelectKeepsChoice = "select-keeps-choice" {
+        title: "this select keeps an option that a new mount would not choose",
+        rewrite: "render the options in the template that binds the select, so that both update together",
+        on Event::Insert { dom, parent, .. } => select_around(dom, Some(parent)), CHOICE, Inside, Later;
+        on Event::Remove { dom, node } | Event::PatchProp { dom, element: node, .. }
+            => select_around(dom, dom.parent_node(node)), CHOICE, Inside, Later;
+    }
+
+    WrongAtMount = "wrong-at-mount" {
+        title: "the optimised code mounts something else than the template says",
+        rewrite: "if it lies in a long static run, which is parsed as HTML, check that its nesting is valid HTML; else report this to the makers of the compiler",
+    }
+    SkippedUpdate = "skipped-update" {
+        title: "an update is skipped, because no hint says that this can change",
+        rewrite: COMPILER,
+    }
+    NoCode = "no-code" {
+        title: "the compiler gives no code for this valid template",
+        rewrite: COMPILER,
+    }
+    InvalidCode = "invalid-code" {
+        title: "the compiled code does not parse",
+        rewrite: COMPILER,
+    }
+    Throws = "throws" {
+        title: "the optimised code throws",
+        rewrite: COMPILER,
+    }
+    MissedUnmount = "missed-unmount" {
+        title: "this is not unmounted when its nodes leave the page",
+        rewrite: COMPILER,
+    }
+    KeyIgnored = "key-ignored" {
+        title: "a keyed row does not keep its DOM node",
+        rewrite: COMPILER,
+    }
+    Diffing = "diffing" {
+        title: "an update gives another page than a new mount does, even with every optimisation off",
+        rewrite: "make the keys of siblings distinct, or give the element a key that changes with this state",
+    }
+}
