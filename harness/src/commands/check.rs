@@ -52,6 +52,8 @@ struct FindingJson<'c> {
     #[serde(flatten)]
     place: Place,
     step: usize,
+    /// See [`Finding::difference`](crate::Finding::difference).
+    difference: &'static str,
     trigger: String,
     actual: &'c str,
     expected: &'c str,
@@ -175,6 +177,7 @@ fn output(args: &Args, subject: &Subject, report: &Report, tally: &Tally) -> Out
             message: message.in_one_line(),
             place: subject.position(&message),
             step: finding.step(),
+            difference: finding.difference,
             trigger: finding.trigger(),
             actual: &finding.actual,
             expected: &finding.expected,

@@ -73,9 +73,12 @@ pub(crate) struct Memos<'a> {
     path: RefCell<Vec<Value<'a>>>,
     /// The step at which each copy was first rendered, by its hash.
     first_steps: RefCell<FxHashMap<u64, u32>>,
-    /// For each of Vue's cache entries, the hash of the copy that last used it, and the component that rendered that.
-    users: RefCell<FxHashMap<(u32, Location), (u64, Option<&'a Instance<'a>>)>>,
+    /// For each of Vue's cache entries, the copy that last used it.
+    users: RefCell<FxHashMap<(u32, Location), User<'a>>>,
 }
+
+/// The hash of a copy, and the component that rendered it.
+type User<'a> = (u64, Option<&'a Instance<'a>>);
 
 impl<'a> Cache<'a> for Memos<'a> {
     fn store(&self, content: &'a VNode<'a>, location: Location, values: Option<&'a Array<'a>>) {
