@@ -251,6 +251,16 @@ catalogue! {
     Error VueCannotCompile "VUE_CANNOT_COMPILE": "Vue's compiler throws on this";
     Error LimitExceeded "LIMIT_EXCEEDED": "the template is too large to compile";
     Error DuplicateBlock "DUPLICATE_BLOCK": "the file already has a block of this kind";
+    Error MissingBlock "MISSING_BLOCK":
+        "a `.vue` file needs a `<template>` or a `<script>`", "put the markup inside `<template>`";
+    Error FunctionalTemplate "FUNCTIONAL_TEMPLATE":
+        "Vue 3 has no `<template functional>`", "remove `functional`, and read props without `props.`";
+    Error StyleVars "STYLE_VARS": "Vue has no `<style vars>`", "write `v-bind(name)` in the CSS";
+    Error ScriptSetupSrc "SCRIPT_SETUP_SRC":
+        "a file with `<script setup>` cannot take a script from `src`", "move the code into this file";
+    Error InvalidScript "INVALID_SCRIPT": "Vue cannot compile this script";
+    Warning UnresolvedType "UNRESOLVED_TYPE":
+        "some of what this type declares is unknown", "if the type comes from a package, install the project's dependencies";
     Error UnsupportedTemplate "UNSUPPORTED_TEMPLATE": "only HTML inside the file can be compiled";
     Error Plugin "PLUGIN": "a plugin refused this";
 }

@@ -16,8 +16,8 @@
 //! | [`transform()`] | the render IR | [`ir`]; plugins in [`mod@transform`] |
 //! | [`generate()`] | JavaScript | [`Output`] |
 //!
-//! [`sfc::read`] takes the template out of a `.vue` file. The crate reads no files and has no global
-//! state, and no input makes it panic: see [`limits`].
+//! [`sfc::read`] takes the template out of a `.vue` file, and [`script::analyze`] reads its scripts.
+//! The crate reads no files and has no global state, and no input makes it panic: see [`limits`].
 
 /// Defines a function that tells whether its argument is one of some words.
 macro_rules! word_set {
@@ -45,6 +45,7 @@ pub mod limits;
 mod names;
 mod options;
 mod parse;
+pub mod script;
 mod search;
 pub mod sfc;
 pub mod shared;

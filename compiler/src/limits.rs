@@ -11,6 +11,16 @@ pub const MAX_SOURCE_BYTES: usize = 64 << 20;
 pub const MAX_ELEMENT_DEPTH: usize = 512;
 /// The most bytes in one expression.
 pub const MAX_EXPRESSION_BYTES: usize = 1 << 20;
+/// The most bytes in a script, or in a file that it imports.
+pub const MAX_SCRIPT_BYTES: usize = 8 << 20;
+
+/// The most steps in working out one type. Past it, or past [`MAX_TYPE_DEPTH`], the rest of the type
+/// is unknown.
+pub const MAX_TYPE_STEPS: usize = 1 << 20;
+
+/// The most types inside one another, counting each name that is followed.
+pub const MAX_TYPE_DEPTH: usize = 200;
+
 /// The most brackets inside one another in one expression.
 pub const MAX_BRACKET_DEPTH: usize = 256;
 /// The most tokens in one chain of operators, together with the chains around it.
@@ -78,13 +88,18 @@ pub fn guard_javascript<T>(
     max_brackets: usize,
     parse: impl FnOnce() -> T,
 ) -> Result<T, Exceeded> {
+    let stack = stack_for(code, max_brackets)?;
+    Ok(stacker::maybe_grow(stack, stack, parse))
+}
+
+/// The bytes of stack that oxc may need to parse `code` and to walk its tree.
+pub(crate) fn stack_for(code: &str, max_brackets: usize) -> Result<usize, Exceeded> {
     const TOO_SHORT_TO_MATTER: usize = 32;
     let levels = match code.len() {
         length @ ..=TOO_SHORT_TO_MATTER => length,
         _ => Screen::default().measure(code.as_bytes(), max_brackets)?,
     };
-    let stack = (levels.min(1 << 16) + 16) * (8 << 10);
-    Ok(stacker::maybe_grow(stack, stack, parse))
+    Ok((levels.min(1 << 16) + 16) * (8 << 10))
 }
 
 /// What is open at one point of the code.
@@ -113,7 +128,7 @@ impl Screen {
     fn measure(mut self, code: &[u8], max_brackets: usize) -> Result<usize, Exceeded> {
         let mut deepest = 0;
         let mut after_operand = false;
-        let mut at = 0;
+        let (mut at, mut previous) = (0, 0..0);
         while let Some(&byte) = code.get(at) {
             let start = at;
             at += 1;
@@ -137,7 +152,14 @@ impl Screen {
                     self.level = self.outer.pop().unwrap_or(self.level);
                     at = if resumes_template { self.template(code, at) } else { at };
                 }
-                (b',' | b';', _) => self.level.depth = self.level.floor,
+                (b',', _) => self.level.depth = self.level.floor,
+                (b';', _) => self.end_statement(),
+                (b'<', Some(b'/')) if code.get(at + 1).is_some_and(|it| !b"/*".contains(it)) => {
+                    // The end tag of JSX, unless it is a comparison with a pattern.
+                    deepest = code.len();
+                    self.level.angles += 1;
+                    at += 1;
+                }
                 (b'=', Some(b'>')) | (b'<', Some(b'=')) => at += 1,
                 (b'&', Some(b'&')) | (b'|', Some(b'|')) | (b'=', Some(b'=')) => {
                     self.level.angles = self.level.outer_angles;
@@ -149,15 +171,30 @@ impl Screen {
                     at += code[at..].iter().take_while(|&&byte| is_word_byte(byte)).count();
                     // An `else` nests although a semicolon stands before it.
                     self.level.floor += usize::from(&code[start..at] == b"else");
+                    if after_operand
+                        && code[previous.end..start].contains(&b'\n')
+                        && !continues(&code[previous.clone()])
+                        && !continues(&code[start..at])
+                    {
+                        // So does a label after the head of an `if` or a loop.
+                        let is_label = code[at..].trim_ascii_start().starts_with(b":");
+                        self.level.floor += usize::from(is_label && code[previous.start] == b')');
+                        self.end_statement();
+                    }
                 }
                 _ => {}
             }
             after_operand = is_word_byte(byte) || b")]}\"'`".contains(&byte);
+            previous = start..at.min(code.len());
             self.level.depth += 1;
             self.check(max_brackets)?;
             deepest = deepest.max(self.level.depth + 4 * (self.outer.len() + self.level.angles));
         }
         Ok(deepest)
+    }
+
+    const fn end_statement(&mut self) {
+        (self.level.depth, self.level.angles) = (self.level.floor, self.level.outer_angles);
     }
 
     fn check(&self, max_brackets: usize) -> Result<(), Exceeded> {
@@ -196,6 +233,17 @@ impl Screen {
         }
         at
     }
+}
+
+/// Whether a line break beside this word may leave the statement open.
+fn continues(word: &[u8]) -> bool {
+    word_set! {
+        fn is_listed:
+            "abstract" "as" "async" "await" "delete" "do" "else" "extends" "for" "if" "in" "infer"
+            "instanceof" "is" "keyof" "new" "of" "readonly" "satisfies" "typeof" "unique" "void"
+            "while" "with" "yield"
+    }
+    str::from_utf8(word).is_ok_and(is_listed)
 }
 
 const fn is_word_byte(byte: u8) -> bool {

@@ -51,6 +51,8 @@ pub struct Options {
     pub inline: bool,
     /// What the component's script declares.
     pub binding_metadata: Option<BindingMetadata>,
+    /// The whole template stands inside `v-pre`, as that of `<template v-pre>` does.
+    pub v_pre: bool,
     /// What opens and closes an interpolation.
     pub delimiters: (String, String),
     /// What becomes of whitespace.
@@ -101,6 +103,7 @@ impl Default for Options {
             filename: None,
             inline: false,
             binding_metadata: None,
+            v_pre: false,
             delimiters: ("{{".into(), "}}".into()),
             whitespace: Whitespace::Condense,
             comments: None,
@@ -272,6 +275,22 @@ pub enum BindingType {
 }
 
 impl BindingType {
+    /// Its name in Vue's `bindingMetadata`, such as `setup-ref`.
+    pub const fn name(&self) -> &'static str {
+        match self {
+            Self::Data => "data",
+            Self::Props => "props",
+            Self::PropsAliased(_) => "props-aliased",
+            Self::SetupLet => "setup-let",
+            Self::SetupConst => "setup-const",
+            Self::SetupReactiveConst => "setup-reactive-const",
+            Self::SetupMaybeRef => "setup-maybe-ref",
+            Self::SetupRef => "setup-ref",
+            Self::Options => "options",
+            Self::LiteralConst => "literal-const",
+        }
+    }
+
     pub(crate) const fn is_const(&self) -> bool {
         matches!(self, Self::SetupConst | Self::LiteralConst)
     }

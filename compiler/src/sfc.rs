@@ -2,8 +2,10 @@
 
 use std::sync::LazyLock;
 
-use crate::ast::{Element, Node};
+use crate::ast::{Attribute, Node, Prop};
+use crate::diagnostic::is_past_limit;
 use crate::parse::parse_blocks;
+use crate::shared::js_trim;
 use crate::{Arena, Code, Diagnostic, Options, Span};
 
 /// The blocks of a single-file component that matter to its template.
@@ -13,6 +15,8 @@ pub struct Sfc<'a> {
     pub template: Option<Block<'a>>,
     /// The `<script>` and the `<script setup>`, in the order of the file.
     pub scripts: Vec<Block<'a>>,
+    /// The `<style>` blocks.
+    pub styles: Vec<Block<'a>>,
     /// What is wrong outside the template, with spans in the file.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -24,16 +28,46 @@ pub struct Block<'a> {
     pub content: &'a str,
     /// Where the content starts in the file.
     pub offset: u32,
+    /// Its start tag.
+    pub start_tag: Span,
     /// Its `lang` attribute.
     pub lang: Option<&'a str>,
+    /// Its `src` attribute.
+    pub src: Option<&'a str>,
     /// It has the attribute `setup`.
     pub is_setup: bool,
+    /// It has the attribute `scoped`.
+    pub is_scoped: bool,
+    /// It has `v-pre`, so compile its content with [`Options::v_pre`].
+    pub is_v_pre: bool,
 }
 
-impl Sfc<'_> {
+impl<'a> Sfc<'a> {
     /// Whether a script is TypeScript, which makes the template TypeScript too.
     pub fn is_typescript(&self) -> bool {
         self.scripts.iter().any(|script| matches!(script.lang, Some("ts" | "tsx")))
+    }
+
+    /// The `<script setup>`.
+    pub fn script_setup(&self) -> Option<&Block<'a>> {
+        self.scripts.iter().find(|script| script.is_setup)
+    }
+
+    fn refuse(&mut self, code: Code, span: Span) {
+        self.diagnostics.push(Diagnostic::new(code, span));
+    }
+
+    fn add_template(&mut self, block: Block<'a>) {
+        if let Some(reason) = why_unsupported(&block) {
+            let error = Diagnostic::new(Code::UnsupportedTemplate, block.start_tag);
+            return self.diagnostics.push(error.with_detail(reason));
+        }
+        // Compiling will report them again, unless they have broken the file around it too.
+        let content = block.offset..block.offset + block.content.len() as u32;
+        if self.diagnostics.iter().all(|it| content.contains(&it.span.start)) {
+            self.diagnostics.clear();
+        }
+        self.template = Some(block);
     }
 }
 
@@ -56,48 +90,56 @@ pub fn read<'a>(arena: &'a Arena, source: &'a str) -> Sfc<'a> {
     let mut file = Sfc { diagnostics: root.diagnostics, ..Sfc::default() };
     let mut has_template = false;
     for (element, content) in root.children.iter().filter_map(Node::as_element).zip(contents) {
-        let start_tag = Span { start: element.span.start, end: content.start };
+        let find = |name| element.props.iter().find_map(|it| attribute(it, name));
+        let value = |name| find(name)?.value.filter(|value| !value.is_empty());
         let block = Block {
-            content: &source[content.range()],
-            offset: content.start,
-            lang: attribute(element, "lang"),
-            is_setup: element.prop("setup").is_some(),
+            content: &source[content.span.range()],
+            offset: content.span.start,
+            start_tag: Span { start: element.span.start, end: content.span.start },
+            lang: value("lang"),
+            src: value("src"),
+            is_setup: find("setup").is_some(),
+            is_scoped: find("scoped").is_some(),
+            is_v_pre: content.is_v_pre,
         };
-        let is_repeated = match element.tag {
-            "template" => std::mem::replace(&mut has_template, true),
-            "script" if !block.content.trim().is_empty() || element.prop("src").is_some() => {
-                file.scripts.iter().any(|script| script.is_setup == block.is_setup)
+        match element.tag {
+            "template" if has_template => file.refuse(Code::DuplicateBlock, block.start_tag),
+            "template" => {
+                has_template = true;
+                file.add_template(block);
+                find("functional").inspect(|it| file.refuse(Code::FunctionalTemplate, it.span));
             }
-            _ => continue,
-        };
-        if is_repeated {
-            file.diagnostics.push(Diagnostic::new(Code::DuplicateBlock, start_tag));
-        } else if element.tag == "script" {
-            file.scripts.push(block);
-        } else if let Some(reason) = why_unsupported(element) {
-            let error = Diagnostic::new(Code::UnsupportedTemplate, start_tag);
-            file.diagnostics.push(error.with_detail(reason));
-        } else {
-            // Compiling will report them again, unless they have broken the file around it too.
-            let is_inside = |it: &Diagnostic| (content.start..content.end).contains(&it.span.start);
-            if file.diagnostics.iter().all(is_inside) {
-                file.diagnostics.clear();
+            _ if js_trim(block.content).is_empty() && find("src").is_none() => {}
+            "script" if file.scripts.iter().any(|it| it.is_setup == block.is_setup) => {
+                file.refuse(Code::DuplicateBlock, block.start_tag);
             }
-            file.template = Some(block);
+            "script" => file.scripts.push(block),
+            "style" => {
+                file.styles.push(block);
+                find("vars").inspect(|it| file.refuse(Code::StyleVars, it.span));
+            }
+            _ => {}
         }
+    }
+    if !has_template && file.scripts.is_empty() && !is_past_limit(&file.diagnostics) {
+        file.refuse(Code::MissingBlock, Span::default());
+    }
+    let external = file.scripts.iter().find(|script| script.src.is_some());
+    if let Some(span) = file.script_setup().and(external).map(|script| script.start_tag) {
+        file.refuse(Code::ScriptSetupSrc, span);
     }
     file
 }
 
-fn attribute<'a>(element: &Element<'a>, name: &str) -> Option<&'a str> {
-    element.prop(name)?.as_attribute()?.value.filter(|value| !value.is_empty())
+fn attribute<'a>(prop: &Prop<'a>, name: &str) -> Option<&'a Attribute<'a>> {
+    prop.as_attribute().filter(|attribute| attribute.name == name)
 }
 
-fn why_unsupported(template: &Element<'_>) -> Option<String> {
-    if let Some(path) = attribute(template, "src") {
+fn why_unsupported(template: &Block<'_>) -> Option<String> {
+    if let Some(path) = template.src {
         return Some(format!("this template has `src`, so give `{path}` instead"));
     }
-    let language = attribute(template, "lang").filter(|&language| language != "html")?;
+    let language = template.lang.filter(|&language| language != "html")?;
     Some(format!("this template is written in {language}"))
 }
 

@@ -23,6 +23,7 @@ mod observe;
 pub mod options;
 mod origin;
 mod problem;
+pub mod project;
 pub mod scenario;
 mod state;
 pub mod stats;

@@ -12,6 +12,7 @@ mod syntax;
 use std::cell::Cell;
 use std::fmt;
 
+pub(crate) use parser::first_error;
 pub use syntax::Syntax;
 
 use crate::ir::ConstantType;

@@ -89,14 +89,16 @@ impl<'a> Expression<'a> {
 
 /// Fails with the first of oxc's errors that Babel reports too.
 fn refuse_as_babel(errors: &Diagnostics) -> Result<(), Refusal> {
+    first_error(errors).map_or(Ok(()), |(message, place)| {
+        Err(Refusal::Syntax(message, place.map(in_text).unwrap_or_default()))
+    })
+}
+
+/// The message and the place of the first of oxc's errors that Babel reports too.
+pub(crate) fn first_error(errors: &Diagnostics) -> Option<(String, Option<oxc_span::Span>)> {
     let mut errors = errors.iter();
-    match errors.find(|it| !it.code.number.as_deref().is_some_and(is_left_to_typescript)) {
-        None => Ok(()),
-        Some(error) => {
-            let place = error.labels.first().map(|label| in_text(label.span()));
-            Err(Refusal::Syntax(error.message.to_string(), place.unwrap_or_default()))
-        }
-    }
+    let error = errors.find(|it| !it.code.number.as_deref().is_some_and(is_left_to_typescript))?;
+    Some((error.message.to_string(), error.labels.first().map(|label| label.span())))
 }
 
 word_set! {

@@ -2,7 +2,7 @@
 
 use super::lexer::RawText;
 use super::token::{Token, TokenKind};
-use super::{Child, Parser};
+use super::{BlockContent, Child, Parser};
 use crate::ast::{Attribute, DirectiveKind, Element, ElementKind, Namespace, Node, Prop};
 use crate::ir::Helper;
 use crate::limits::MAX_ELEMENT_DEPTH;
@@ -121,7 +121,8 @@ impl<'a> Parser<'a> {
     pub(super) fn close_element(&mut self, end_tag: Span) {
         let Some(OpenElement { element, first_child, is_pre }) = self.open.pop() else { return };
         if let Some(contents) = self.block_contents.as_mut().filter(|_| self.open.is_empty()) {
-            contents.push(Span { start: element.span.end, end: end_tag.start });
+            let span = Span { start: element.span.end, end: end_tag.start };
+            contents.push(BlockContent { span, is_v_pre: self.v_pre_depth == Some(0) });
         }
         element.span = element.span.to(end_tag);
         if self.v_pre_depth.is_none() && !self.skims {

@@ -47,6 +47,13 @@ pub fn tokenize(arena: &Arena, source: &str, options: &Options) -> (Vec<Token>, 
     (parser.lexer.log.unwrap_or_default(), diagnostics)
 }
 
+/// What stands between the tags of a top-level element of a `.vue` file.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct BlockContent {
+    pub span: Span,
+    pub is_v_pre: bool,
+}
+
 /// Parses a `.vue` file into its top-level elements, and gives the content of each as well.
 /// If it `skims`, they get no children, and the errors in their children's attributes are missed.
 pub(crate) fn parse_blocks<'a>(
@@ -54,7 +61,7 @@ pub(crate) fn parse_blocks<'a>(
     source: &'a str,
     options: &'a Options,
     skims: bool,
-) -> (Root<'a>, Vec<Span>) {
+) -> (Root<'a>, Vec<BlockContent>) {
     let mut parser = Parser::new(arena, source, options);
     (parser.block_contents, parser.skims) = (Some(Vec::new()), skims);
     (parser.run(), parser.block_contents.unwrap_or_default())
@@ -83,23 +90,25 @@ struct Parser<'a> {
     /// In SVG and MathML no element holds raw text.
     in_foreign_content: bool,
     /// For a `.vue` file, the content of each top-level element so far.
-    block_contents: Option<Vec<Span>>,
+    block_contents: Option<Vec<BlockContent>>,
     /// Inside those, only what decides where they end is read.
     skims: bool,
 }
 
 impl<'a> Parser<'a> {
     fn new(arena: &'a Arena, source: &'a str, options: &'a Options) -> Self {
+        let mut lexer = Lexer::new(source, (&options.delimiters.0, &options.delimiters.1));
+        lexer.in_v_pre = options.v_pre;
         Self {
             arena,
             options,
-            lexer: Lexer::new(source, (&options.delimiters.0, &options.delimiters.1)),
+            lexer,
             open: arena.list_with_capacity(16),
             nodes: SmallVec::new(),
             text: (arena.list_with_capacity(4), Span::default()),
             props: arena.list_with_capacity(16),
             prop_names: NameMap::new(arena),
-            v_pre_depth: None,
+            v_pre_depth: options.v_pre.then_some(usize::MAX),
             has_entities: true,
             open_pre_tags: 0,
             is_past_end: false,
@@ -201,7 +210,7 @@ impl<'a> Parser<'a> {
         let written = self.lexer.source.as_bytes().get(span.range());
         expression.is_as_written = written.is_some_and(|it| std::ptr::eq(it, code.as_bytes()));
         if self.options.prefixes()
-            && self.block_contents.is_none()
+            && (self.block_contents.is_none() || self.open.is_empty())
             && let Err(error) = expression.read()
         {
             self.lexer.diagnostics.push(error);

@@ -2,6 +2,7 @@
 
 use blocktree_compiler::ast::{Node, Prop};
 use blocktree_compiler::expression::{Expression, Syntax};
+use blocktree_compiler::script::{self, NoImports};
 use blocktree_compiler::{
     Arena, BindingMetadata, BindingType, Compat, Mode, Optimizations, Options, SourceFile, Span,
     Whitespace, compile, parse, sfc, tokenize,
@@ -50,6 +51,12 @@ pub fn check_file(text: &str) {
     file.diagnostics.iter().for_each(|diagnostic| check_span(text, diagnostic.span));
     for block in file.template.iter().chain(&file.scripts) {
         assert!(text[block.offset as usize..].starts_with(block.content));
+    }
+    let script = script::analyze(&arena, &file, "a.vue".as_ref(), &NoImports);
+    script.diagnostics.iter().for_each(|diagnostic| check_span(text, diagnostic.span));
+    for prop in &script.props {
+        check_span(text, prop.span);
+        prop.value_type(&NoImports);
     }
 }
 
