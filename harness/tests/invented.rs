@@ -212,7 +212,7 @@ fn options_computed_targets_and_keys_of_text_are_supplied() {
 #[test]
 fn what_cannot_be_simulated_is_never_ok() {
     let templates = [
-        "<p>{{ Math.random() }}</p>",
+        "<p>{{ Symbol() }}</p>",
         "<p v-for='row in rows.reverse()'>{{ row }}</p>",
         "<p :title='$refs.other.title'/>",
         "<p v-if='a'>{{ class {} }}</p>",
@@ -231,4 +231,50 @@ fn a_finding_is_short_and_stands_alone() {
     assert_eq!(finding.location().unwrap().start as usize, template.find("<b v-once").unwrap());
     let saved = blocktree::Scenario::parse(&finding.scenario.to_json()).unwrap();
     assert_eq!(Checker::default().check(&saved).findings[0].cause, finding.cause);
+}
+
+#[test]
+fn everyday_expressions_are_judged() {
+    let expressions = [
+        "name.trim().toLocaleLowerCase()",
+        "(price * 2).toLocaleString('en', { style: 'currency' }) + when.toLocaleString()",
+        "[...rows].sort((a, b) => a.name.trim().localeCompare(b.name))",
+        "items[Math.floor(Math.random() * items.length)] + Math.random().toString(36)",
+        "new Date(when).toLocaleDateString() + Date.now()",
+        "failure instanceof Error ? failure.message : failure",
+        "list.find(it => it.id === chosen)!.caption",
+        "list.find(it => it.kind === 'main' && it.on)!.caption.trim()",
+        "list.filter(it => it.id === chosen)[0].caption",
+        "[{ id: 1, caption: 'a' }, { id: 2, caption: 'b' }].find(it => it.id === chosen)!.caption",
+        "Object.fromEntries(params.entries())",
+        "t('key', {}, raw = true)",
+        "new Map(pairs).size",
+        "Object.groupBy(rows, row => row.kind)",
+        r"/^(\d{1,3}\.){3}\d{1,3}$/.test(address)",
+    ];
+    for expression in expressions {
+        let template = format!("<u>{{{{ {expression} }}}}</u>");
+        let report = Checker::default().check_template(&template, true);
+        assert_eq!(report.verdict(), Verdict::Ok, "{expression}: {:?}", report.problems);
+    }
+    assert!(reaches_the_binding("<u>{{ (price * 2).toLocaleString() }}</u>"));
+    assert!(reaches_the_binding("<u>{{ list.find(it => it.id === chosen).caption }}</u>"));
+    assert!(reaches_the_binding("<p v-if='set.size'><u v-for='it in set'>{{ it.a.b }}</u></p>"));
+    assert_eq!(verdict("<a @click='async () => { await save(); done = true }'/>"), Verdict::Ok);
+}
+
+#[test]
+fn an_object_with_a_render_function_is_a_component() {
+    assert_eq!(verdict("<component :is='{ render: draw }' :title='title'/>"), Verdict::Ok);
+}
+
+#[test]
+fn a_refused_css_value_is_a_finding_only_where_the_template_makes_it() {
+    let outcome = |style| {
+        let report = Checker::default().check_template(&format!("<p :style=\"{style}\"/>"), false);
+        (report.findings.len(), report.warnings.len())
+    };
+    assert_eq!(outcome("{ color: bad && 'red' }"), (1, 0));
+    assert_eq!(outcome("{ width: `${box?.width}px` }"), (0, 1));
+    assert_eq!(outcome("{ color: nullColor, width: isTrue + 'px', '--on': on && 1 }"), (0, 0));
 }

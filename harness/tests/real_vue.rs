@@ -51,6 +51,12 @@ fn refuses_what_it_cannot_simulate() {
         "(1).toLocaleString()",
         "'a'.localeCompare('b')",
         "new Date()",
+        "typeof (async () => 1)()",
+        "({ async f() {} }).f()",
+        "'I'.toLocaleLowerCase('tr')",
+        "({ ...{}, __proto__: [] }).length",
+        "(() => { const a = 1; a = 2 })()",
+        "(() => { const a = b; const b = 1 })()",
         "'😀'[0]",
         "Array(2).map(() => 1)",
         "(() => { const all = []; for (const x of [1, 2]) all.push(() => x); return all[0]() })()",
@@ -92,6 +98,7 @@ fn a_deep_regular_expression_finds_room_at_any_depth_of_calls() {
 fn refuses_work_that_would_not_end() {
     let templates = [
         "{{ /(a+)+$/.test('a'.repeat(60) + '!') }}",
+        "{{ /(?:(?:(?:\\b){999}){999}){999}/.test('a') }}",
         "{{ 'x'.padEnd(1e10) }}",
         r#"<p v-for="text in Array(1e5).fill('x'.repeat(1e6))">{{ text }}</p>"#,
         "{{ Array(1e9).fill(0) }}",

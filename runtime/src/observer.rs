@@ -102,6 +102,8 @@ pub enum Event<'e, 'a> {
     PatchProp { dom: &'e Dom<'a>, element: NodeId, name: &'a str, value: Value<'a> },
     /// Setting a DOM property has thrown, which Vue ignores.
     PropertyThrew { element: NodeId },
+    /// The browser has refused a CSS value, so the one before stays.
+    StyleRefused { element: NodeId, value: &'a str },
     /// A radio button or an option has been switched off by another, and is still marked as chosen.
     Overruled { control: NodeId },
     /// Nothing is left to render or to run.

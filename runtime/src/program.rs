@@ -134,6 +134,8 @@ pub enum ExprKind<'a> {
         target: &'a Expr<'a>,
         change: Change<'a>,
     },
+    /// The promise of an `async` function, around the call of its body.
+    Async(&'a Expr<'a>),
     Await(&'a Expr<'a>),
     Function(&'a FunctionCode<'a>),
     /// A helper that is not called, such as `Fragment` or `vShow`.

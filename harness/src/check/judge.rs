@@ -85,7 +85,8 @@ pub(super) fn judge(
                     (Cause::RepeatedKey, _) if repeats_a_key(&lanes.full) => {}
                     // It may also well choose only one.
                     (Cause::TwoChosen, _) => {}
-                    (_, Blame::FullDiffOnly) => {
+                    // And it may never give such a value.
+                    (Cause::StyleRefused, _) | (_, Blame::FullDiffOnly) => {
                         outcome.report.warnings.push(Finding::new(evidence, played))
                     }
                     _ => outcome.report.findings.push(Finding::new(evidence, played)),

@@ -304,6 +304,16 @@ faults! { |record, vm|
             if (value.is_nullish() || value.as_str() == Some("")) && dom.has_expando(element, name.trim_start_matches('.'))
             => [Subject::node(element)], PROPS, Node, Later;
     }
+    StyleFalse = "style-false" {
+        title: "the browser refuses `false` as a CSS value, so the one before stays",
+        rewrite: "write `test ? value : null` in place of `test && value`",
+        on Event::StyleRefused { element, value: "false" } => [Subject::node(element)], ATTRIBUTE, Node, Later;
+    }
+    StyleRefused = "style-refused" {
+        title: "the browser refuses a CSS value that has no unit, or `NaN` or `undefined` in it, so the one before stays",
+        rewrite: "give a length its unit, and give `null` where there is no value",
+        on Event::StyleRefused { element, .. } => [Subject::node(element)], ATTRIBUTE, Node, Later;
+    }
     InputRestricted = "input-type-changed" {
         title: "this input keeps what was set under its earlier `type`, `min` or `max`",
         rewrite: "give it a key that changes with them",

@@ -45,7 +45,7 @@ impl<'p> Invention<'p> {
         let unit = Unit { number: 0, template, render: None, options: options.as_ref(), is_ts };
         let program = programs.compile(unit, Lane::Full.optimizations())?;
         let usage = infer::infer(programs.arena, program);
-        let variants = Variants::new(&usage.places);
+        let variants = Variants::new(&usage.places, &usage.requirements);
         let surroundings = Surroundings::new(&usage, unit);
         Ok(Self { usage, variants, surroundings, size: template.len() })
     }

@@ -10,6 +10,9 @@ pub(super) const MOUNTED: &str = "$mounted";
 pub(super) const SLOT_TEXT: &str = "$slotText";
 /// With a number after it, the key that holds the props of one slot of a stand-in.
 pub(super) const SLOT_PROPS: &str = "$slotProps";
+/// The key that stands in for this function.
+pub(super) const RANDOM: &str = "Math.random";
+
 /// The member that an object is given if it is passed on whole.
 pub(super) const DETAIL: &str = "detail";
 /// The member that an object is given if it is spread.

@@ -128,6 +128,13 @@ impl<'w, 'p> World<'w, 'p> {
             Variant::ListOf(sample) => self.sample(sample, 1, id, row).into_iter().collect(),
             Variant::Dictionary(rows) => {
                 let mut entries = self.members(id, row);
+                // A loop must not take the `size` of a Set or a Map for one of its rows.
+                if place.item.is_some_and(|item| !self.places[item].members.is_empty())
+                    && !place.is_indexed
+                    && entries.keys().any(|name| matches!(&**name, "size" | "has" | "get"))
+                {
+                    entries = hidden(entries);
+                }
                 entries.extend(items(rows).map(|(number, item)| (format!("key{number}"), item)));
                 self.with_fallback(entries, id, row)
             }
@@ -258,6 +265,14 @@ impl<'w, 'p> World<'w, 'p> {
         }
         entries.into()
     }
+}
+
+/// The entries of an object that has these members, and does not list them.
+fn hidden(members: State) -> State {
+    let giving = |value| json!({ "$function": "get", "returns": [value] });
+    let mut fallback = giving(undefined());
+    fallback["$for"] = members.into_iter().map(|(name, value)| (name, giving(value))).collect();
+    State::from_iter([("$else".into(), fallback)])
 }
 
 fn undefined() -> Json {

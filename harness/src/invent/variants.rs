@@ -1,10 +1,10 @@
 //! The few values that each place takes. The first is its usual one, and is true as a condition.
 
-use blocktree_runtime::js::takes_stand_in;
+use blocktree_runtime::js::is_host_global;
 use serde_json::{Value as Json, json};
 
-use super::condition::Test;
-use super::place::{GIVEN_ATTRS, GIVEN_SLOTS, Place, PlaceId, Places, STATE, Sample, Uses};
+use super::condition::{Condition, Test};
+use super::place::{GIVEN_ATTRS, GIVEN_SLOTS, Place, PlaceId, Places, RANDOM, STATE, Sample, Uses};
 use super::stand_ins::{ANY_ELEMENT, dynamic_component_names};
 use super::values::number;
 
@@ -40,8 +40,23 @@ pub(super) enum Variant {
 pub(super) struct Variants(Vec<Vec<Variant>>);
 
 impl Variants {
-    pub fn new(places: &Places<'_>) -> Self {
-        Self(places.ids().map(|id| variants_of(places, id)).collect())
+    pub fn new(places: &Places<'_>, requirements: &[Condition]) -> Self {
+        let mut variants = Self(places.ids().map(|id| variants_of(places, id)).collect());
+        let mut pending = Vec::from_iter(requirements.iter().map(|it| (it, true)));
+        // The usual state meets the requirements. Of two ways to do so, it takes the first.
+        while let Some((condition, holds)) = pending.pop() {
+            match condition {
+                Condition::Unknown => {}
+                Condition::Test(place, test) => {
+                    variants.0[place.0].sort_by_key(|variant| variant.passes(test) != holds);
+                }
+                Condition::Not(inner) => pending.push((inner, !holds)),
+                Condition::And(both) => {
+                    pending.extend(both.iter().take(1 + usize::from(holds)).map(|it| (it, holds)));
+                }
+            }
+        }
+        variants
     }
 
     pub fn of(&self, place: PlaceId) -> &[Variant] {
@@ -206,6 +221,9 @@ fn variants_of(places: &Places<'_>, id: PlaceId) -> Vec<Variant> {
     if id == STATE || is_key(GIVEN_SLOTS) || is_key(GIVEN_ATTRS) {
         return vec![Variant::Object];
     }
+    if place.is_in_result && place.name == RANDOM {
+        return vec![literal(0.5)];
+    }
     let kind = kind_of(places, place);
     let mut variants = usual_variants(kind, id, place);
     if place.uses.contains(Uses::MIXED) {
@@ -245,7 +263,7 @@ fn variants_of(places: &Places<'_>, id: PlaceId) -> Vec<Variant> {
         variants.push(literal(Json::Null));
     }
     // Nothing renders again when a global changes, so its stand-in never does.
-    let is_fixed = takes_stand_in(places[places.key_of(id)].name);
+    let is_fixed = is_host_global(places[places.key_of(id)].name);
     let mut distinct = Vec::new();
     for variant in variants {
         if !distinct.contains(&variant)

@@ -76,6 +76,7 @@ impl<'a> Vm<'a> {
             }
             "$root" => Value::Instance(ancestors().last().unwrap_or(instance)),
             "$data" => Value::Object(self.object()),
+            _ if let Some(value) = instance.ctx.get().and_then(|ctx| ctx.own(name)) => value,
             _ if !OUTSIDE.contains(&name) => self.app.global_property(name).unwrap_or_default(),
             _ if self.is_probing() => Value::Opaque(self.text(name)),
             _ => return Err(Failure::unsupported(format_args!("`{name}` outside a listener"))),
@@ -88,8 +89,14 @@ impl<'a> Vm<'a> {
         name: &'a str,
         value: Value<'a>,
     ) -> Eval<()> {
+        let binding = self.app.binding(instance.definition, name);
+        // Nothing tracks such a name, so a render may write it, as `t('key', raw = true)` does.
+        if matches!(binding, Binding::Other(_)) && !self.is_probing() && !name.starts_with('$') {
+            instance.ctx.get_or_init(|| self.object()).set(self.arena, name, value);
+            return Ok(());
+        }
         self.log_assignment(name, value)?;
-        match self.app.binding(instance.definition, name) {
+        match binding {
             Binding::State(slot) => {
                 let signal = self.reactivity.state(slot);
                 self.before_write(signal, value);

@@ -41,6 +41,8 @@ pub(crate) enum Render<'a> {
     },
     /// The vnode's type is the render function.
     Functional,
+    /// The vnode's type is an object that has only `render`.
+    Options,
     Transition,
     TransitionGroup,
     KeepAlive,
@@ -48,6 +50,7 @@ pub(crate) enum Render<'a> {
 
 static FUNCTIONAL: Definition<'static> =
     Definition::built_in("functional component", &[], Render::Functional);
+static OPTIONS: Definition<'static> = Definition::built_in("component", &[], Render::Options);
 
 impl<'a> Definition<'a> {
     pub(crate) const fn built_in(name: &'a str, props: &'a [Name<'a>], render: Render<'a>) -> Self {
@@ -119,6 +122,8 @@ pub struct Instance<'a> {
     /// What its parent passed at the mount.
     pub(crate) first_props: Cell<Option<&'a Object<'a>>>,
     props_object: OnceCell<&'a Object<'a>>,
+    /// What its template has assigned to names that nothing defines.
+    ctx: OnceCell<&'a Object<'a>>,
     emit: OnceCell<Value<'a>>,
     cache: OnceCell<&'a Array<'a>>,
     /// Counts its renders. A dependency holds only until the next one.
@@ -140,10 +145,10 @@ impl<'a> Instance<'a> {
         namespace: Namespace,
         optimized: bool,
     ) -> &'a Self {
-        let definition = if let VNodeType::Component(definition) = vnode.kind {
-            definition
-        } else {
-            &FUNCTIONAL
+        let definition = match vnode.kind {
+            VNodeType::Component(definition) => definition,
+            VNodeType::Options(_) => &OPTIONS,
+            _ => &FUNCTIONAL,
         };
         vm.arena.alloc(Self {
             uid: vm.reactivity.next_uid(),
@@ -158,6 +163,7 @@ impl<'a> Instance<'a> {
             slots: vm.object_of_kind(ObjectKind::Slots(0)),
             first_props: Cell::new(vnode.props()),
             props_object: OnceCell::new(),
+            ctx: OnceCell::new(),
             emit: OnceCell::new(),
             cache: OnceCell::new(),
             version: Cell::new(0),

@@ -6,6 +6,7 @@ use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::css_value::is_refused;
 use crate::js::same_text;
 
 const IMPORTANT: &str = "!important";
@@ -21,6 +22,8 @@ pub(super) struct Declarations<'a> {
     positions: FxHashMap<Cow<'a, str>, usize>,
     /// Whether the attribute must be written again.
     pub has_changed: bool,
+    /// The last value that was refused while its property had another.
+    pub refused: Option<&'a str>,
 }
 
 struct Declaration<'a> {
@@ -64,7 +67,9 @@ impl<'a> Declarations<'a> {
         let value = value.trim_ascii();
         let is_important = value.ends_with(IMPORTANT);
         let value = value.strip_suffix(IMPORTANT).unwrap_or(value).trim_ascii_end();
-        if let Some(position) = self.position(&name) {
+        if is_refused(&name, value) {
+            self.refused = self.position(&name).map(|_| value).or(self.refused);
+        } else if let Some(position) = self.position(&name) {
             let old = &mut self.list[position];
             self.has_changed |= (old.value, old.is_important) != (value, is_important);
             (old.value, old.is_important) = (value, is_important);

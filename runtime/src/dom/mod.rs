@@ -6,6 +6,7 @@
 mod attributes;
 mod controls;
 mod css;
+mod css_value;
 mod input_value;
 mod node_id;
 mod observe;

@@ -8,7 +8,7 @@ use super::Dom;
 use super::css::Declarations;
 use super::v_show::Shown;
 use crate::js::{Key, Value, Vm};
-use crate::{Eval, NodeId};
+use crate::{Eval, Event, NodeId};
 
 impl<'a> Dom<'a> {
     pub(super) fn style(&self, element: NodeId) -> Declarations<'a> {
@@ -36,6 +36,7 @@ impl<'a> Dom<'a> {
         }
         let mut style = self.style(element);
         let sets_display = apply_style(vm, &mut style, previous, next)?;
+        style.refused.inspect(|&value| vm.notify(|| Event::StyleRefused { element, value }));
         if let Some(extras) = self.node(element).extras
             && let Some(Shown { is_hidden, .. }) = extras.shown.get()
         {

@@ -56,6 +56,9 @@ impl<'a> Vm<'a> {
             _ if !tag.is_truthy() => VNodeType::Comment,
             Value::String(tag) => VNodeType::Element(tag),
             Value::Function(function) => VNodeType::Functional(function),
+            Value::Object(options) if options.len() == 1 && options.get("render").is_function() => {
+                VNodeType::Options(options)
+            }
             Value::Symbol(Helper::Fragment) => VNodeType::Fragment,
             Value::Symbol(Helper::Teleport) => VNodeType::Teleport,
             Value::Symbol(Helper::Suspense) => VNodeType::Suspense,

@@ -5,7 +5,7 @@ use crate::Eval;
 use crate::program::{Expr, ExprKind};
 
 /// A value with the object that it was read from, which a call passes as `this`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Link<'a> {
     value: Value<'a>,
     this: Value<'a>,
@@ -25,6 +25,8 @@ impl<'a> Vm<'a> {
             | ExprKind::Call { callee: base, optional, .. } => {
                 self.eval_access(expr, base, optional, frame)
             }
+            // Parentheses end a chain, and keep its `this`.
+            ExprKind::Chain(last) => Ok(self.eval_link(last, frame)?.or(Some(Link::default()))),
             _ => Ok(Some(Link { value: self.eval(expr, frame)?, this: Value::Undefined })),
         }
     }

@@ -101,7 +101,11 @@ impl<'a> Vm<'a> {
                 self.eval_content(MemoKind::Once, value, None, frame).map(Value::VNode)
             }
             ExprKind::Memo(memo) => self.eval_memo(memo, frame),
-            // No value is a promise, so what follows `await` merely runs later.
+            ExprKind::Async(call) if self.is_probing() => {
+                self.eval(call, frame).map(|_| Value::Opaque(&"promise"))
+            }
+            ExprKind::Async(_) => Err(Failure::unsupported("an `async` call outside a listener")),
+            // What follows `await` merely runs later.
             ExprKind::Await(argument) if self.is_probing() => self.eval(argument, frame),
             ExprKind::Await(_) => Err(Failure::unsupported("`await` outside a listener")),
             ExprKind::SyntaxError(message) => {
@@ -112,8 +116,8 @@ impl<'a> Vm<'a> {
         }
     }
 
-    fn global(&self, name: &'a str) -> Eval<Option<Value<'a>>> {
-        match self.app.state_slot(name).filter(|_| builtins::takes_stand_in(name)) {
+    pub(super) fn global(&self, name: &'a str) -> Eval<Option<Value<'a>>> {
+        match self.app.state_slot(name).filter(|_| builtins::is_host_global(name)) {
             Some(slot) => Ok(Some(self.reactivity.state(slot).peek())),
             None => builtins::global(name),
         }

@@ -27,7 +27,7 @@ mod vm;
 
 pub use self::alike::is_alike;
 pub use self::array::Array;
-pub use self::builtins::{Collection, RegExp, takes_stand_in};
+pub use self::builtins::{Collection, RegExp, is_host_global};
 pub(crate) use self::builtins::{CollectionKind, display_json, parse_float};
 pub(crate) use self::convert::to_int32;
 pub use self::describe::{describe, write_descriptions};

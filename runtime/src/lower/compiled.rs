@@ -60,6 +60,7 @@ impl<'a> Lowerer<'a> {
     fn compiled_module(&mut self, statements: &[js::Statement<'_>]) -> &'a [Statement<'a>] {
         self.declare_as("Vue", Meaning::Vue);
         self.scope(|this| {
+            this.hoist_vars(statements);
             let body = this.body_in_scope(statements, Script::Compiled);
             let render = match this.variable("render") {
                 Expr { kind: ExprKind::Global(_), .. } => this.expr(ExprKind::Undefined),
@@ -92,7 +93,13 @@ impl<'a> Lowerer<'a> {
                 self.set_meaning(&name.name, meaning);
                 !matches!(meaning, Meaning::Names(_))
             }
-            (js::BindingPattern::ObjectPattern(object), Some(Meaning::Vue)) => {
+            (js::BindingPattern::ObjectPattern(object), Some(Meaning::Vue))
+                if object.rest.is_none()
+                    && object
+                        .properties
+                        .iter()
+                        .all(|it| !it.computed && it.value.is_binding_identifier()) =>
+            {
                 for property in &object.properties {
                     if let (Some(export), Some(name)) =
                         (property.key.static_name(), property.value.get_identifier_name())

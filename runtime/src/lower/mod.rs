@@ -64,6 +64,9 @@ struct Variable<'a> {
     slot: u32,
     /// Whether JavaScript makes a new one for each round of a loop, where it has one slot here.
     is_per_round: bool,
+    is_const: bool,
+    /// Whether it is a `let` or a `const` whose declaration is still to come.
+    is_pending: bool,
     meaning: Meaning<'a>,
     /// The index of the variable that it hides.
     hides: Option<usize>,
@@ -174,7 +177,7 @@ impl<'a> Lowerer<'a> {
             _ => None,
         };
         let names: SmallVec<[&str; 8]> = entries.iter().map_while(name).collect();
-        self.expr(if names.contains(&"__proto__") {
+        self.expr(if entries.iter().any(|entry| name(entry) == Some("__proto__")) {
             ExprKind::Unsupported("`__proto__` in an object literal")
         } else if names.len() == entries.len() && are_distinct(&names) {
             self.record(names.iter().zip(entries).map(|(&name, &(_, value))| (name, value)))
@@ -219,6 +222,9 @@ impl<'a> Lowerer<'a> {
             Some(variable) if variable.is_per_round && variable.frame + 1 < self.frames.len() => {
                 ExprKind::Unsupported("a function that uses a variable of a loop statement")
             }
+            Some(variable) if variable.is_pending && variable.frame + 1 == self.frames.len() => {
+                ExprKind::Unsupported("a variable that is used before its declaration")
+            }
             Some(variable) => ExprKind::Local(self.local(variable.frame, variable.slot)),
             None if name == "undefined" => ExprKind::Undefined,
             None if name == "arguments" => ExprKind::Unsupported("`arguments`"),
@@ -257,14 +263,18 @@ impl<'a> Lowerer<'a> {
             meaning,
             hides,
             is_per_round: self.is_in_loop,
+            is_const: false,
+            is_pending: false,
         });
         slot
     }
 
+    fn find_mut(&mut self, name: &str) -> Option<&mut Variable<'a>> {
+        self.visible.get(name).map(|&index| &mut self.variables[index])
+    }
+
     fn set_meaning(&mut self, name: &str, meaning: Meaning<'a>) {
-        if let Some(&index) = self.visible.get(name) {
-            self.variables[index].meaning = meaning;
-        }
+        self.find_mut(name).into_iter().for_each(|variable| variable.meaning = meaning);
     }
 
     /// Lowers code whose declarations end with it.

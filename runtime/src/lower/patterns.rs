@@ -45,7 +45,10 @@ impl<'a> Lowerer<'a> {
         script: Script<'_>,
     ) -> Pattern<'a> {
         with_stack(|| match pattern {
-            js::BindingPattern::BindingIdentifier(identifier) => self.declared(&identifier.name),
+            js::BindingPattern::BindingIdentifier(identifier) => {
+                self.find_mut(&identifier.name).into_iter().for_each(|it| it.is_pending = false);
+                self.declared(&identifier.name)
+            }
             js::BindingPattern::AssignmentPattern(defaulted) => {
                 let pattern = self.binding(&defaulted.left, script);
                 self.with_default(pattern, Some(&defaulted.right), script)
@@ -94,8 +97,7 @@ impl<'a> Lowerer<'a> {
             js::AssignmentTarget::ObjectAssignmentTarget(object) => {
                 let entries = self.each(&object.properties, |this, property| match property {
                     js::AssignmentTargetProperty::AssignmentTargetPropertyIdentifier(shorthand) => {
-                        let pattern =
-                            Pattern::Reference(this.reference(&shorthand.binding, script));
+                        let pattern = Pattern::Reference(this.assigned(&shorthand.binding, script));
                         (
                             this.string(&shorthand.binding.name),
                             this.with_default(pattern, shorthand.init.as_ref(), script),
@@ -134,13 +136,23 @@ impl<'a> Lowerer<'a> {
     ) -> Expr<'a> {
         match (target, target.get_expression()) {
             (js::SimpleAssignmentTarget::AssignmentTargetIdentifier(identifier), _) => {
-                self.reference(identifier, script)
+                self.assigned(identifier, script)
             }
             (_, Some(asserted)) => self.script(asserted, script),
             _ => {
                 let member = self.member(target.to_member_expression(), script);
                 self.expr(member)
             }
+        }
+    }
+
+    fn assigned(&mut self, name: &js::IdentifierReference<'_>, script: Script<'_>) -> Expr<'a> {
+        let target = self.reference(name, script);
+        let is_const = self.find(&name.name).is_some_and(|variable| variable.is_const);
+        if is_const {
+            self.expr(ExprKind::Unsupported("an assignment to a constant"))
+        } else {
+            target
         }
     }
 

@@ -7,7 +7,7 @@ use oxc_span::GetSpan;
 use oxc_syntax::operator::UpdateOperator;
 
 use super::Lowerer;
-use crate::program::{Change, Expr, ExprKind, Statement};
+use crate::program::{Change, Expr, ExprKind, Pattern, Statement};
 
 /// Where a tree comes from, which decides what its names and offsets mean.
 #[derive(Clone, Copy)]
@@ -99,20 +99,18 @@ impl<'a> Lowerer<'a> {
                 }))
             }
             Js::ObjectExpression(object) => self.object_literal(object, script).kind,
-            Js::ArrowFunctionExpression(arrow) => ExprKind::Function(self.function_code(|this| {
-                let parameters = this.parameters(&arrow.params, script);
-                let body = match &arrow.body {
+            Js::ArrowFunctionExpression(arrow) => {
+                self.closure(&arrow.params, arrow.r#async, script, |this| match &arrow.body {
                     js::ArrowFunctionBody::FunctionBody(body) => {
-                        this.body(&body.statements, script)
+                        this.function_body(&body.statements, script)
                     }
-                    result => std::slice::from_ref(
-                        this.arena
-                            .alloc(Statement::Return(this.script(result.to_expression(), script))),
-                    ),
-                };
-                (parameters, body)
-            })),
-            Js::FunctionExpression(function) => self.function(function, script),
+                    result => {
+                        let result = this.script(result.to_expression(), script);
+                        this.slice(&[Statement::Return(result)])
+                    }
+                })
+            }
+            Js::FunctionExpression(function) => self.function_value(function, script),
             Js::AssignmentExpression(assignment) => self.script_assignment(assignment, script),
             Js::UpdateExpression(update) => ExprKind::Modify {
                 target: self.arena.alloc(self.simple_target(&update.argument, script)),
@@ -305,15 +303,57 @@ impl<'a> Lowerer<'a> {
         script: Script<'_>,
     ) -> ExprKind<'a> {
         let Some(body) = function.body.as_ref().filter(|_| !function.generator) else {
-            return ExprKind::Unsupported("a generator");
+            return ExprKind::Unsupported("a generator, or a function with no body");
         };
         // A render function, which stands directly in its module, is called with the component as `this`.
         let outer = std::mem::replace(&mut self.has_own_this, self.frames.len() > 1);
-        let code = self.function_code(|this| {
-            (this.parameters(&function.params, script), this.body(&body.statements, script))
+        let closure = self.closure(&function.params, function.r#async, script, |this| {
+            this.function_body(&body.statements, script)
         });
         self.has_own_this = outer;
-        ExprKind::Function(code)
+        closure
+    }
+
+    /// A `function` whose name only its own body sees.
+    pub(super) fn function_value(
+        &mut self,
+        function: &js::Function<'_>,
+        script: Script<'_>,
+    ) -> ExprKind<'a> {
+        let Some(id) = &function.id else { return self.function(function, script) };
+        self.scope(|this| {
+            let target = Pattern::Slot(this.declare(&id.name));
+            let value = this.function(function, script);
+            this.assignment(target, this.expr(value)).kind
+        })
+    }
+
+    fn closure(
+        &mut self,
+        parameters: &js::FormalParameters<'_>,
+        is_async: bool,
+        script: Script<'_>,
+        body: impl FnOnce(&mut Self) -> &'a [Statement<'a>],
+    ) -> ExprKind<'a> {
+        if !is_async {
+            let code = self.function_code(|this| (this.parameters(parameters, script), body(this)));
+            return ExprKind::Function(code);
+        }
+        let outer = self.arrow(|this| {
+            let inner = this.closure(parameters, false, script, body);
+            let slot = Pattern::Slot(this.declare("...arguments"));
+            let arguments = this.expr(ExprKind::Spread(this.boxed(this.variable("...arguments"))));
+            let call = this.expr(ExprKind::Call {
+                callee: this.boxed(this.expr(inner)),
+                arguments: this.slice(&[arguments]),
+                optional: false,
+            });
+            (
+                this.slice(&[Pattern::Rest(this.boxed(slot))]),
+                this.expr(ExprKind::Async(this.boxed(call))),
+            )
+        });
+        outer.kind
     }
 
     fn script_assignment(

@@ -1,8 +1,9 @@
 //! Lowers statements.
 //!
-//! A variable has one slot for each call of its function, and is `undefined` before its declaration.
+//! A variable has one slot for each call of its function. To an inner function it is `undefined` before its declaration.
 
 use oxc_ast::ast as js;
+use oxc_ast_visit::{Visit, walk};
 use oxc_span::GetSpan;
 
 use super::Lowerer;
@@ -12,8 +13,22 @@ use crate::program::{Expr, ExprKind, Pattern, Statement};
 const NOTHING: Statement<'_> = Statement::Block(&[]);
 
 impl<'a> Lowerer<'a> {
+    pub(super) fn function_body(
+        &mut self,
+        statements: &[js::Statement<'_>],
+        script: Script<'_>,
+    ) -> &'a [Statement<'a>] {
+        self.hoist_vars(statements);
+        self.body(statements, script)
+    }
+
+    /// Declares each `var` of a function, unless a parameter or another `var` has its name.
+    pub(super) fn hoist_vars(&mut self, statements: &[js::Statement<'_>]) {
+        statements.iter().for_each(|statement| Vars(self).visit_statement(statement));
+    }
+
     /// The statements of a function or a block. Functions are defined first, as in JavaScript.
-    pub(super) fn body(
+    fn body(
         &mut self,
         statements: &[js::Statement<'_>],
         script: Script<'_>,
@@ -58,7 +73,13 @@ impl<'a> Lowerer<'a> {
     }
 
     fn declare_variables(&mut self, declaration: &js::VariableDeclaration<'_>) {
-        declaration.declarations.iter().for_each(|declarator| self.declare_all(&declarator.id));
+        let first = self.variables.len();
+        for declarator in declaration.declarations.iter().filter(|_| !declaration.kind.is_var()) {
+            self.declare_all(&declarator.id);
+        }
+        for variable in &mut self.variables[first..] {
+            (variable.is_const, variable.is_pending) = (declaration.kind.is_const(), true);
+        }
     }
 
     fn boxed_statement(
@@ -85,9 +106,7 @@ impl<'a> Lowerer<'a> {
             }
             Js::BreakStatement(statement) if statement.label.is_none() => Statement::Break,
             Js::ContinueStatement(statement) if statement.label.is_none() => Statement::Continue,
-            Js::BlockStatement(block) if !block.body.iter().any(is_var) => {
-                Statement::Block(this.body(&block.body, script))
-            }
+            Js::BlockStatement(block) => Statement::Block(this.body(&block.body, script)),
             Js::IfStatement(statement) => Statement::If {
                 test: this.script(&statement.test, script),
                 consequent: this.boxed_statement(&statement.consequent, script),
@@ -135,15 +154,16 @@ impl<'a> Lowerer<'a> {
             }
             Js::ForInStatement(it) => this.for_each(&it.left, &it.right, &it.body, true, script),
             Js::SwitchStatement(switch) => this.scope(|this| this.switch(switch, script)),
+            Js::ExportNamedDeclaration(export)
+                if export.specifiers.iter().all(|it| it.local.name() == it.exported.name()) =>
+            {
+                NOTHING
+            }
             Js::EmptyStatement(_)
             | Js::ImportDeclaration(_)
-            | Js::ExportNamedDeclaration(_)
             | Js::DebuggerStatement(_)
             | Js::TSTypeAliasDeclaration(_)
             | Js::TSInterfaceDeclaration(_) => NOTHING,
-            Js::BlockStatement(_) => {
-                Statement::Expression(this.expr(ExprKind::Unsupported("`var` inside a block")))
-            }
             _ => Statement::Expression(this.expr(ExprKind::Unsupported("this kind of statement"))),
         })
     }
@@ -162,12 +182,17 @@ impl<'a> Lowerer<'a> {
         declaration: &js::VariableDeclaration<'_>,
         script: Script<'_>,
     ) -> Statement<'a> {
+        if declaration.declare || declaration.kind.is_using() {
+            return Statement::Expression(self.expr(ExprKind::Unsupported("this declaration")));
+        }
         Statement::Block(self.each(&declaration.declarations, |this, declarator| {
             let value = this.script_or(declarator.init.as_ref(), ExprKind::Undefined, script);
-            if declaration.kind.is_const() && this.declare_aliases(&declarator.id, value) {
+            let is_alias =
+                declaration.kind.is_const() && this.declare_aliases(&declarator.id, value);
+            let target = this.binding(&declarator.id, script);
+            if is_alias || (declaration.kind.is_var() && declarator.init.is_none()) {
                 return NOTHING;
             }
-            let target = this.binding(&declarator.id, script);
             Statement::Expression(this.assignment(target, value))
         }))
     }
@@ -243,6 +268,12 @@ impl<'a> Lowerer<'a> {
     }
 
     fn switch(&mut self, switch: &js::SwitchStatement<'_>, script: Script<'_>) -> Statement<'a> {
+        let mut statements = switch.cases.iter().flat_map(|case| &case.consequent);
+        if statements.any(|it| matches!(it, js::Statement::FunctionDeclaration(_))) {
+            return Statement::Expression(
+                self.expr(ExprKind::Unsupported("a function in a `case`")),
+            );
+        }
         let discriminant = self.script(&switch.discriminant, script);
         switch.cases.iter().for_each(|case| self.declare_in(&case.consequent, script));
         let cases =
@@ -267,6 +298,24 @@ fn declaration_in<'s, 't>(statement: &'s js::Statement<'t>) -> Option<&'s js::De
     }
 }
 
-fn is_var(statement: &js::Statement<'_>) -> bool {
-    matches!(statement, js::Statement::VariableDeclaration(declaration) if declaration.kind.is_var())
+/// Finds the `var`s of one function.
+struct Vars<'v, 'a>(&'v mut Lowerer<'a>);
+
+impl<'t> Visit<'t> for Vars<'_, '_> {
+    fn visit_statement(&mut self, statement: &js::Statement<'t>) {
+        if !matches!(declaration_in(statement), Some(js::Declaration::FunctionDeclaration(_))) {
+            crate::limits::with_stack(|| walk::walk_statement(self, statement));
+        }
+    }
+
+    fn visit_expression(&mut self, _: &js::Expression<'t>) {}
+
+    fn visit_variable_declaration(&mut self, declaration: &js::VariableDeclaration<'t>) {
+        let declarators = declaration.declarations.iter().filter(|_| declaration.kind.is_var());
+        for id in declarators.flat_map(|declarator| declarator.id.get_binding_identifiers()) {
+            if self.0.find(&id.name).is_none_or(|known| known.frame + 1 < self.0.frames.len()) {
+                self.0.declare(&id.name);
+            }
+        }
+    }
 }

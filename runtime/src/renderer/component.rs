@@ -157,7 +157,11 @@ impl<'a> Renderer<'a> {
             (Render::Template { .. }, _) => {
                 Err(Failure::unsupported("a module that gives no render function"))
             }
-            (Render::Functional, _) => self.vm.call(
+            (_, Value::Object(options)) => {
+                let this = Value::Instance(instance);
+                self.vm.call(options.get("render"), this, &[this])
+            }
+            (Render::Functional | Render::Options, _) => self.vm.call(
                 function,
                 Value::Undefined,
                 &[Value::Object(instance.attrs), Value::Null],

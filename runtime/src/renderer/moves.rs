@@ -23,7 +23,7 @@ impl<'a> Renderer<'a> {
             return self.deeper(|this| this.move_vnode(vnode, context, why));
         }
         match vnode.kind {
-            VNodeType::Component(_) | VNodeType::Functional(_) => {
+            VNodeType::Component(_) | VNodeType::Functional(_) | VNodeType::Options(_) => {
                 self.move_vnode(sub_tree_of(vnode)?, context, why)
             }
             VNodeType::Suspense => self.move_suspense(vnode, context, why),

@@ -61,7 +61,7 @@ impl<'a> Renderer<'a> {
             VNodeType::Static => self.process_static(old, new, context),
             VNodeType::Fragment => self.process_fragment(old, new, context),
             VNodeType::Element(tag) => self.process_element(old, new, tag, context),
-            VNodeType::Component(_) | VNodeType::Functional(_) => {
+            VNodeType::Component(_) | VNodeType::Functional(_) | VNodeType::Options(_) => {
                 self.process_component(old, new, context)
             }
             VNodeType::Teleport => self.process_teleport(old, new, context),

@@ -36,7 +36,7 @@ impl<'a> Renderer<'a> {
             }
         }
         match vnode.kind {
-            VNodeType::Component(_) | VNodeType::Functional(_) => {
+            VNodeType::Component(_) | VNodeType::Functional(_) | VNodeType::Options(_) => {
                 self.unmount_component(instance_of(vnode)?, remove)
             }
             VNodeType::Suspense => self.unmount_suspense(vnode, remove),

@@ -47,6 +47,8 @@ pub enum VNodeType<'a> {
     Suspense,
     Component(&'a Definition<'a>),
     Functional(&'a Function<'a>),
+    /// An object that has only `render`.
+    Options(&'a Object<'a>),
     /// A number, `true` or an array given as the type. Vue keeps such a vnode and renders nothing for it.
     Invalid(&'a Value<'a>),
 }
@@ -160,6 +162,7 @@ impl<'a> VNodeType<'a> {
             Self::Suspense => Value::Symbol(&Helper::Suspense),
             Self::Component(definition) => Value::Component(definition),
             Self::Functional(function) => Value::Function(function),
+            Self::Options(options) => Value::Object(options),
             Self::Invalid(value) => *value,
         }
     }
@@ -168,6 +171,7 @@ impl<'a> VNodeType<'a> {
         match (*self, *other) {
             (Self::Element(a), Self::Element(b)) => same_text(a, b),
             (Self::Component(a), Self::Component(b)) => std::ptr::eq(a, b),
+            (Self::Options(a), Self::Options(b)) => std::ptr::eq(a, b),
             (Self::Functional(a), Self::Functional(b)) => std::ptr::eq(a, b),
             (Self::Invalid(a), Self::Invalid(b)) => a.strict_equals(*b),
             (a, b) => std::mem::discriminant(&a) == std::mem::discriminant(&b),
@@ -176,7 +180,7 @@ impl<'a> VNodeType<'a> {
 
     /// Whether it is a component, with state or without.
     pub fn is_component(self) -> bool {
-        matches!(self, Self::Component(_) | Self::Functional(_))
+        matches!(self, Self::Component(_) | Self::Functional(_) | Self::Options(_))
     }
 
     /// Whether it is an element.

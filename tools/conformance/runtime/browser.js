@@ -1,6 +1,7 @@
 // Vue's production build on jsdom, with a clock that ends every transition at once.
 import { createRequire } from 'node:module'
 import { JSDOM } from 'jsdom'
+import { inChromium } from './chromium.js'
 
 process.env.NODE_ENV = 'production'
 const require = createRequire(import.meta.url)
@@ -64,9 +65,20 @@ export async function settle() {
   }
 }
 
+/** @type {Map<string, boolean>} */
+const refusals = new Map()
+
+/** Chromium judges each value that looks like an accident of JavaScript. @param {string} property @param {string} value */
+function isRefused(property, value) {
+  if (property.startsWith('--') || !/^-?[\d.]+$|(?<!\w-\w*)(undefined|null|NaN|Infinity|false|true|\[object)(?!\w*-)/.test(value)) return false
+  const declaration = `${property}: ${value}`
+  if (!refusals.has(declaration)) refusals.set(declaration, !inChromium(text => CSS.supports(`(${text})`), declaration))
+  return refusals.get(declaration)
+}
+
 /**
- * Stops jsdom from checking and respelling CSS, so that an invented value such as
- * `width: size 1` shows on the page, as it does in blocktree's DOM.
+ * Stops jsdom from respelling CSS, and from refusing an invented text such as `width: size-a`, which stands for a valid
+ * value.
  */
 export function keepCssAsWritten() {
   const prototype = Object.getPrototypeOf(document.body.style)
@@ -83,6 +95,7 @@ export function keepCssAsWritten() {
     })
   }
   prototype.setProperty = function (property, value, priority) {
-    this._setProperty(property, String(value ?? '').trim(), priority)
+    const text = String(value ?? '').trim()
+    if (!isRefused(property, text)) this._setProperty(property, text, priority)
   }
 }

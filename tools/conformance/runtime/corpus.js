@@ -9,8 +9,6 @@ import { keepCssAsWritten } from './browser.js'
 import { confirm } from './judge.js'
 import { Tally } from './tally.js'
 
-const LEAST_SHARE_JUDGED = 0.99
-
 keepCssAsWritten()
 const tools = join(repository, 'tools')
 const folder = mkdtempSync(join(tmpdir(), 'blocktree-'))
@@ -19,10 +17,10 @@ const reports = check('--out', folder)
 
 const judged = reports.filter(({ verdict }) => verdict === 'ok' || verdict === 'mismatch')
 console.log(`Corpus: ${judged.length} of ${reports.length} templates are judged`)
-if (!(judged.length >= LEAST_SHARE_JUDGED * reports.length)) process.exitCode = 1
+if (judged.length < reports.length) process.exitCode = 1
 
 const replays = new Tally()
-for (const { path, findings } of reports) {
+for (const { path, findings, warnings = [] } of reports) {
   for (const finding of findings) {
     // oxlint-disable-next-line no-await-in-loop -- there is one document
     if (await confirm(JSON.parse(readFileSync(finding.saved, 'utf8')), finding)) replays.count('same')

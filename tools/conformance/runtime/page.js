@@ -120,7 +120,9 @@ export class Page {
   }
 
   #globals() {
-    return Object.fromEntries(['Date', 'Intl', 'require'].filter(name => this.#state[name]).map(name => [name, this.#state[name]]))
+    const globals = Object.fromEntries(['Date', 'Intl', 'Error', 'require'].filter(name => this.#state[name]).map(name => [name, this.#state[name]]))
+    const random = this.#state['Math.random']
+    return random ? { ...globals, Math: Object.create(Math, { random: { value: random } }) } : globals
   }
 
   /** Vue's helpers, of which a few also write down what no DOM node tells. */

@@ -1,11 +1,11 @@
 //! Calls: of unknown functions, and of JavaScript's own, which say what their receivers and arguments are.
 
-use blocktree_runtime::js::takes_stand_in;
+use blocktree_runtime::js::is_host_global;
 use blocktree_runtime::program::{Expr, ExprKind};
 
 use super::{Flow, Followed, Source, Walker, either, list_of, places_of, single_place};
 use crate::invent::condition::{Condition, Test};
-use crate::invent::place::{STATE, Uses, add_sample};
+use crate::invent::place::{RANDOM, STATE, Uses, add_sample};
 
 /// What the receiver of a well-known method must be.
 fn receiver_of(method: &str) -> Option<Uses> {
@@ -15,11 +15,13 @@ fn receiver_of(method: &str) -> Option<Uses> {
         | "reverse" | "toSorted" | "toReversed" | "splice" | "pop" | "shift" | "unshift" => {
             Uses::LIST
         }
-        "trim" | "trimStart" | "trimEnd" | "toUpperCase" | "toLowerCase" | "charAt"
-        | "charCodeAt" | "split" | "replace" | "replaceAll" | "substring" | "substr"
-        | "padStart" | "padEnd" | "startsWith" | "endsWith" | "repeat" | "match" => Uses::TEXT,
+        "trim" | "trimStart" | "trimEnd" | "toUpperCase" | "toLowerCase" | "toLocaleUpperCase"
+        | "toLocaleLowerCase" | "localeCompare" | "normalize" | "trimLeft" | "trimRight"
+        | "matchAll" | "codePointAt" | "charAt" | "charCodeAt" | "split" | "replace"
+        | "replaceAll" | "substring" | "substr" | "padStart" | "padEnd" | "startsWith"
+        | "endsWith" | "repeat" | "match" => Uses::TEXT,
         "slice" | "concat" | "includes" | "indexOf" | "lastIndexOf" | "at" => Uses::SEQUENCE,
-        "toFixed" | "toPrecision" => Uses::NUMBER,
+        "toFixed" | "toPrecision" | "toExponential" | "toLocaleString" => Uses::NUMBER,
         "toString" => Uses::JOINED | Uses::SHOWN,
         "hasOwnProperty" => Uses::OBJECT,
         "bind" | "call" | "apply" => Uses::FUNCTION,
@@ -35,21 +37,21 @@ impl<'p> Walker<'p> {
         optional: bool,
     ) -> Followed<'p> {
         let function = match callee.kind {
-            ExprKind::Global(name) if !takes_stand_in(name) => {
+            ExprKind::Global(name) if !is_host_global(name) => {
                 return self.global_call(name, "", arguments);
             }
             ExprKind::Member {
                 object: &Expr { kind: ExprKind::Global(namespace), .. },
                 name,
                 ..
-            } if !takes_stand_in(namespace) => {
+            } if !is_host_global(namespace) => {
                 return self.global_call(namespace, name.text, arguments);
             }
             ExprKind::Member { object, name, optional, .. }
                 if let Some(uses) = receiver_of(name.text) =>
             {
-                let receiver =
-                    self.used(object, if optional { uses | Uses::OPTIONAL } else { uses });
+                let receiver = self.receiver(object, optional || uses.intersects(Uses::LIST));
+                self.note(&receiver, if optional { uses | Uses::OPTIONAL } else { uses });
                 return self.method_call(receiver, name.text, arguments);
             }
             _ => self.used(callee, if optional { Uses::OPTIONAL } else { Uses::empty() }),
@@ -114,6 +116,23 @@ impl<'p> Walker<'p> {
                     _ => list_of(items),
                 })
             }
+            ("Object", "groupBy") if let [list, rest @ ..] = arguments => {
+                let list = self.used(list, Uses::LIST);
+                let keys = self.callback(&list, rest, false).flow;
+                self.note(&keys, Uses::JOINED);
+                list_of(list)
+            }
+            ("Object", "fromEntries") | ("Map", "") => {
+                let entries = self.arguments(arguments, Uses::LIST);
+                let entry = self.items(&entries);
+                self.note(&entry, Uses::LIST);
+                Flow::new()
+            }
+            ("Math", "random") => {
+                let random = self.usage.places.key(RANDOM);
+                self.usage.places.result(random);
+                Flow::new()
+            }
             ("JSON", "parse") => {
                 self.arguments(arguments, Uses::JSON);
                 Flow::new()
@@ -160,6 +179,7 @@ impl<'p> Walker<'p> {
             "filter" | "find" | "findLast" | "findIndex" | "findLastIndex" | "some" | "every" => {
                 let passes = self.callback(&receiver, arguments, false);
                 let (_, passes) = self.truth_of(passes);
+                self.last_search = Some(passes.clone());
                 match method {
                     "filter" => receiver,
                     "find" | "findLast" => {
@@ -178,7 +198,24 @@ impl<'p> Walker<'p> {
                 self.arguments(arguments, Uses::NUMBER);
                 self.items(&receiver)
             }
-            "trim" | "trimStart" | "trimEnd" | "toLowerCase" => receiver,
+            "trim" | "trimStart" | "trimEnd" | "toLowerCase" | "toLocaleLowerCase" => receiver,
+            "toLocaleString" | "localeCompare" => {
+                let compares = method == "localeCompare";
+                self.arguments(arguments, if compares { Uses::TEXT } else { Uses::SHOWN });
+                let (class, name) =
+                    if compares { ("Collator", "compare") } else { ("NumberFormat", "format") };
+                let places = &mut self.usage.places;
+                let intl = places.key("Intl");
+                let instance = places.member(intl, class).and_then(|class| places.result(class));
+                if let Some(function) = instance.and_then(|instance| places.member(instance, name))
+                {
+                    places[function].uses |= Uses::FUNCTION;
+                    if compares && let Some(order) = places.result(function) {
+                        places[order].uses |= Uses::NUMBER;
+                    }
+                }
+                Flow::new()
+            }
             _ => {
                 let takes_numbers = matches!(
                     method,

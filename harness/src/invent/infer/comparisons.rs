@@ -44,7 +44,10 @@ impl<'p> Walker<'p> {
                     .not()
                     .into();
             }
-            Op::Instanceof => Uses::empty(),
+            Op::Instanceof => {
+                self.note(&theirs, Uses::FUNCTION);
+                Uses::empty()
+            }
             Op::Addition if constant(&ours).or(constant(&theirs)).is_none() => {
                 Uses::JOINED | Uses::SHOWN
             }

@@ -12,9 +12,9 @@ use std::rc::Rc;
 
 use blocktree_compiler::limits::with_stack;
 use blocktree_runtime::Bump;
-use blocktree_runtime::js::takes_stand_in;
+use blocktree_runtime::js::is_host_global;
 use blocktree_runtime::program::{
-    Change, Expr, ExprKind, Helper, LogicalOperator, Program, UnaryOperator,
+    Change, Expr, ExprKind, Helper, LogicalOperator, Pattern, Program, UnaryOperator,
 };
 use serde_json::Value as Json;
 
@@ -32,6 +32,8 @@ pub(super) struct Usage<'p> {
     pub components: BTreeMap<Callee, Interface<'p>>,
     /// The names that it reads from `$props`.
     pub props: BTreeSet<&'p str>,
+    /// What has to hold for a search to find the item that the template counts on.
+    pub requirements: Vec<Condition>,
     pub has_teleport: bool,
     /// Whether it reads `$parent`.
     pub needs_parent: bool,
@@ -67,6 +69,10 @@ struct Walker<'p> {
     listeners: Vec<&'p str>,
     /// Whether the code lies in a slot of a component that has listeners.
     is_captured: bool,
+    /// Whether the code lies in a function that is handed on, such as a listener.
+    is_deferred: bool,
+    /// When the last `find` or `filter` finds something.
+    last_search: Option<Condition>,
 }
 
 pub(super) fn infer<'p>(arena: &'p Bump, program: Program<'p>) -> Usage<'p> {
@@ -75,6 +81,7 @@ pub(super) fn infer<'p>(arena: &'p Bump, program: Program<'p>) -> Usage<'p> {
         guards: vec![Guard::new(None, Condition::Unknown, None)],
         components: BTreeMap::new(),
         props: BTreeSet::new(),
+        requirements: Vec::new(),
         has_teleport: false,
         needs_parent: false,
     };
@@ -86,6 +93,8 @@ pub(super) fn infer<'p>(arena: &'p Bump, program: Program<'p>) -> Usage<'p> {
         frames: Vec::new(),
         listeners: Vec::new(),
         is_captured: false,
+        is_deferred: false,
+        last_search: None,
     };
     walker.function(program.module, &[]);
     walker.usage.places.add_details();
@@ -104,6 +113,14 @@ impl<'p> Walker<'p> {
         flow
     }
 
+    /// Follows a value whose member is read. If a search gives it, that has to succeed.
+    fn receiver(&mut self, expr: &'p Expr<'p>, may_fail: bool) -> Flow<'p> {
+        self.last_search = None;
+        let flow = self.flow(expr);
+        self.usage.requirements.extend(self.last_search.take().filter(|_| !may_fail));
+        flow
+    }
+
     fn note(&mut self, flow: &Flow<'p>, uses: Uses) {
         for source in flow {
             match source {
@@ -113,6 +130,9 @@ impl<'p> Walker<'p> {
                 }
                 Source::List(items) => {
                     self.note(items, uses & (Uses::STYLE | Uses::SHOWN | Uses::FUNCTION))
+                }
+                Source::Record(fields) if uses.contains(Uses::TAG) => {
+                    fields.iter().for_each(|(_, render)| self.note(render, Uses::FUNCTION));
                 }
                 Source::Record(fields) if uses.intersects(Uses::STYLE | Uses::SHOWN) => {
                     fields.iter().for_each(|(_, field)| self.note(field, Uses::SHOWN));
@@ -168,7 +188,9 @@ impl<'p> Walker<'p> {
                 self.call(callee, arguments, optional)
             }
             ExprKind::New { callee, arguments } => self.call(callee, arguments, false),
-            ExprKind::Chain(inner) | ExprKind::Await(inner) => self.follow(inner),
+            ExprKind::Chain(inner) | ExprKind::Async(inner) | ExprKind::Await(inner) => {
+                self.follow(inner)
+            }
             _ => self.sources(expr).into(),
         })
     }
@@ -186,13 +208,13 @@ impl<'p> Walker<'p> {
                     .clone();
             }
             ExprKind::Context(name) => return self.context(self.names[name as usize]),
-            ExprKind::Global(name) if takes_stand_in(name) => {
+            ExprKind::Global(name) if is_host_global(name) => {
                 return vec![Source::Place(self.usage.places.key(name))];
             }
             ExprKind::This => return vec![Source::Place(STATE)],
             ExprKind::Member { object, name, optional, .. } => {
-                let object =
-                    self.used(object, if optional { Uses::OPTIONAL } else { Uses::empty() });
+                let object = self.receiver(object, optional || name.text == "length");
+                self.note(&object, if optional { Uses::OPTIONAL } else { Uses::empty() });
                 return self.member(&object, name.text);
             }
             ExprKind::Index { object, index, optional } => {
@@ -248,6 +270,11 @@ impl<'p> Walker<'p> {
                 drop(self.flow(argument))
             }
             ExprKind::Unary { argument, .. } => drop(self.used(argument, Uses::NUMBER)),
+            // A name that a render only writes is no part of the state.
+            ExprKind::Assign {
+                target: Pattern::Reference(Expr { kind: ExprKind::Context(_), .. }),
+                value,
+            } if !self.is_deferred => return self.flow(value),
             ExprKind::Assign { target, value } => {
                 let value = self.used(value, Uses::SHOWN);
                 self.bind(target, &value);
@@ -261,7 +288,12 @@ impl<'p> Walker<'p> {
             } => {
                 [target, value].into_iter().for_each(|part| drop(self.used(part, Uses::SHOWN)));
             }
-            ExprKind::Function(code) => drop(self.function(code, &[])),
+            ExprKind::Function(code) => {
+                // The module's own function is the render function.
+let outer = std::mem::replace(&mut self.is_deferred, self.frames.len() > 1);
+                self.function(code, &[]);
+                self.is_deferred = outer;
+            }
             ExprKind::VNode(call) => self.vnode(call),
             ExprKind::Cached { value, .. } | ExprKind::Once { value, .. } => drop(self.flow(value)),
             ExprKind::Memo(memo) => {

@@ -46,14 +46,18 @@ static CONSOLE_METHODS: Members = Members {
         native!("debug", |call| print(call, "debug")),
         native!("warn", |call| print(call, "warn")),
         native!("error", |call| print(call, "error")),
+        native!("dir", |call| print(call, "dir")),
+        native!("table", |call| print(call, "table")),
+        native!("trace", |call| print(call, "trace")),
     ],
     constants: &[],
-    unsupported: "assert clear count countReset dir dirxml group groupCollapsed groupEnd table time timeEnd timeLog trace",
+    unsupported: "assert clear count countReset dirxml group groupCollapsed groupEnd time timeEnd timeLog",
 };
 
-/// Whether a key of the state may stand in for this global: the clock, the locale, or a bundler's `require`.
-pub fn takes_stand_in(global: &str) -> bool {
-    matches!(global, "Date" | "Intl" | "require")
+/// Whether only the host can give this global, as a key of the state: the clock, the locale, chance, `Error`, or a
+/// bundler's `require`.
+pub fn is_host_global(name: &str) -> bool {
+    matches!(name, "Date" | "Intl" | "Math.random" | "Error" | "require")
 }
 
 /// The global of this name, or `None` if JavaScript has none.

@@ -3,9 +3,9 @@
 use std::f64::consts;
 
 use super::{Call, Members};
-use crate::Eval;
 use crate::js::operators::power;
-use crate::js::{Native, to_int32};
+use crate::js::{Native, Value, to_int32};
+use crate::{Eval, Failure};
 
 pub(super) static MATH: Native = Native { name: "Math", call: None };
 
@@ -39,6 +39,18 @@ pub(super) static STATICS: Members = Members {
         unary!("log", libm::log),
         unary!("log2", libm::log2),
         unary!("log10", libm::log10),
+        unary!("log1p", libm::log1p),
+        unary!("expm1", libm::expm1),
+        unary!("cbrt", libm::cbrt),
+        unary!("sinh", libm::sinh),
+        unary!("cosh", libm::cosh),
+        unary!("tanh", libm::tanh),
+        native!("hypot", |call| (0..call.arguments.len())
+            .try_fold(0.0, |length, index| Ok(libm::hypot(length, call.number(index)?)))),
+        native!("random", |call| match call.vm.global("Math.random")? {
+            Some(random) => call.vm.call(random, Value::Undefined, &[]),
+            None => Err(Failure::unsupported("`Math.random`")),
+        }),
         native!("atan2", |call| Ok(libm::atan2(call.number(0)?, call.number(1)?))),
         native!("pow", |call| Ok(power(call.number(0)?, call.number(1)?))),
         native!("imul", |call| Ok(f64::from(
@@ -55,7 +67,7 @@ pub(super) static STATICS: Members = Members {
         ("SQRT2", consts::SQRT_2),
         ("SQRT1_2", consts::FRAC_1_SQRT_2),
     ],
-    unsupported: "acosh asinh atanh cbrt cosh expm1 f16round hypot log1p random sinh tanh",
+    unsupported: "acosh asinh atanh f16round",
 };
 
 /// A half goes towards positive infinity.

@@ -3,7 +3,7 @@
 use blocktree_compiler::shared::is_js_whitespace;
 
 use super::call::range_error;
-use super::{Call, Members};
+use super::{Call, Members, intl};
 use crate::js::convert::string_to_number;
 use crate::js::{Native, to_int32};
 use crate::{Eval, Failure};
@@ -41,6 +41,12 @@ pub(super) static PROTOTYPE: Members = Members {
     methods: &[
         native!("toFixed", to_fixed),
         native!("toString", to_string),
+        native!("toLocaleString", |call| intl::delegate(
+            call,
+            ["NumberFormat", "format"],
+            call.arguments,
+            &[call.this]
+        )),
         native!("toPrecision", to_precision),
         native!("toExponential", to_exponential),
     ],
@@ -119,7 +125,10 @@ fn to_string<'a>(call: Call<'_, 'a>) -> Eval<&'a str> {
     match radix {
         ..2 | 37.. => Err(range_error("toString() radix must be between 2 and 36")),
         _ if radix == 10 || !number.is_finite() => Ok(call.vm.number_to_string(number)),
-        _ if is_safe_integer(number) => {
+        // A half is one digit in an even base.
+        _ if is_safe_integer(number)
+            || (number.fract().abs() == 0.5 && number.abs() < 1e9 && radix % 2 == 0) =>
+        {
             let quotients = std::iter::successors(Some(number.abs() as i64), |rest| {
                 Some(rest / radix).filter(|&q| q > 0)
             });
@@ -127,7 +136,10 @@ fn to_string<'a>(call: Call<'_, 'a>) -> Eval<&'a str> {
                 quotients.flat_map(|rest| char::from_digit((rest % radix) as u32, 36)),
             );
             digits.extend((number < 0.0).then_some('-'));
-            call.string(&String::from_iter(digits.iter().rev()))
+            digits.reverse();
+            let half = char::from_digit(radix as u32 / 2, 36).filter(|_| number.fract() != 0.0);
+            digits.extend(half.into_iter().flat_map(|half| ['.', half]));
+            call.string(&String::from_iter(digits))
         }
         _ => Err(Failure::unsupported("a fraction in a base other than 10")),
     }

@@ -16,13 +16,14 @@ pub(super) static STATICS: Members = Members {
         native!("values", |call| list(call, |_, value| value)),
         native!("entries", |call| list(call, |key, value| call.pair(key, value))),
         native!("fromEntries", from_entries),
+        native!("groupBy", group_by),
         native!("assign", assign),
         native!("is", |call| Ok(call.argument(0).same_value(call.argument(1)))),
         native!("hasOwn", |call| has_own(call.vm, call.argument(0), call.text(1)?)),
     ],
     constants: &[],
     unsupported: "create defineProperties defineProperty freeze getOwnPropertyDescriptor getOwnPropertyDescriptors \
-        getOwnPropertyNames getOwnPropertySymbols getPrototypeOf groupBy isExtensible isFrozen isSealed \
+        getOwnPropertyNames getOwnPropertySymbols getPrototypeOf isExtensible isFrozen isSealed \
         preventExtensions seal setPrototypeOf",
 };
 
@@ -90,6 +91,19 @@ fn from_entries<'a>(call: Call<'_, 'a>) -> Eval<&'a Object<'a>> {
         vm.spend(1)
     })?;
     Ok(object)
+}
+
+fn group_by<'a>(call: Call<'_, 'a>) -> Eval<&'a Object<'a>> {
+    let (vm, groups, key_of) = (call.vm, call.vm.object(), call.callback(1)?);
+    let mut index = 0_usize;
+    vm.iterate(call.argument(0), |item| {
+        let key = vm.to_string(vm.call(key_of, Value::Undefined, &[item, index.into()])?)?;
+        let group = groups.get(key).as_array().unwrap_or_else(|| vm.array(&[]));
+        groups.set(vm.arena, key, group.into());
+        index += 1;
+        call.push(group, item)
+    })?;
+    Ok(groups)
 }
 
 fn assign<'a>(call: Call<'_, 'a>) -> Eval<Value<'a>> {

@@ -3,7 +3,7 @@
 use blocktree_compiler::shared::is_js_whitespace;
 
 use super::call::{index_or_minus_one, range_error};
-use super::{Call, Members, regexp, replace, utf16};
+use super::{Call, Members, intl, regexp, replace, utf16};
 use crate::js::{Native, Value, to_int32};
 use crate::{Eval, Failure};
 
@@ -22,6 +22,16 @@ pub(super) static PROTOTYPE: Members = Members {
     methods: &[
         native!("toUpperCase", |call| call.string(&this(call)?.to_uppercase())),
         native!("toLowerCase", |call| call.string(&this(call)?.to_lowercase())),
+        native!("toLocaleUpperCase", |call| call.string(&in_any_locale(call)?.to_uppercase())),
+        native!("toLocaleLowerCase", |call| call.string(&in_any_locale(call)?.to_lowercase())),
+        native!("toLocaleString", this),
+        native!("localeCompare", |call| intl::delegate(
+            call,
+            ["Collator", "compare"],
+            call.arguments_from(1),
+            &[call.this, call.argument(0)]
+        )),
+        native!("normalize", normalize),
         native!("includes", |call| Ok(tail(call)?.contains(needle(call)?))),
         native!("startsWith", |call| Ok(tail(call)?.starts_with(needle(call)?))),
         native!("endsWith", ends_with),
@@ -42,6 +52,8 @@ pub(super) static PROTOTYPE: Members = Members {
         native!("trim", |call| Ok(this(call)?.trim_matches(is_js_whitespace))),
         native!("trimStart", |call| Ok(this(call)?.trim_start_matches(is_js_whitespace))),
         native!("trimEnd", |call| Ok(this(call)?.trim_end_matches(is_js_whitespace))),
+        native!("trimLeft", |call| Ok(this(call)?.trim_start_matches(is_js_whitespace))),
+        native!("trimRight", |call| Ok(this(call)?.trim_end_matches(is_js_whitespace))),
         native!("padStart", |call| call.vm.concat(&[padding(call)?, this(call)?])),
         native!("padEnd", |call| call.vm.concat(&[this(call)?, padding(call)?])),
         native!("repeat", repeat),
@@ -55,13 +67,28 @@ pub(super) static PROTOTYPE: Members = Members {
         native!("toString", this),
     ],
     constants: &[],
-    unsupported: "anchor big blink bold fixed fontcolor fontsize isWellFormed italics link localeCompare normalize \
-        small strike sub sup toLocaleLowerCase toLocaleUpperCase toWellFormed trimLeft trimRight",
+    unsupported: "anchor big blink bold fixed fontcolor fontsize isWellFormed italics link \
+        small strike sub sup toWellFormed",
 };
 
 pub(super) fn this<'a>(call: Call<'_, 'a>) -> Eval<&'a str> {
     let text = call.this.as_str().ok_or_else(|| call.wrong_receiver())?;
     call.vm.check_string_length(text.len()).map(|()| text)
+}
+
+/// The receiver, unless its case is asked for in one of the four languages that have rules of their own.
+fn in_any_locale<'a>(call: Call<'_, 'a>) -> Eval<&'a str> {
+    match call.text_or(0, "")?.to_ascii_lowercase().split(['-', ',']).next() {
+        Some("az" | "el" | "lt" | "tr") => Err(Failure::unsupported("the case of this language")),
+        _ => this(call),
+    }
+}
+
+fn normalize<'a>(call: Call<'_, 'a>) -> Eval<&'a str> {
+    match (this(call)?, call.text_or(0, "NFC")?) {
+        (text, "NFC" | "NFD" | "NFKC" | "NFKD") if text.is_ascii() => Ok(text),
+        _ => Err(Failure::unsupported("`normalize` beyond ASCII")),
+    }
 }
 
 fn length(call: Call<'_, '_>) -> Eval<usize> {

@@ -32,7 +32,7 @@ impl<'a> Lowerer<'a> {
             Syntax::Statements(program)
                 if let [js::Statement::FunctionDeclaration(only)] = &program.body[..] =>
             {
-                let function = this.function(only, Script::Template(code));
+                let function = this.function_value(only, Script::Template(code));
                 this.expr(function)
             }
             Syntax::Blank => this.expr(ExprKind::Undefined),
@@ -82,7 +82,9 @@ impl<'a> Lowerer<'a> {
                 Handler::Inline(code) if let Syntax::Statements(program) = code.syntax() => {
                     return (
                         parameters,
-                        this.at(code.span, |this| this.body(&program.body, Script::Template(code))),
+                        this.at(code.span, |this| {
+                            this.function_body(&program.body, Script::Template(code))
+                        }),
                     );
                 }
                 Handler::Inline(code) => this.bracketed(code),

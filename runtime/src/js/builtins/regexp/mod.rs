@@ -1,4 +1,8 @@
-//! Regular expressions, matched by `regress`.
+//! `RegExp`, and the string methods that take one.
+
+mod characters;
+mod compile;
+mod matcher;
 
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
@@ -6,12 +10,14 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use self::compile::{Pattern, compile};
+use self::matcher::Matcher;
 use super::collection::iterator;
 use super::{Call, Members, ToValue, string, utf16};
 use crate::js::{Array, Native, Object, Value, Vm};
 use crate::{Eval, Failure, limits};
 
-/// More stack than one byte of an expression can make `regress` use.
+/// More stack than one byte of an expression can need.
 const STACK_PER_BYTE: usize = 4 << 10;
 
 /// A regular expression.
@@ -23,7 +29,7 @@ pub struct RegExp<'a> {
 }
 
 /// Compiled expressions own heap memory, so the page keeps them outside its arena.
-pub(crate) type CompiledRegExps<'a> = RefCell<FxHashMap<(&'a str, &'a str), Rc<regress::Regex>>>;
+pub(crate) type CompiledRegExps<'a> = RefCell<FxHashMap<(&'a str, &'a str), Rc<Pattern>>>;
 
 /// One match.
 #[derive(Default)]
@@ -104,13 +110,13 @@ impl<'a> RegExp<'a> {
         }))
     }
 
-    /// `regress` recurses into groups and alternatives, and never looks at the stack.
+    /// Parsing and matching recurse into groups, and never look at the stack.
     fn with_room<T>(&self, work: impl FnOnce() -> T) -> T {
         let room = (self.source.len() + 16) * STACK_PER_BYTE;
         stacker::maybe_grow(room, room, work)
     }
 
-    fn compiled(&self, vm: &Vm<'a>) -> Eval<Rc<regress::Regex>> {
+    fn compiled(&self, vm: &Vm<'a>) -> Eval<Rc<Pattern>> {
         if let Some(compiled) = vm.regexps.borrow().get(&(self.source, self.flags)) {
             return Ok(compiled.clone());
         }
@@ -118,10 +124,7 @@ impl<'a> RegExp<'a> {
             return Err(Failure::limit(limits::REGEXP_LENGTH, "bytes in a regular expression"));
         }
         vm.spend(100 + self.source.len())?;
-        let compiled = self.with_room(|| regress::Regex::with_flags(self.source, self.flags));
-        let compiled = compiled.map_err(|error| {
-            Failure::throw("SyntaxError", format_args!("Invalid regular expression: {error}"))
-        })?;
+        let compiled = self.with_room(|| compile(self.source, self.flags))?;
         Ok(vm
             .regexps
             .borrow_mut()
@@ -132,26 +135,30 @@ impl<'a> RegExp<'a> {
 
     /// At most `count` matches, from the byte `start` on.
     fn find(&self, vm: &Vm<'a>, text: &'a str, start: usize, count: usize) -> Eval<Vec<Found<'a>>> {
-        if !self.flags.contains(['u', 'v']) {
-            utf16::require_single_units(text)?;
-        }
-        // A match cannot be interrupted, so its worst case is paid for in advance.
-        vm.spend((worst_case_steps(self.source, text.len()) / 64.0) as usize)?;
-        let part = |range: Option<Range<usize>>| range.map(|range| &text[range]);
-        let convert = |found: regress::Match| {
-            let groups = found.named_groups().next().map(|_| vm.object());
-            for (groups, (name, range)) in groups.iter().cycle().zip(found.named_groups()) {
-                groups.set(vm.arena, &*vm.arena.alloc_str(name), part(range).to_value(vm));
+        let pattern = self.compiled(vm)?;
+        let mut matcher = Matcher::new(vm, &pattern, text);
+        let (mut all, mut next) = (Vec::new(), Some(start));
+        while let Some(start) = next.filter(|_| all.len() < count)
+            && let Some(range) = self.with_room(|| matcher.find(start))?
+        {
+            vm.spend(8 + pattern.groups.len())?;
+            let mut found = Found { range: range.clone(), ..Found::default() };
+            for (number, name) in pattern.groups.iter().enumerate() {
+                let part =
+                    matcher.group(number).map(|it| text.get(it).ok_or_else(utf16::half_pair));
+                let part = part.transpose()?;
+                found.captures.extend((number > 0).then_some(part));
+                if let Some(name) = name {
+                    let groups = *found.groups.get_or_insert_with(|| vm.object());
+                    if part.is_some() || !groups.has(name.as_str()) {
+                        groups.set(vm.arena, &*vm.arena.alloc_str(name), part.to_value(vm));
+                    }
+                }
             }
-            vm.spend(8)?;
-            Ok(Found {
-                range: found.range,
-                captures: found.captures.into_iter().map(part).collect(),
-                groups,
-            })
-        };
-        let compiled = self.compiled(vm)?;
-        self.with_room(|| compiled.find_from(text, start).take(count).map(convert).collect())
+            all.push(found);
+            next = if range.is_empty() { matcher.after(range.end) } else { Some(range.end) };
+        }
+        Ok(all)
     }
 
     pub(super) fn find_all(&self, vm: &Vm<'a>, text: &'a str) -> Eval<Vec<Found<'a>>> {
@@ -228,50 +235,4 @@ pub(super) fn string_match_all<'a>(call: Call<'_, 'a>) -> Eval<Value<'a>> {
 pub(super) fn string_search(call: Call<'_, '_>) -> Eval<f64> {
     let first = argument(call, "")?.find(call.vm, string::this(call)?, 0, 1)?.pop();
     string::unit_index(call, first.map(|found| found.range.start))
-}
-
-/// A bound on the backtracking of `source` over `length` bytes, from the choices that the pattern leaves open.
-fn worst_case_steps(source: &str, length: usize) -> f64 {
-    let length = length as f64 + 1.0;
-    // For each open group: the ways through its earlier alternatives, and through the present one.
-    let mut groups = vec![(0.0, 1.0)];
-    let mut atom_ways = 1.0_f64;
-    let mut bytes = source.bytes();
-    let mut previous = b'(';
-    while let Some(byte) = bytes.next() {
-        let factor = match byte {
-            b'?' if matches!(previous, b'(' | b'*' | b'+' | b'?' | b'{') => 1.0,
-            b'?' => 2.0,
-            b'*' | b'+' => length * atom_ways.powf(length - 1.0),
-            b'{' => {
-                let is_range = bytes
-                    .by_ref()
-                    .take_while(|&byte| byte != b'}')
-                    .filter(|&byte| byte == b',')
-                    .count()
-                    > 0;
-                atom_ways.powf(length - 1.0) * if is_range { length } else { 1.0 }
-            }
-            b')' if groups.len() > 1 => {
-                groups.pop().map_or(1.0, |(earlier, present)| earlier + present)
-            }
-            _ => 1.0,
-        };
-        atom_ways = if byte == b')' { factor } else { 1.0 };
-        let (earlier, present) = groups.last_mut().expect("the outermost group is never closed");
-        *present *= factor;
-        match byte {
-            b'|' => *earlier += std::mem::replace(present, 1.0),
-            b'(' => groups.push((0.0, 1.0)),
-            b'\\' => drop(bytes.next()),
-            b'[' => {
-                while let Some(inner) = bytes.next().filter(|&inner| inner != b']') {
-                    (inner == b'\\').then(|| bytes.next());
-                }
-            }
-            _ => {}
-        }
-        previous = byte;
-    }
-    length * groups.iter().map(|(earlier, present)| earlier + present).product::<f64>()
 }
