@@ -19,7 +19,8 @@ use crate::{Problem, Scenario, TemplateOptions};
 const ROOT_NAME: &str = "root".split_at(0).0;
 
 /// One way to get from state to state.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Lane {
     /// The optimised code, patched as Vue does
     #[default]

@@ -1,7 +1,7 @@
 //! Finds Vue templates that update wrongly.
 //!
 //! A [`Checker`] plays a [`Scenario`] in three [`Lane`]s and compares them after each state. For a bare template it
-//! invents the scenarios.
+//! invents the scenarios. To work on files, see [`results`]. The default feature `cli` adds the command.
 //!
 //! ```
 //! use blocktree::{Checker, Verdict};
@@ -16,6 +16,7 @@ mod check;
 mod external;
 mod faults;
 pub mod fuzz;
+pub mod input;
 mod invent;
 mod lanes;
 pub mod message;
@@ -24,9 +25,11 @@ pub mod options;
 mod origin;
 mod problem;
 pub mod project;
+pub mod results;
 pub mod scenario;
 mod state;
 pub mod stats;
+pub mod subject;
 
 pub use blocktree_runtime::Location;
 pub use check::{Blame, Checker, Finding, Report, Verdict};

@@ -1,7 +1,5 @@
 //! A difference between the lanes, in words.
 
-use std::ops::Range;
-
 use crate::lanes::CheckedPage;
 use blocktree_runtime::dom::NodeKind;
 use blocktree_runtime::{Location, NodeId};
@@ -11,7 +9,7 @@ use super::difference::{Difference, DifferenceKind};
 use crate::Cause;
 use crate::Scenario;
 use crate::changes::{changes, clause, quote};
-use crate::message::Message;
+use crate::message::{Label, Message};
 use crate::origin::Origin;
 use crate::scenario::IN_CODE;
 
@@ -203,7 +201,7 @@ impl Finding {
     }
 
     /// The finding as a message. `locate` gives the bytes of the file that a location stands for.
-    pub fn message(&self, locate: impl Fn(Location) -> Option<Range<usize>>) -> Message {
+    pub fn message(&self, locate: impl Fn(Location) -> Option<Label>) -> Message {
         let mut notes = vec![self.trigger(), self.actual.clone(), self.expected.clone()];
         notes.extend(match self.blame {
             Blame::Hints => None,
@@ -215,7 +213,9 @@ impl Finding {
             labels: self
                 .places
                 .iter()
-                .filter_map(|(location, caption)| Some((locate(*location)?, caption.clone())))
+                .filter_map(|(location, caption)| {
+                    Some(Label { caption: caption.clone(), ..locate(*location)? })
+                })
                 .collect(),
             notes,
             help: Some(self.help().into()),

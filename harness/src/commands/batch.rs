@@ -8,7 +8,9 @@ use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread;
 
-use blocktree::message::printable_json;
+use blocktree::message::{printable_json, render_all};
+use blocktree::results::Diagnostic;
+use blocktree::subject::Subject;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::Status;
@@ -46,6 +48,11 @@ impl Output {
         let data = serde_json::to_string(value).expect("results are plain data") + "\n";
         Self { status, data: printable_json(data), ..Self::default() }
     }
+}
+
+/// The diagnostics of one file, for a terminal.
+pub fn render<'d>(subject: &Subject, all: impl IntoIterator<Item = &'d Diagnostic>) -> String {
+    render_all(all.into_iter().map(|it| &it.original), &subject.path, &subject.text)
 }
 
 /// Calls `work` on each input. Each job has a `State` of its own, such as an arena to reuse.

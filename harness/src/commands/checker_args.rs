@@ -1,6 +1,5 @@
 //! The arguments of the commands that play templates.
 
-use blocktree::stats::Meter;
 use blocktree::{Checker, ExternalCompiler};
 
 use super::compiler_args::CompilerArgs;
@@ -16,15 +15,7 @@ pub struct CheckerArgs {
 
 impl CheckerArgs {
     pub fn checker(&self) -> Checker {
-        let mut checker = Checker::default().with_seed(self.seed);
-        checker.set_template_options(self.template.options());
-        checker
-    }
-
-    pub fn meter(&self) -> Meter {
-        let mut meter = Meter::default();
-        meter.set_template_options(self.template.options());
-        meter
+        Checker::default().with_seed(self.seed)
     }
 }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use blocktree::TemplateOptions;
 use blocktree::options::Setting;
+use blocktree::subject::ReadOptions;
 use blocktree_compiler::ast::Namespace;
 use blocktree_compiler::{BindingMetadata, TagPredicate, Whitespace};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -72,6 +73,10 @@ const COMPAT_NAMES: [&str; 9] = [
 ];
 
 impl CompilerArgs {
+    pub fn read_options(&self) -> ReadOptions {
+        ReadOptions { is_ts: self.ts, template: self.options() }
+    }
+
     /// The options, if a flag sets any.
     pub fn options(&self) -> Option<Arc<TemplateOptions>> {
         let compat = self.compat.iter().map(|name| match &**name {

@@ -195,7 +195,9 @@ fn describe(group: &Group, folder: Option<&Path>) -> String {
     let Group { smallest: failure, count, first_case, .. } = group;
     let json = failure.scenario.to_json();
     let mut message = match &failure.details {
-        Ok(finding) => finding.message(|location| failure.scenario.locate(&json, location)),
+        Ok(finding) => {
+            finding.message(|location| failure.scenario.locate(&json, location).map(Into::into))
+        }
         Err(reason) => Message { code: Some(failure.kind.name().into()), ..Message::error(reason) },
     };
     if status(failure.kind) == Status::Clean {

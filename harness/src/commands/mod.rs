@@ -7,17 +7,15 @@ mod compile;
 mod compiler_args;
 mod fuzz;
 mod html;
-mod input;
 mod run;
 mod stats;
 mod stats_tables;
-mod subject;
 mod write;
 
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use blocktree::ExternalCompiler;
+use blocktree::{ExternalCompiler, input, subject};
 use clap::{Parser, Subcommand};
 
 /// Finds Vue templates that update wrongly, with no browser and no Node.

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use anstyle::Style;
 use blocktree::message::printable_path;
+use blocktree::results::StatsResult;
 use blocktree::stats::{Counters, OPTIMIZATIONS, Stats, Work, share_skipped};
 
 use super::subject::Subject;
@@ -28,22 +29,18 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub fn new(subject: &Subject, stats: Stats, is_alone: bool) -> Self {
-        let advice = stats.advice.iter().take(MAX_ADVICE);
+    pub fn new(subject: &Subject, result: &StatsResult, is_alone: bool) -> Self {
+        let stats = &result.original;
+        let advice = result.advice.iter().take(MAX_ADVICE);
         Self {
             path: printable_path(&subject.path),
             block: stats.block,
             full: stats.full,
             without: stats.without,
-            changes: if is_alone { by_change(&stats) } else { Vec::new() },
-            advice_count: stats.advice.len(),
+            changes: if is_alone { by_change(stats) } else { Vec::new() },
+            advice_count: result.advice.len(),
             advice: advice
-                .map(|it| {
-                    (
-                        it.weight(),
-                        subject.render(&[it.message(|location| subject.locate(location))]),
-                    )
-                })
+                .map(|it| (it.original.weight(), super::batch::render(subject, [&it.diagnostic])))
                 .collect(),
         }
     }

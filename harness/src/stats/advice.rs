@@ -1,7 +1,6 @@
 //! Turns measured waste into advice.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use blocktree_compiler::Span;
 use blocktree_compiler::shared::hyphenate;
@@ -11,7 +10,7 @@ use blocktree_runtime::program::Site;
 use super::{OutlineNode, Stats};
 use crate::Location;
 use crate::invent::component_name;
-use crate::message::{Message, Severity};
+use crate::message::{Label, Message, Severity};
 
 /// The length of the list for which a cost is quoted.
 const ROWS: u64 = 100;
@@ -84,13 +83,13 @@ pub struct Advice {
 
 impl Advice {
     /// The advice as a message. `locate` gives the bytes of the file that a location stands for.
-    pub fn message(&self, locate: impl Fn(Location) -> Option<Range<usize>>) -> Message {
+    pub fn message(&self, locate: impl Fn(Location) -> Option<Label>) -> Message {
         let cost = format!("in a list of {ROWS} rows, that wastes {}", in_words(self.per_100_rows));
         Message {
             severity: Severity::Warning,
             code: Some(self.kind.name().into()),
             title: self.title.clone(),
-            labels: Vec::from_iter(locate(self.location).map(|range| (range, String::new()))),
+            labels: Vec::from_iter(locate(self.location)),
             notes: [format!("when {}", self.change), cost]
                 .into_iter()
                 .chain(self.caveat.clone())

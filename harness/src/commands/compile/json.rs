@@ -58,7 +58,7 @@ fn push_string(line: &mut String, mut text: &str) {
 
 fn details<'l>(compiled: &'l Compiled) -> Details<'l> {
     let starts =
-        compiled.messages.iter().map(|it| it.labels.first().map_or(0, |(range, _)| range.start));
+        compiled.messages.iter().map(|it| it.labels.first().map_or(0, |label| label.range.start));
     let positions = line_columns(&compiled.text, starts);
     let diagnostic = |(message, (line, column)): (&'l Message, (u32, u32))| Diagnostic {
         code: message.code.as_deref().unwrap_or("UNREADABLE_INPUT"),

@@ -84,7 +84,7 @@ impl Compiled {
 
 impl Command<'_> {
     fn compile_input(&self, input: &Input, arena: &Arena) -> Compiled {
-        let subject = Subject::read(input, &self.args.template);
+        let subject = Subject::read(input, &self.args.template.read_options());
         let (source, template, is_ts) = match &subject.content {
             Ok(Content::Template { range, is_ts }) => (&subject.text, range.clone(), *is_ts),
             Ok(Content::Scenario(it)) => (&it.template, 0..it.template.len(), it.ts),
@@ -108,11 +108,8 @@ impl Command<'_> {
         let (compiled, diagnostics) = self.compile(input, source, template, options, arena);
         let message = |diagnostic: &Diagnostic| {
             let Span { start, end } = diagnostic.span;
-            let place = subject.locate(Location { template: 0, start, end });
-            Message {
-                labels: Vec::from_iter(place.map(|it| (it, String::new()))),
-                ..diagnostic.into()
-            }
+            let labels = Vec::from_iter(subject.label(Location { template: 0, start, end }));
+            Message { labels, ..diagnostic.into() }
         };
         Compiled {
             messages: diagnostics.iter().map(message).collect(),

@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use blocktree::message::{Message, printable_path, steers};
-use blocktree::stats::{Counters, NodeStatus, Outline, Stats};
+use blocktree::message::{printable_path, steers};
+use blocktree::results::{Diagnostic, ProblemResult, StatsResult};
+use blocktree::stats::{Counters, NodeStatus, Outline};
 use blocktree::{Location, Verdict};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use super::input::Input;
-use super::subject::Subject;
+
 use super::{Status, batch, write};
 
 /// The most updates of one file that the stepper goes through.
@@ -112,7 +113,8 @@ fn script_text(value: &impl Serialize) -> String {
 }
 
 impl Sheet {
-    pub fn new(subject: &Subject, stats: &Stats, problems: &[Message]) -> Self {
+    pub fn new(result: &StatsResult, problems: &[ProblemResult]) -> Self {
+        let stats = &result.original;
         let letter = |fate: &NodeStatus| match fate {
             NodeStatus::Absent => 'a',
             NodeStatus::Skipped => 's',
@@ -120,22 +122,18 @@ impl Sheet {
             NodeStatus::Changed => 'c',
         };
         let updates = stats.updates.iter().take(MAX_UPDATES);
-        let advice = stats.advice.iter().map(|it| {
-            message_json(
-                subject,
-                &it.message(|location| subject.locate(location)),
-                "advice",
-                Some(it.location),
-            )
-        });
+        let advice = result
+            .advice
+            .iter()
+            .map(|it| message_json(&it.diagnostic, "advice", Some(it.original.location)));
         Self {
             row: Row {
-                path: printable_path(&subject.path),
+                path: printable_path(&result.path),
                 verdict: None,
                 block: stats.block.counters,
                 full: stats.full.counters,
                 findings: 0,
-                advice: stats.advice.len(),
+                advice: result.advice.len(),
                 problems: problems.len(),
             },
             details: Details {
@@ -153,7 +151,7 @@ impl Sheet {
                 update_count: stats.updates.len(),
                 messages: problems
                     .iter()
-                    .map(|problem| message_json(subject, problem, "problem", None))
+                    .map(|problem| message_json(&problem.diagnostic, "problem", None))
                     .chain(advice)
                     .collect(),
             },
@@ -168,12 +166,11 @@ impl Sheet {
     /// Adds a finding, with what the page does and what it should do, each as a sentence and as HTML.
     pub fn add_finding(
         &mut self,
-        subject: &Subject,
-        message: &Message,
+        diagnostic: &Diagnostic,
         location: Option<Location>,
         sides: [(&str, String); 2],
     ) {
-        let mut finding = message_json(subject, message, "finding", location);
+        let mut finding = message_json(diagnostic, "finding", location);
         finding["sides"] = json!(sides);
         self.details.messages.insert(self.row.findings, finding);
         self.row.findings += 1;
@@ -195,19 +192,15 @@ fn outline_json(outline: &Outline) -> Json {
     json!({ "name": outline.name, "source": outline.source, "code": outline.code, "origins": outline.line_origins, "nodes": Vec::from_iter(nodes) })
 }
 
-fn message_json(
-    subject: &Subject,
-    message: &Message,
-    kind: &str,
-    location: Option<Location>,
-) -> Json {
+fn message_json(diagnostic: &Diagnostic, kind: &str, location: Option<Location>) -> Json {
+    let message = &diagnostic.original;
     json!({
         "kind": kind,
         "code": message.code,
         "title": message.title,
         "notes": message.notes,
         "help": message.help,
-        "line": message.position(&subject.text).map(|position| position.line),
+        "line": diagnostic.line,
         "at": location.map(|location| [location.template, location.start]),
     })
 }

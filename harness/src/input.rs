@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use blocktree::message::{Message, Position, printable_path};
+use crate::message::{Message, Position, printable_path};
 
 /// The largest file that is read, in bytes.
 const MAX_FILE_SIZE: u64 = 64 << 20;
@@ -21,6 +21,7 @@ pub enum Kind {
 
 /// A file to work on, not yet read.
 pub struct Input {
+    /// Its path, or `-` for standard input.
     pub path: PathBuf,
     /// The folder on the command line in which the file was found.
     pub found_in: Option<PathBuf>,
@@ -30,7 +31,9 @@ pub struct Input {
 
 /// A file that has been read.
 pub struct Source {
+    /// What it holds.
     pub kind: Kind,
+    /// Its text.
     pub text: String,
 }
 
@@ -93,6 +96,11 @@ impl Input {
         self.path.to_string_lossy().into_owned()
     }
 
+    /// Reads the file, and tells what it holds.
+    ///
+    /// # Errors
+    ///
+    /// As for [`text`](Self::text), or it has another extension.
     pub fn read(&self) -> Result<Source, Box<Message>> {
         if let Some(error) = &self.search_error {
             return Err(Message::error(format!("cannot search this folder: {error}")).into());
@@ -114,6 +122,11 @@ impl Input {
         Ok(Source { kind: kind.unwrap_or_else(|| kind_by_content(&text)), text })
     }
 
+    /// Reads the file.
+    ///
+    /// # Errors
+    ///
+    /// It cannot be read, is too large, or is no text.
     pub fn text(&self) -> Result<String, Box<Message>> {
         let bytes = self
             .bytes()

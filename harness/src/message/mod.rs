@@ -1,11 +1,17 @@
-//! Messages that point into a source text, laid out as rustc lays them out.
+//! Messages that point into source texts.
+
+#[cfg(feature = "cli")]
+mod terminal;
 
 use std::borrow::Cow;
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
-use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use blocktree_compiler::Diagnostic;
+
+#[cfg(feature = "cli")]
+pub use self::terminal::render_all;
 
 /// A line and a column, both from 1. Columns count UTF-16 units, as Vue's do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -27,7 +33,8 @@ impl Position {
 }
 
 /// How serious a message is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// Something is wrong.
     #[default]
@@ -36,7 +43,40 @@ pub enum Severity {
     Warning,
 }
 
-/// A message about one file.
+/// A file that a message about another one points into.
+#[derive(Debug, PartialEq, Eq)]
+pub struct SourceFile {
+    /// Its path, as messages give it.
+    pub path: String,
+    /// Its text.
+    pub text: String,
+}
+
+/// Some text to underline.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Label {
+    /// Its file, unless that is the message's own.
+    pub file: Option<Arc<SourceFile>>,
+    /// Its bytes.
+    pub range: Range<usize>,
+    /// Its part in the matter, which may be empty.
+    pub caption: String,
+}
+
+impl Label {
+    /// The path and the text of its file, given those of the message's own.
+    pub fn file_or<'f>(&'f self, path: &'f str, text: &'f str) -> (&'f str, &'f str) {
+        self.file.as_ref().map_or((path, text), |file| (&file.path, &file.text))
+    }
+}
+
+impl From<Range<usize>> for Label {
+    fn from(range: Range<usize>) -> Self {
+        Self { range, ..Self::default() }
+    }
+}
+
+/// A message about one file, which may point into others too.
 #[derive(Clone, Debug, Default)]
 pub struct Message {
     /// How serious it is.
@@ -45,8 +85,8 @@ pub struct Message {
     pub code: Option<String>,
     /// The first line.
     pub title: String,
-    /// Byte ranges to underline, each with its caption. The first is the main one.
-    pub labels: Vec<(Range<usize>, String)>,
+    /// What to underline. The first is the main one.
+    pub labels: Vec<Label>,
     /// Facts shown below the source.
     pub notes: Vec<String>,
     /// What to do about it.
@@ -61,47 +101,16 @@ impl Message {
 
     /// Underlines `range` with a caption, which may be empty.
     pub fn label(mut self, range: Range<usize>, caption: impl Into<String>) -> Self {
-        self.labels.push((range, caption.into()));
+        self.labels.push(Label { file: None, range, caption: caption.into() });
         self
-    }
-
-    /// Where the main label starts.
-    pub fn position(&self, source: &str) -> Option<Position> {
-        self.labels.first().map(|(range, _)| Position::of(source, range.start))
     }
 
     /// The title, followed by the notes.
     pub fn in_one_line(&self) -> String {
-        format!("{}: {}", self.title, self.notes.join("; "))
-    }
-
-    /// The message with ANSI colours and a final blank line.
-    pub fn render(&self, path: &str, source: &str) -> String {
-        let level = match self.severity {
-            Severity::Error => Level::ERROR,
-            Severity::Warning => Level::WARNING,
-        };
-        let mut title = level.primary_title(printable(&self.title));
-        if let Some(code) = &self.code {
-            title = title.id(code);
+        match self.notes.join("; ") {
+            notes if notes.is_empty() => self.title.clone(),
+            notes => format!("{}: {notes}", self.title),
         }
-        let (path, source) = (printable_path(path), &*with_newlines(source));
-        let annotations = self.labels.iter().enumerate().map(|(index, (range, caption))| {
-            let kind = if index == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
-            let range =
-                source.floor_char_boundary(range.start)..source.floor_char_boundary(range.end);
-            kind.span(range).label((!caption.is_empty()).then(|| printable(caption)))
-        });
-        let group = if self.labels.is_empty() {
-            title.element(Origin::path(path))
-        } else {
-            title.element(Snippet::source(source).path(path).annotations(annotations))
-        };
-        let notes = self.notes.iter().map(|note| Level::NOTE.no_name().message(printable(note)));
-        let help = self.help.iter().map(|help| Level::HELP.message(printable(help)));
-        let text = Renderer::styled().render(&[group.elements(notes).elements(help)]);
-        // The renderer shows ASCII's control characters as pictures, but leaves those after it.
-        text.replace(|c: char| !c.is_ascii() && steers(c), "\u{fffd}") + "\n\n"
     }
 }
 
@@ -114,18 +123,6 @@ impl From<&Diagnostic> for Message {
             ..Self::error(&*diagnostic.message).label(diagnostic.span.range(), "")
         }
     }
-}
-
-/// The first of `messages` as [`Message::render`] gives them, and a count of the rest.
-pub fn render_all(messages: &[Message], path: &str, source: &str) -> String {
-    const MOST_SHOWN: usize = 20;
-    let (shown, rest) = messages.split_at(messages.len().min(MOST_SHOWN));
-    let mut text: String = shown.iter().map(|message| message.render(path, source)).collect();
-    if !rest.is_empty() {
-        text +=
-            &format!("{} has {} more, which --json lists\n\n", printable_path(path), rest.len());
-    }
-    text
 }
 
 /// `text` with `\n` for each lone `\r`. Everything keeps its offset.

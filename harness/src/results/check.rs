@@ -1,0 +1,117 @@
+//! The result of checking a file.
+
+use serde::Serialize;
+
+use super::{Diagnostic, ProblemResult};
+use crate::message::{Message, Severity};
+use crate::subject::{Content, Subject};
+use crate::{Checker, Finding, Report, Verdict};
+
+/// What a check of one file found.
+#[derive(Clone, Debug, Serialize)]
+pub struct CheckResult {
+    /// The file.
+    pub path: String,
+    /// The result in one word.
+    pub verdict: Verdict,
+    /// The findings that are errors.
+    pub findings: Vec<FindingResult>,
+    /// Those that are warnings.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<FindingResult>,
+    /// What kept the check from its end.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub problems: Vec<ProblemResult>,
+    /// See [`Report::steps`].
+    pub states_compared: usize,
+    /// See [`Report::rejected`].
+    pub states_rejected: usize,
+    /// Why no check ran.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub skipped: Option<&'static str>,
+}
+
+/// A [`Finding`], placed in its files.
+#[derive(Clone, Debug, Serialize)]
+pub struct FindingResult {
+    /// The name of its [`Cause`](crate::Cause).
+    pub cause: &'static str,
+    /// What and where.
+    #[serde(flatten)]
+    pub diagnostic: Diagnostic,
+    /// See [`Finding::step`].
+    pub step: usize,
+    /// See [`Finding::difference`].
+    pub difference: &'static str,
+    /// See [`Finding::trigger`].
+    pub trigger: String,
+    /// See [`Finding::actual`].
+    pub actual: String,
+    /// See [`Finding::expected`].
+    pub expected: String,
+    /// See [`Finding::is_compilers_own`].
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub compilers_own: bool,
+    /// The file in which the caller has saved its scenario.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub saved: Option<String>,
+    /// What it was made from, with its scenario.
+    #[serde(skip)]
+    pub original: Finding,
+}
+
+impl Checker {
+    /// Checks a scenario on its own states, or a template on invented ones.
+    pub fn check_file(&mut self, subject: &Subject) -> CheckResult {
+        self.set_template_options(subject.options.clone());
+        let report = match &subject.content {
+            Ok(Content::Scenario(scenario)) => self.check(scenario),
+            Ok(Content::Template { range, is_ts }) => {
+                self.check_template(&subject.text[range.clone()], *is_ts)
+            }
+            Ok(Content::Nothing) | Err(_) => Report::default(),
+        };
+        CheckResult::new(report, subject)
+    }
+}
+
+impl CheckResult {
+    fn new(report: Report, subject: &Subject) -> Self {
+        let verdict = match subject.content {
+            Ok(Content::Nothing) => Verdict::Skipped,
+            Ok(_) => report.verdict(),
+            Err(_) => Verdict::Error,
+        };
+        let place = |findings: Vec<Finding>, severity| {
+            findings.into_iter().map(|it| FindingResult::new(it, severity, subject)).collect()
+        };
+        Self {
+            path: subject.path.clone(),
+            verdict,
+            findings: place(report.findings, Severity::Error),
+            warnings: place(report.warnings, Severity::Warning),
+            problems: ProblemResult::all(&report.problems, subject),
+            states_compared: report.steps,
+            states_rejected: report.rejected,
+            skipped: (verdict == Verdict::Skipped).then_some("no template"),
+        }
+    }
+}
+
+impl FindingResult {
+    fn new(finding: Finding, severity: Severity, subject: &Subject) -> Self {
+        let message = Message { severity, ..finding.message(|location| subject.label(location)) };
+        Self {
+            cause: finding.cause.name(),
+            diagnostic: Diagnostic::new(message, subject),
+            step: finding.step(),
+            difference: finding.difference,
+            trigger: finding.trigger(),
+            actual: finding.actual.clone(),
+            expected: finding.expected.clone(),
+            compilers_own: finding.is_compilers_own,
+            saved: None,
+            original: finding,
+        }
+    }
+}
