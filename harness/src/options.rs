@@ -17,6 +17,9 @@ pub struct TemplateOptions {
     /// Compile as Vue's development build does.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub development: bool,
+    /// The whole template stands inside `v-pre`, as that of `<template v-pre>` does.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub v_pre: bool,
     /// What the component's script declares.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub binding_metadata: Option<Setting<BindingMetadata>>,
@@ -65,6 +68,7 @@ impl TemplateOptions {
         }
         Options {
             development: self.development || base.development,
+            v_pre: self.v_pre || base.v_pre,
             binding_metadata: value(&self.binding_metadata).or(base.binding_metadata),
             delimiters: value(&self.delimiters).unwrap_or(base.delimiters),
             whitespace: value(&self.whitespace).unwrap_or(base.whitespace),

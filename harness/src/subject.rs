@@ -59,8 +59,9 @@ impl Subject {
 
     /// A file whose text is at hand.
     pub fn new(path: String, text: String, kind: Kind, options: &ReadOptions) -> Self {
-        let content = content_of(kind, &text, options);
-        Self { path, text, options: options.template.clone(), content }
+        let mut options = options.clone();
+        let content = content_of(kind, &text, &mut options);
+        Self { path, text, options: options.template, content }
     }
 
     /// The bytes of the file that a location in a report stands for.
@@ -80,7 +81,8 @@ impl Subject {
     }
 }
 
-fn content_of(kind: Kind, text: &str, options: &ReadOptions) -> Result<Content, Vec<Message>> {
+/// Adds to `options` what the file itself sets.
+fn content_of(kind: Kind, text: &str, options: &mut ReadOptions) -> Result<Content, Vec<Message>> {
     let is_ts = options.is_ts;
     match kind {
         Kind::Template => Ok(Content::Template { range: 0..text.len(), is_ts }),
@@ -102,6 +104,9 @@ fn content_of(kind: Kind, text: &str, options: &ReadOptions) -> Result<Content, 
                 return Err(errors);
             }
             Ok(file.template.as_ref().map_or(Content::Nothing, |template| {
+                if template.is_v_pre {
+                    Arc::make_mut(options.template.get_or_insert_default()).v_pre = true;
+                }
                 let start = template.offset as usize;
                 Content::Template {
                     range: start..start + template.content.len(),

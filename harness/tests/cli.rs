@@ -266,3 +266,15 @@ fn findings_past_the_twentieth_are_counted_and_listed() {
         23
     );
 }
+
+#[test]
+fn v_pre_on_the_root_holds_for_the_whole_template() {
+    let file = "<template v-pre><p>{{ a b }}</p></template>";
+    let path = Folder::new("root-v-pre").write("Raw.vue", file);
+    assert!(blocktree(&["compile", &path]).stdout.contains("\"{{ a b }}\""));
+    assert_eq!(
+        blocktree(&["run", &path, "--json"]).json()[0]["steps"][0]["html"],
+        "<p>{{ a b }}</p>"
+    );
+    assert_eq!(blocktree(&["check", &path]).status, 0);
+}

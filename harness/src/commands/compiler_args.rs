@@ -87,6 +87,7 @@ impl CompilerArgs {
         let delimiters = self.delimiters.last_chunk::<2>().map(|pair| json!(pair));
         let options = TemplateOptions {
             development: self.dev,
+            v_pre: false,
             binding_metadata: self.bindings.clone(),
             delimiters: delimiters.map(|it| it.try_into().expect("neither is empty")),
             whitespace: self.whitespace.clone(),

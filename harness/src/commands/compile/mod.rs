@@ -98,13 +98,12 @@ impl Command<'_> {
             }
         };
         let options = if is_ts { &self.typescript_options } else { &self.options };
-        let scenarios_own = match &subject.content {
+        let files_own = match &subject.content {
             Ok(Content::Scenario(scenario)) => scenario.options.as_ref(),
-            _ => None,
+            _ => subject.options.as_ref().filter(|it| it.v_pre),
         };
-        let scenarios_own =
-            scenarios_own.map(|it| it.over(Options { is_ts, ..self.args.options() }));
-        let options = scenarios_own.as_ref().unwrap_or(options);
+        let files_own = files_own.map(|it| it.over(Options { is_ts, ..self.args.options() }));
+        let options = files_own.as_ref().unwrap_or(options);
         let (compiled, diagnostics) = self.compile(input, source, template, options, arena);
         let message = |diagnostic: &Diagnostic| {
             let Span { start, end } = diagnostic.span;
