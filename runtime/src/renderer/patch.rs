@@ -5,7 +5,7 @@ use std::ptr;
 use super::moves::instance_of;
 use super::{PatchContext, PatchPaths, PostJob, Renderer};
 use crate::counters::count;
-use crate::js::{Roles, Value};
+use crate::js::{Key, Roles, Value};
 use crate::vnode::{PatchFlag, VNode, VNodeType};
 use crate::{Eval, Event};
 
@@ -75,7 +75,7 @@ impl<'a> Renderer<'a> {
         })
         .map_err(|failure| failure.within(new.site.location, node))?;
         if new.props_with(Roles::VNODE_HOOK).is_some() {
-            self.queue_hooks(new, Roles::VNODE_HOOK);
+            self.queue_hooks(new, |key| key.is(Roles::VNODE_HOOK));
         }
         self.vm.notify(|| Event::Patched { dom: &self.dom, old, new });
         Ok(())
@@ -95,10 +95,10 @@ impl<'a> Renderer<'a> {
         Ok(())
     }
 
-    /// Queues the props of `vnode` that have `role` as hooks.
-    pub(super) fn queue_hooks(&mut self, vnode: &'a VNode<'a>, role: Roles) {
+    /// Queues the props of `vnode` that are hooks.
+    pub(super) fn queue_hooks(&mut self, vnode: &'a VNode<'a>, is_hook: impl Fn(&Key<'a>) -> bool) {
         let props = vnode.props().into_iter().flat_map(|props| props.entries());
-        let hooks = props.filter(|(key, _)| key.is(role));
+        let hooks = props.filter(|(key, _)| is_hook(key));
         self.post_jobs.extend(hooks.map(|(_, hook)| PostJob::Hook(vnode, hook)));
     }
 }

@@ -77,7 +77,10 @@ impl<'a> Renderer<'a> {
         };
         let result = self.vm.normalize_vnode(root?)?;
         self.vm.notify(|| Event::Unwrap { result, sources: given });
-        self.queue_hooks(instance.vnode.get(), Roles::LISTENER);
+        // Any other listener falls through to the child.
+        self.queue_hooks(instance.vnode.get(), |key| {
+            key.is(Roles::LISTENER) && instance.definition.prop_index(key.text()).is_some()
+        });
         Ok(Value::VNode(result))
     }
 

@@ -20,7 +20,7 @@ console.log(`Corpus: ${judged.length} of ${reports.length} templates are judged`
 if (judged.length < reports.length) process.exitCode = 1
 
 const replays = new Tally()
-for (const { path, findings, warnings = [] } of reports) {
+for (const { path, findings } of reports) {
   for (const finding of findings) {
     // oxlint-disable-next-line no-await-in-loop -- there is one document
     if (await confirm(JSON.parse(readFileSync(finding.saved, 'utf8')), finding)) replays.count('same')
