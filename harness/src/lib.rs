@@ -34,7 +34,7 @@ pub mod subject;
 pub use blocktree_runtime::Location;
 pub use check::{Blame, Checker, Finding, Report, Verdict};
 pub use external::ExternalCompiler;
-pub use faults::Cause;
+pub use faults::{Cause, Manual, Topic};
 pub use lanes::{Lane, Tamper};
 pub use options::TemplateOptions;
 pub use problem::{Problem, ProblemKind};

@@ -2,14 +2,13 @@
 
 mod common;
 
-use blocktree::{Checker, Verdict};
+use blocktree::{Cause, Checker, Verdict};
 
 use common::{parse, read, saved, scenario, scenario_names, with_render};
 use serde_json::json;
 
 #[test]
-fn each_fault_is_named_and_documented() {
-    let manual = read("../../docs/vue-faults.md");
+fn each_fault_is_named() {
     for name in scenario_names("faults") {
         let scenario = saved("faults", &name);
         let causes = Vec::from_iter(
@@ -19,11 +18,22 @@ fn each_fault_is_named_and_documented() {
             matches!(causes[..], [cause] if cause.name() == name && cause.is_known()),
             "{name}: {causes:?}"
         );
-        assert!(
-            manual.contains(&format!("### `{name}`")) && manual.contains(&scenario.template),
-            "{name}"
-        );
     }
+}
+
+/// `UPDATE_EXPECT=1 cargo test --test causes` writes the page.
+#[test]
+fn the_page_of_faults_follows_the_table() {
+    let page = read("../../docs/vue-faults.md");
+    let mut expected = page[..page.find("\n## ").unwrap()].to_owned();
+    let known = Cause::ALL.iter().filter(|cause| cause.is_known());
+    let mut entries = Vec::from_iter(known.map(|it| (it.manual().expect(it.name()).topic, it)));
+    entries.sort();
+    for entries in entries.chunk_by(|a, b| a.0 == b.0) {
+        expected += &format!("\n## {}\n", entries[0].0.title());
+        expected.extend(entries.iter().map(|(_, cause)| format!("\n### {}", cause.explain())));
+    }
+    expect_test::expect_file!["../../docs/vue-faults.md"].assert_eq(&expected);
 }
 
 #[test]
@@ -181,5 +191,12 @@ fn rows_that_are_kept_inside_kept_rows_do_not_shift_the_others() {
         </template>",
         "states": [{ "map": { "a": 1, "c": 4 }, "n": 0 }, { "n": 3 }, { "map": { "a": 1, "b": 3, "c": 4 }, "n": 1 }],
     })));
+    assert_eq!(report.verdict(), Verdict::Ok, "{report:?}");
+}
+
+#[test]
+fn a_listener_that_falls_through_a_transition_is_no_hook() {
+    let template = r#"<Transition @click="n++"><p>{{ n }}</p></Transition>"#;
+    let report = Checker::default().check(&parse(template, r#"[{"n": 1}, {"n": 5}]"#));
     assert_eq!(report.verdict(), Verdict::Ok, "{report:?}");
 }

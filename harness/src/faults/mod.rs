@@ -2,8 +2,10 @@
 
 mod evidence;
 mod incident;
+mod manual;
 mod table;
 
 pub(crate) use self::incident::{Harm, Incident, Scope, Subject};
+pub use self::manual::{Manual, Topic};
 pub use self::table::Cause;
 pub(crate) use self::table::Incidents;

@@ -290,7 +290,7 @@ impl<'p> Walker<'p> {
             }
             ExprKind::Function(code) => {
                 // The module's own function is the render function.
-let outer = std::mem::replace(&mut self.is_deferred, self.frames.len() > 1);
+                let outer = std::mem::replace(&mut self.is_deferred, self.frames.len() > 1);
                 self.function(code, &[]);
                 self.is_deferred = outer;
             }
