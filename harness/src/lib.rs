@@ -23,6 +23,7 @@ pub mod message;
 mod observe;
 pub mod options;
 mod origin;
+pub mod policy;
 mod problem;
 pub mod project;
 pub mod results;

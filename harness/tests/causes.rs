@@ -2,6 +2,7 @@
 
 mod common;
 
+use blocktree::policy::Rule;
 use blocktree::{Cause, Checker, Verdict};
 
 use common::{parse, read, saved, scenario, scenario_names, with_render};
@@ -21,7 +22,7 @@ fn each_fault_is_named() {
     }
 }
 
-/// `UPDATE_EXPECT=1 cargo test --test causes` writes the page.
+/// `UPDATE_EXPECT=1 cargo test --test causes` writes this page, and the schema below.
 #[test]
 fn the_page_of_faults_follows_the_table() {
     let page = read("../../docs/vue-faults.md");
@@ -34,6 +35,14 @@ fn the_page_of_faults_follows_the_table() {
         expected.extend(entries.iter().map(|(_, cause)| format!("\n### {}", cause.explain())));
     }
     expect_test::expect_file!["../../docs/vue-faults.md"].assert_eq(&expected);
+}
+
+#[test]
+fn the_schema_of_the_config_lists_every_cause() {
+    let mut schema: serde_json::Value = read("../../docs/blocktree.schema.json").parse().unwrap();
+    schema["properties"]["causes"]["propertyNames"]["enum"] = Rule::all().map(Rule::name).collect();
+    expect_test::expect_file!["../../docs/blocktree.schema.json"]
+        .assert_eq(&format!("{schema:#}\n"));
 }
 
 #[test]

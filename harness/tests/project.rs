@@ -165,3 +165,20 @@ fn a_package_of_a_monorepo_is_read_from_its_sources() {
     assert!(!allowed.is_exact && allowed.is_vue_2());
     assert_eq!(Vec::from_iter(kit.vue_files()), [folder.root.join("kit/src/Tag.vue")]);
 }
+
+#[test]
+fn the_config_names_what_cannot_be_guessed() {
+    let folder = Folder::new(&[
+        "package.json {}",
+        r#"blocktree.json { "aliases": { "kit": "lib/kit" }, "componentFolders": ["widgets"] }"#,
+        "lib/kit/Item.vue",
+        "widgets/forms/date-picker.vue",
+        "src/App.vue <script setup>import Item from 'kit/Item.vue'</script>",
+    ]);
+    let tags = [
+        ("Item", "lib/kit/Item.vue"),
+        ("DatePicker", "widgets/forms/date-picker.vue"),
+        ("Forms", ""),
+    ];
+    folder.expect("src/App.vue", &tags);
+}

@@ -2,13 +2,14 @@
 
 use std::borrow::Borrow;
 use std::collections::BTreeMap;
+use std::convert::Infallible;
 use std::io::{self, BufWriter, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread;
 
-use blocktree::message::{printable_json, render_all};
+use blocktree::message::{Message, printable_json, render_all};
 use blocktree::results::Diagnostic;
 use blocktree::subject::Subject;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
@@ -56,13 +57,29 @@ pub fn render<'d>(subject: &Subject, all: impl IntoIterator<Item = &'d Diagnosti
 }
 
 /// Calls `work` on each input. Each job has a `State` of its own, such as an arena to reuse.
-///
-/// This thread finds the inputs while the other jobs start on the first ones, and then joins in.
 pub fn run<State: Default>(
     args: &BatchArgs,
     inputs: impl IntoIterator<Item: Borrow<Input> + Send>,
     work: impl Fn(&mut State, &Input) -> Output + Sync,
 ) -> Status {
+    run_and_finish(
+        args,
+        inputs,
+        |state, input| Ok(work(state, input.borrow())),
+        |never: Infallible| match never {},
+    )
+}
+
+/// Like [`run`], but `work` may leave an input for `finish`, which is called once all have had their turn.
+///
+/// This thread finds the inputs while the other jobs start on the first ones, and then joins in.
+pub fn run_and_finish<State: Default, Item: Send, Left: Send>(
+    args: &BatchArgs,
+    inputs: impl IntoIterator<Item = Item>,
+    work: impl Fn(&mut State, Item) -> Result<Output, Left> + Sync,
+    finish: impl Fn(Left) -> Output,
+) -> Status {
+    let left = Mutex::new(Vec::new());
     let progress = progress_bar();
     let printer = Mutex::new(Printer::new(progress.clone()));
     let (queue, waiting) = mpsc::channel();
@@ -70,8 +87,10 @@ pub fn run<State: Default>(
     let job = || {
         let mut state = State::default();
         for (index, input) in std::iter::from_fn(|| lock(&waiting).recv().ok()) {
-            let output = work(&mut state, Borrow::borrow(&input));
-            lock(&printer).accept(index, output);
+            match work(&mut state, input) {
+                Ok(output) => lock(&printer).accept(index, output),
+                Err(rest) => lock(&left).push((index, rest)),
+            }
         }
     };
     let jobs = job_count(args.jobs);
@@ -90,6 +109,7 @@ pub fn run<State: Default>(
         }
         job();
     });
+    lock(&left).drain(..).for_each(|(index, rest)| lock(&printer).accept(index, finish(rest)));
     printer.into_inner().unwrap_or_else(PoisonError::into_inner).finish()
 }
 
@@ -119,6 +139,15 @@ pub fn say(status: Status, line: &str) -> Status {
 /// Prints why a command cannot do its work.
 pub fn fail(reason: &str) -> Status {
     say(Status::Failed, &format!("error: {reason}"))
+}
+
+/// Like [`fail`], for a message that names its own files.
+pub fn refuse(message: &Message) -> Status {
+    match &message.help {
+        _ if !message.labels.is_empty() => say(Status::Failed, message.render("", "").trim_end()),
+        Some(help) => fail(&format!("{}; {help}", message.title)),
+        None => fail(&message.title),
+    }
 }
 
 /// The number of jobs that was asked for, or else one for each core.

@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use blocktree::message::{Message, printable_path};
-use blocktree::results::{CheckResult, FindingResult, ProblemResult};
+use blocktree::results::{CheckResult, Command, FindingResult, ProblemResult};
 use blocktree::stats::Meter;
-use blocktree::{Blame, Checker, Finding, Lane, Scenario, Verdict};
+use blocktree::{Blame, Checker, Finding, Lane, Scenario};
 
-use super::batch::{self, BatchArgs, Output};
+use super::batch::{self, Output};
 use super::checker_args::{CheckerArgs, ExternalArgs};
 use super::html::{HtmlArgs, Sheet};
+use super::review::{Review, ReviewArgs};
 use super::subject::Subject;
-use super::{Status, input, write};
+use super::{Status, write};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,7 +26,7 @@ pub struct Args {
     #[command(flatten)]
     external: ExternalArgs,
     #[command(flatten)]
-    batch: BatchArgs,
+    review: ReviewArgs,
     #[command(flatten)]
     checker: CheckerArgs,
 }
@@ -41,18 +42,27 @@ pub fn run(args: &Args) -> Status {
     if let Err(reason) = args.html.may_write() {
         return batch::fail(&reason);
     }
-    let inputs = Vec::from_iter(input::discover(&args.batch.paths));
+    let review =
+        match Review::new(&args.review, Command::Check, args.checker.template.read_options()) {
+            Ok(review) => review,
+            Err(message) => return batch::refuse(&message),
+        };
     let (tally, html) = (Tally::default(), args.html.report("check"));
-    let status = batch::run(&args.batch, &inputs, |checker: &mut Option<Checker>, input| {
-        let subject = Subject::read(input, &args.checker.template.read_options());
-        let checker = checker.get_or_insert_with(|| args.external.add_to(args.checker.checker()));
-        let result = checker.check_file(&subject);
-        html.add(input, || sheet(checker, &subject, &result));
-        tally.0[result.verdict as usize].fetch_add(1, Ordering::Relaxed);
-        output(args, &subject, result)
-    });
-    let status = if args.batch.json { status } else { batch::say(status, &tally.summary()) };
-    status.max(html.write(&inputs))
+    let new_checker = || args.external.add_to(args.checker.checker());
+    let status = review.run(
+        |checker: &mut Option<Checker>, subject| {
+            checker.get_or_insert_with(new_checker).check_file(subject)
+        },
+        |checker, subject, result| {
+            tally.0[result.verdict as usize].fetch_add(1, Ordering::Relaxed);
+            args.out.iter().for_each(|folder| save_all(folder, subject, result));
+            html.add(&subject.path, || {
+                sheet(checker.get_or_insert_with(new_checker), subject, result)
+            });
+        },
+        show,
+    );
+    status.max(review.sum_up("checked", &tally.outcomes())).max(html.write(&review.jobs))
 }
 
 fn sheet(checker: &mut Checker, subject: &Subject, result: &CheckResult) -> Sheet {
@@ -85,15 +95,10 @@ fn sheet(checker: &mut Checker, subject: &Subject, result: &CheckResult) -> Shee
     sheet
 }
 
-fn output(args: &Args, subject: &Subject, mut result: CheckResult) -> Output {
-    let mut status = match result.verdict {
-        Verdict::Ok | Verdict::Skipped => Status::Clean,
-        Verdict::Mismatch => Status::Finding,
-        Verdict::Unsupported | Verdict::Error => Status::Failed,
-    };
+fn save_all(folder: &Path, subject: &Subject, result: &mut CheckResult) {
     for finding in result.findings.iter_mut().chain(&mut result.warnings) {
-        match args.out.as_deref().map(|folder| save(folder, subject, &finding.original)) {
-            Some(Ok(path)) => {
+        match save(folder, subject, &finding.original) {
+            Ok(path) => {
                 finding
                     .diagnostic
                     .original
@@ -101,19 +106,14 @@ fn output(args: &Args, subject: &Subject, mut result: CheckResult) -> Output {
                     .push(format!("saved as {}", printable_path(&path)));
                 finding.saved = Some(path);
             }
-            Some(Err(message)) => {
-                status = Status::Failed;
-                result.problems.push(ProblemResult::new(*message, subject));
-            }
-            None => {}
+            Err(message) => result.problems.push(ProblemResult::new(*message, subject)),
         }
     }
-    if args.batch.json {
-        return Output::json(status, &result);
-    }
+}
+
+fn show(subject: &Subject, result: &CheckResult) -> Output {
     let findings = result.findings.iter().chain(&result.warnings);
     Output {
-        status,
         report: batch::render(subject, findings.map(|it| &it.diagnostic)),
         messages: batch::render(subject, result.problems.iter().map(|it| &it.diagnostic)),
         ..Output::default()
@@ -142,18 +142,13 @@ fn save(folder: &Path, subject: &Subject, finding: &Finding) -> Result<String, B
 }
 
 impl Tally {
-    fn summary(&self) -> String {
+    fn outcomes(&self) -> String {
         let counts = self.0.each_ref().map(|count| count.load(Ordering::Relaxed));
         let parts = counts
             .iter()
             .zip(OUTCOMES)
             .filter(|&(&count, _)| count > 0)
             .map(|(count, outcome)| format!("{count} {outcome}"));
-        let total: usize = counts.iter().sum();
-        format!(
-            "checked {total} file{}: {}",
-            if total == 1 { "" } else { "s" },
-            Vec::from_iter(parts).join(", ")
-        )
+        Vec::from_iter(parts).join(", ")
     }
 }

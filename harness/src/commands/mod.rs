@@ -5,8 +5,11 @@ mod check;
 mod checker_args;
 mod compile;
 mod compiler_args;
+mod explain;
+mod formats;
 mod fuzz;
 mod html;
+mod review;
 mod run;
 mod stats;
 mod stats_tables;
@@ -35,6 +38,8 @@ enum Command {
     Check(check::Args),
     /// Compile templates to JavaScript, or show an earlier stage
     Compile(Box<compile::Args>),
+    /// Explain a cause, and show its rewrite
+    Explain(explain::Args),
     /// Generate templates, and shrink those that update wrongly
     Fuzz(fuzz::Args),
     /// Play states in one lane, and print the HTML after each
@@ -71,6 +76,7 @@ pub fn main() -> ExitCode {
     let status = match command {
         Command::Check(args) => check::run(&args),
         Command::Compile(args) => compile::run(&args),
+        Command::Explain(args) => explain::run(&args),
         Command::Fuzz(args) => fuzz::run(&args),
         Command::Run(args) => run::run(&args),
         Command::Stats(args) => stats::run(&args),

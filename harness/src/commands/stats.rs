@@ -2,21 +2,23 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use blocktree::results::{Command, StatsResult};
 use blocktree::stats::Meter;
 
-use super::batch::{self, BatchArgs, Output};
+use super::Status;
+use super::batch::{self, Output};
 use super::checker_args::CheckerArgs;
 use super::html::{HtmlArgs, Sheet};
+use super::review::{Review, ReviewArgs};
 use super::stats_tables::{Summary, tables};
 use super::subject::Subject;
-use super::{Status, input};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     html: HtmlArgs,
     #[command(flatten)]
-    batch: BatchArgs,
+    review: ReviewArgs,
     #[command(flatten)]
     checker: CheckerArgs,
 }
@@ -25,24 +27,24 @@ pub fn run(args: &Args) -> Status {
     if let Err(reason) = args.html.may_write() {
         return batch::fail(&reason);
     }
-    let inputs = Vec::from_iter(input::discover(&args.batch.paths));
+    let review =
+        match Review::new(&args.review, Command::Stats, args.checker.template.read_options()) {
+            Ok(review) => review,
+            Err(message) => return batch::refuse(&message),
+        };
     let (summaries, report) = (Mutex::new(Vec::new()), args.html.report("stats"));
-    let status = batch::run(&args.batch, &inputs, |meter: &mut Meter, input| {
-        let subject = Subject::read(input, &args.checker.template.read_options());
-        let result = meter.measure_file(&subject);
-        let status = if result.problems.is_empty() { Status::Clean } else { Status::Failed };
-        report.add(input, || Sheet::new(&result, &result.problems));
-        if args.batch.json {
-            return Output::json(status, &result);
-        }
+    let keep = |_: &mut Meter, subject: &Subject, result: &mut StatsResult| {
+        report.add(&subject.path, || Sheet::new(result, &result.problems));
+    };
+    let status = review.run(Meter::measure_file, keep, |subject, result| {
         if !result.original.outlines.is_empty() {
-            let summary = Summary::new(&subject, &result, inputs.len() == 1);
+            let summary = Summary::new(subject, result, review.jobs.len() == 1);
             summaries.lock().unwrap_or_else(PoisonError::into_inner).push(summary);
         }
-        let messages = batch::render(&subject, result.problems.iter().map(|it| &it.diagnostic));
-        Output { status, messages, ..Output::default() }
+        let messages = batch::render(subject, result.problems.iter().map(|it| &it.diagnostic));
+        Output { messages, ..Output::default() }
     });
     let summaries = summaries.into_inner().unwrap_or_else(PoisonError::into_inner);
     let printed = batch::print(Output { report: tables(summaries), ..Output::default() });
-    status.max(printed).max(report.write(&inputs))
+    status.max(printed).max(review.sum_up("measured", "")).max(report.write(&review.jobs))
 }

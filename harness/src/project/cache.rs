@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use rustc_hash::FxHashMap;
 
 /// Works each value out once. Other keys stay free meanwhile.
-pub(super) struct Cache<K, V>(Mutex<FxHashMap<K, Arc<OnceLock<V>>>>);
+pub(crate) struct Cache<K, V>(Mutex<FxHashMap<K, Arc<OnceLock<V>>>>);
 
 impl<K, V> Default for Cache<K, V> {
     fn default() -> Self {

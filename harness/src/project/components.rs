@@ -1,6 +1,7 @@
 //! From a tag or a script's name to the `.vue` file of its component.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use blocktree_compiler::BindingType;
 use blocktree_compiler::limits::with_stack;
@@ -9,7 +10,9 @@ use blocktree_compiler::shared::{camelize, capitalize};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::imports::Purpose;
-use super::{Project, Resolver, auto_imports, is_installed, is_script, is_vue, read};
+use super::{
+    Project, Resolver, auto_imports, canonical, is_installed, is_script, is_vue, read, walk,
+};
 
 /// The most values that are followed on the way to one component.
 const MAX_STEPS: usize = 10_000;
@@ -90,7 +93,23 @@ impl Resolver {
         Search::new(self).local(&script.module, &Vec::from_iter(name.split('.'))).file()
     }
 
+    /// The file of this name in the `componentFolders` of `blocktree.json`.
+    fn configured(&self, file: &Path, name: &str) -> Option<PathBuf> {
+        self.configs.of(file).ok()?.component_folders().into_iter().find_map(|folder| {
+            let named =
+                |path: PathBuf| Some((pascal_case(path.file_stem()?.to_str()?), canonical(&path)));
+            let list = || walk(&folder, None, |_| true).filter(|it| is_vue(it)).filter_map(named);
+            self.folders
+                .get(folder.clone(), || Arc::new(list().collect()))
+                .get(&pascal_case(name))
+                .cloned()
+        })
+    }
+
     fn global(&self, file: &Path, name: &str) -> Found {
+        if let Some(path) = self.configured(file, name) {
+            return Found::File(path);
+        }
         let project = self.project_of(file);
         let all = project.global_components.get_or_init(|| self.global_components(&project));
         all.get(&pascal_case(name))

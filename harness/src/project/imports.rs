@@ -98,7 +98,8 @@ impl Resolver {
         };
         let tsconfig = imports.tsconfigs.find_tsconfig(importer).ok().flatten();
         let paths = tsconfig.iter().flat_map(|it| it.resolve_path_alias_or_base_url(specifier));
-        let found = (paths.filter_map(at).next())
+        let found = (self.configs.of(importer).ok().and_then(|config| aliased(&config.aliases())))
+            .or_else(|| paths.filter_map(at).next())
             .or_else(|| aliased(&project.config().aliases))
             .or_else(|| imports.find(importer, specifier, purpose));
 

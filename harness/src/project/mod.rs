@@ -34,9 +34,10 @@ use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 pub use version::VueVersion;
 
-use self::cache::Cache;
+pub(crate) use self::cache::Cache;
 use self::config::Config;
 use self::imports::{Imports, Purpose};
+use crate::policy::Configs;
 
 /// Finds files for scripts and templates, in any number of projects.
 ///
@@ -45,6 +46,10 @@ use self::imports::{Imports, Purpose};
 #[derive(Default)]
 pub struct Resolver {
     imports: Imports,
+    /// What each `blocktree.json` says, where guessing fails.
+    configs: Configs,
+    /// The components in each of the folders that those name.
+    folders: Cache<PathBuf, Arc<FxHashMap<String, PathBuf>>>,
     /// By folder.
     projects: Cache<PathBuf, Arc<Project>>,
     modules: Cache<PathBuf, Option<Arc<Module>>>,

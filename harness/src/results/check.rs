@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Diagnostic, ProblemResult};
+use super::{Command, Diagnostic, FileResult, ProblemResult, is_zero};
 use crate::message::{Message, Severity};
 use crate::subject::{Content, Subject};
 use crate::{Checker, Finding, Report, Verdict};
@@ -29,6 +29,12 @@ pub struct CheckResult {
     /// Why no check ran.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub skipped: Option<&'static str>,
+    /// How many findings and problems a comment, a baseline or the level `off` has taken out.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub accepted: usize,
+    /// The verdict once no finding is an error.
+    #[serde(skip)]
+    otherwise: Verdict,
 }
 
 /// A [`Finding`], placed in its files.
@@ -76,8 +82,9 @@ impl Checker {
 }
 
 impl CheckResult {
-    fn new(report: Report, subject: &Subject) -> Self {
-        let verdict = match subject.content {
+    fn new(mut report: Report, subject: &Subject) -> Self {
+        let findings = std::mem::take(&mut report.findings);
+        let otherwise = match subject.content {
             Ok(Content::Nothing) => Verdict::Skipped,
             Ok(_) => report.verdict(),
             Err(_) => Verdict::Error,
@@ -87,14 +94,48 @@ impl CheckResult {
         };
         Self {
             path: subject.path.clone(),
-            verdict,
-            findings: place(report.findings, Severity::Error),
+            verdict: if findings.is_empty() { otherwise } else { Verdict::Mismatch },
+            findings: place(findings, Severity::Error),
             warnings: place(report.warnings, Severity::Warning),
             problems: ProblemResult::all(&report.problems, subject),
             states_compared: report.steps,
             states_rejected: report.rejected,
-            skipped: (verdict == Verdict::Skipped).then_some("no template"),
+            skipped: (otherwise == Verdict::Skipped).then_some("no template"),
+            accepted: 0,
+            otherwise,
         }
+    }
+}
+
+impl FileResult for CheckResult {
+    const COMMAND: Command = Command::Check;
+
+    fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
+        let findings = self.findings.iter().chain(&self.warnings).map(|it| &it.diagnostic);
+        findings.chain(self.problems.iter().map(|it| &it.diagnostic))
+    }
+
+    fn retain(&mut self, mut keep: impl FnMut(&mut Diagnostic) -> bool) {
+        let before = self.diagnostics().count();
+        self.findings.append(&mut self.warnings);
+        self.findings.retain_mut(|it| keep(&mut it.diagnostic));
+        self.problems.retain_mut(|it| keep(&mut it.diagnostic));
+        self.warnings
+            .extend(self.findings.extract_if(.., |it| it.diagnostic.severity == Severity::Warning));
+        self.accepted += before - self.diagnostics().count();
+        self.verdict = if self.findings.is_empty() { self.otherwise } else { Verdict::Mismatch };
+    }
+
+    fn accepted(&self) -> usize {
+        self.accepted
+    }
+
+    fn is_whole(&self) -> bool {
+        matches!(self.otherwise, Verdict::Ok | Verdict::Skipped)
+    }
+
+    fn add_problem(&mut self, problem: ProblemResult) {
+        self.problems.push(problem);
     }
 }
 

@@ -25,6 +25,40 @@ use crate::Problem;
 use crate::message::{Message, Position, Severity};
 use crate::subject::Subject;
 
+/// The commands whose results a [`Policy`](crate::policy::Policy) applies to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command {
+    /// It gives a [`CheckResult`].
+    Check,
+    /// It gives a [`StatsResult`].
+    Stats,
+}
+
+/// A result that holds diagnostics.
+pub trait FileResult: Serialize {
+    /// The command that gives it.
+    const COMMAND: Command;
+
+    /// Its diagnostics, in order.
+    fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic>;
+
+    /// Shows `keep` each of those in that order. It may change their severity.
+    fn retain(&mut self, keep: impl FnMut(&mut Diagnostic) -> bool);
+
+    /// How many [`retain`](Self::retain) has taken out.
+    fn accepted(&self) -> usize;
+
+    /// Whether the work reached its end.
+    fn is_whole(&self) -> bool;
+
+    /// Adds a problem.
+    fn add_problem(&mut self, problem: ProblemResult);
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
 /// What findings, advice and problems have in common: a [`Message`], with lines and columns.
 #[derive(Clone, Debug, Serialize)]
 pub struct Diagnostic {
@@ -74,6 +108,10 @@ pub struct ProblemResult {
 }
 
 impl Diagnostic {
+    /// Makes it an error or a warning.
+    pub fn set_severity(&mut self, severity: Severity) {
+        (self.severity, self.original.severity) = (severity, severity);
+    }
     /// Places a message about `subject`.
     pub fn new(message: Message, subject: &Subject) -> Self {
         let labels = Vec::from_iter(message.labels.iter().map(|label| {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::{Diagnostic, ProblemResult};
+use super::{Command, Diagnostic, FileResult, ProblemResult, is_zero};
 use crate::input::Input;
 use crate::stats::{
     Advice, Counters, Emits, Meter, OPTIMIZATIONS, Stats, Work, declared_emits, imported_components,
@@ -31,6 +31,11 @@ pub struct StatsResult {
     /// What kept it from being measured.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub problems: Vec<ProblemResult>,
+    /// How many pieces of advice and problems a comment, a baseline or the level `off` has taken out.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub accepted: usize,
+    #[serde(skip)]
+    is_whole: bool,
     /// What it was made from, with each update.
     #[serde(skip)]
     pub original: Stats,
@@ -102,9 +107,39 @@ impl Meter {
             without: without.collect(),
             updates: stats.updates.len(),
             advice: advice.collect(),
+            accepted: 0,
+            is_whole: problems.is_empty(),
             problems,
             original: stats,
         }
+    }
+}
+
+impl FileResult for StatsResult {
+    const COMMAND: Command = Command::Stats;
+
+    fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
+        let advice = self.advice.iter().map(|it| &it.diagnostic);
+        advice.chain(self.problems.iter().map(|it| &it.diagnostic))
+    }
+
+    fn retain(&mut self, mut keep: impl FnMut(&mut Diagnostic) -> bool) {
+        let before = self.diagnostics().count();
+        self.advice.retain_mut(|it| keep(&mut it.diagnostic));
+        self.problems.retain_mut(|it| keep(&mut it.diagnostic));
+        self.accepted += before - self.diagnostics().count();
+    }
+
+    fn accepted(&self) -> usize {
+        self.accepted
+    }
+
+    fn is_whole(&self) -> bool {
+        self.is_whole
+    }
+
+    fn add_problem(&mut self, problem: ProblemResult) {
+        self.problems.push(problem);
     }
 }
 

@@ -35,6 +35,55 @@ pub enum WasteKind {
 }
 
 impl WasteKind {
+    /// Every kind.
+    pub const ALL: [Self; 7] = [
+        Self::UnstableProp,
+        Self::UncachedHandler,
+        Self::DynamicSlots,
+        Self::ComponentDirective,
+        Self::FullProps,
+        Self::MissingKey,
+        Self::IndexKey,
+    ];
+
+    /// What happens, in one line.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::UnstableProp => {
+                "a child renders again because a prop is a new object or function on every render"
+            }
+            Self::UncachedHandler => {
+                "a handler uses a loop or slot variable, so it is new on every render"
+            }
+            Self::DynamicSlots => {
+                "a child renders whenever its parent does, because its slots are dynamic"
+            }
+            Self::ComponentDirective => {
+                "a child renders whenever its parent does, because it has a directive"
+            }
+            Self::FullProps => "a spread or a dynamic argument has every prop compared",
+            Self::MissingKey => {
+                "rows are rewritten when their items move, because the list has no key"
+            }
+            Self::IndexKey => {
+                "rows are rewritten when their items move, because the key follows the index"
+            }
+        }
+    }
+
+    /// The usual rewrite.
+    pub fn help(self) -> &'static str {
+        match self {
+            Self::UnstableProp => "pass its parts as props, or make it once in a `computed`",
+            Self::UncachedHandler => "let the child emit the value that the handler needs",
+            Self::DynamicSlots => {
+                "pass the loop variable as a prop, and put a `v-if` inside the slot"
+            }
+            Self::ComponentDirective => "put the directive on the child's root element",
+            Self::FullProps => "bind each prop by its name",
+            Self::MissingKey | Self::IndexKey => "key each row by its item",
+        }
+    }
     /// The name that messages and JSON give it.
     pub fn name(self) -> &'static str {
         match self {

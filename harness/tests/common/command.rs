@@ -39,7 +39,11 @@ pub fn command(args: &[&str]) -> Command {
 }
 
 pub fn with_input(args: &[&str], input: &str) -> Ran {
-    let mut child = command(args).spawn().unwrap();
+    run(&mut command(args), input)
+}
+
+fn run(command: &mut Command, input: &str) -> Ran {
+    let mut child = command.spawn().unwrap();
     child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
@@ -63,6 +67,11 @@ impl Folder {
 
     pub fn path(&self, name: &str) -> String {
         self.0.join(name).to_str().unwrap().into()
+    }
+
+    /// Runs the binary in this folder, as in a checkout.
+    pub fn run(&self, args: &[&str]) -> Ran {
+        run(command(args).current_dir(&self.0).env("GITHUB_WORKSPACE", &self.0), "")
     }
 
     /// Writes a file, and returns its path.

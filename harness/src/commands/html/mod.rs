@@ -10,7 +10,7 @@ use blocktree::{Location, Verdict};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use super::input::Input;
+use super::review::Job;
 
 use super::{Status, batch, write};
 
@@ -40,7 +40,7 @@ pub struct Report<'r> {
     path: Option<&'r PathBuf>,
     command: &'static str,
     /// For each input's path, its row in the overview and its details, both as JSON.
-    sheets: Mutex<rustc_hash::FxHashMap<PathBuf, (String, String)>>,
+    sheets: Mutex<rustc_hash::FxHashMap<String, (String, String)>>,
 }
 
 /// What the report shows of one file.
@@ -70,22 +70,19 @@ struct Details {
 
 impl Report<'_> {
     /// Adds a file, if a report is wanted.
-    pub fn add(&self, input: &Input, sheet: impl FnOnce() -> Sheet) {
+    pub fn add(&self, path: &str, sheet: impl FnOnce() -> Sheet) {
         if self.path.is_some() {
             let Sheet { row, details } = sheet();
             let parts = (script_text(&row), script_text(&details));
-            self.sheets
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .insert(input.path.clone(), parts);
+            self.sheets.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into(), parts);
         }
     }
 
-    pub fn write(self, inputs: &[Input]) -> Status {
+    pub fn write(self, jobs: &[Job]) -> Status {
         let Some(path) = self.path else { return Status::Clean };
         let mut sheets = self.sheets.into_inner().unwrap_or_else(PoisonError::into_inner);
         let (rows, details): (Vec<_>, Vec<_>) =
-            inputs.iter().filter_map(|input| sheets.remove(&input.path)).unzip();
+            jobs.iter().filter_map(|job| sheets.remove(&job.input.name())).unzip();
         // Each file's details are parsed only when it is opened.
         let details = details.iter().enumerate().map(|(index, json)| {
             format!("<script type=\"application/json\" id=\"file-{index}\">{json}</script>\n")
