@@ -278,3 +278,10 @@ fn a_refused_css_value_is_a_finding_only_where_the_template_makes_it() {
     assert_eq!(outcome("{ width: `${box?.width}px` }"), (0, 1));
     assert_eq!(outcome("{ color: nullColor, width: isTrue + 'px', '--on': on && 1 }"), (0, 0));
 }
+
+#[test]
+fn two_given_slots_that_are_patched_as_one_are_a_finding() {
+    let template = r#"<slot name="z"/><slot v-if="z"/><slot v-else :name="$slots.one ? 'one' : 'two'">x</slot>"#;
+    let report = Checker::default().check_template(template, false);
+    assert!(report.findings.iter().any(|it| it.cause.name() == "outlet-key-hides-slot"));
+}

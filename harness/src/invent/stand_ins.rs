@@ -139,8 +139,9 @@ impl Surroundings {
         let if_any =
             if self.slots_may_be_empty { format!(" v-if=\"{SLOT_TEXT}\"") } else { String::new() };
         // The ref tells whether the content is ever unmounted. Listeners are attached, to be compared by what they do.
+        // They get an element of their own, since a spread would have the title patched, and hide a stale one.
         let content = format!(
-            "<i{if_any} ref=\"given\" title={} v-bind=\"$standIn(props)\">{{{{ {SLOT_TEXT} }}}}</i>",
+            "<i{if_any} ref=\"given\" title={}><b v-bind=\"$standIn(props)\"/>{{{{ {SLOT_TEXT} }}}}</i>",
             attribute(name)
         );
         Some(format!("<template{condition} #{name}=\"props\">{content}</template>"))
