@@ -47,6 +47,8 @@ pub struct ExternalCompiler {
 pub(crate) enum Refusal {
     /// It answered with this error.
     Error(String),
+    /// It says that it cannot compile this yet, and why.
+    Unsupported(String),
     /// It crashed, hung or answered nonsense on this template, as this clause says.
     Failure(String),
     /// It does that on any template, or breaks the protocol.
@@ -57,6 +59,7 @@ pub(crate) enum Refusal {
 struct Answer {
     code: Option<String>,
     error: Option<String>,
+    unsupported: Option<String>,
 }
 
 fn protocol_error(what: &str) -> Refusal {
@@ -105,7 +108,9 @@ impl ExternalCompiler {
                 }
             }
             Err(Refusal::Broken(_)) => {}
-            Err(_) if !is_first => self.ask_again(&request, answer.as_deref())?,
+            Err(Refusal::Error(_) | Refusal::Failure(_)) if !is_first => {
+                self.ask_again(&request, answer.as_deref())?
+            }
             _ => self.works = Some(true),
         }
         let code = answer?;
@@ -170,7 +175,12 @@ impl ExternalCompiler {
             }
         };
         let answer = match serde_json::from_slice(&line) {
-            Ok(Answer { code: Some(code), error })
+            Ok(Answer { unsupported: Some(why), code, .. })
+                if !why.is_empty() || code.is_none() =>
+            {
+                Err(Refusal::Unsupported(why))
+            }
+            Ok(Answer { code: Some(code), error, .. })
                 if error.as_ref().is_none_or(String::is_empty) =>
             {
                 Ok(code)

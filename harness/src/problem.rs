@@ -23,6 +23,8 @@ pub enum ProblemKind {
     Compile(&'static str),
     /// Another compiler cannot be used at all.
     Compiler,
+    /// Another compiler has answered that it does not support the template.
+    Declined,
     /// A template throws.
     Throws,
     /// A limit was passed.
@@ -39,7 +41,7 @@ impl ProblemKind {
             Self::Compiler => "compiler",
             Self::Throws => "throws",
             Self::Limit => "limit",
-            Self::Unsupported => "unsupported",
+            Self::Unsupported | Self::Declined => "unsupported",
         }
     }
 }

@@ -279,3 +279,56 @@ fn ctrl_c_ends_the_compiler_too() {
     assert_eq!(child.wait().unwrap().code(), Some(130));
     assert_eq!(pipe.read(&mut [0]).unwrap(), 0);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_case_that_the_compiler_does_not_support_is_skipped_and_counted() {
+    let compiler = r#"while read -r line; do echo '{"unsupported": "not yet"}'; done"#;
+    let ran =
+        blocktree(&["fuzz", "--json", "--cases", "20", "--features", "if", "--compiler", compiler]);
+    let [total] = &ran.json()[..] else { panic!("{}", ran.stdout) };
+    assert_eq!((ran.status, &total["skipped"]), (0, &json!(20)));
+    assert_eq!(total["unsupported"], json!({ "the compiler does not support this: not yet": 20 }));
+    let ran = blocktree(&["check", "--json", "examples/profile.vue", "--compiler", compiler]);
+    assert_eq!(ran.json()[0]["verdict"], "unsupported");
+}
+
+#[cfg(unix)]
+#[test]
+fn fuzzing_a_compiler_shows_and_saves_the_faults_of_vue_only_on_request() {
+    // The command's own code, which is Vue's.
+    let own = env!("CARGO_BIN_EXE_blocktree");
+    let compiler = format!(
+        r#"while read -r line; do printf '%s,"states":[{{}}]}}' "${{line%?}}" | '{own}' compile - --json; done"#
+    );
+    let folder = Folder::new("foreign-own-faults");
+    let fuzz = |more: &[&str]| {
+        let args = [
+            "fuzz",
+            "--json",
+            "--cases",
+            "60",
+            "--features",
+            "for,once",
+            "--out",
+            ".",
+            "--compiler",
+            &compiler,
+        ];
+        let ran = folder.run(&[&args, more].concat());
+        (ran.status, ran.json().len() - 1, std::fs::read_dir(folder.path("")).unwrap().count())
+    };
+    assert_eq!(fuzz(&[]), (0, 0, 0));
+    let (status, shown, saved) = fuzz(&["--vue-faults"]);
+    assert!(status == 0 && shown > 0 && saved == shown, "{status} {shown} {saved}");
+}
+
+#[test]
+fn a_campaign_keeps_to_its_features() {
+    let cases = blocktree(&["fuzz", "--print", "--cases", "300", "--features", "if,else"]).stdout;
+    assert!(cases.contains(" v-else"));
+    for other in [" v-for", "<Foo", " @", " v-model", "<slot", "<Teleport", " :class"] {
+        assert!(!cases.contains(other), "{other}");
+    }
+    assert_eq!(blocktree(&["fuzz", "--features", "iff"]).status, 2);
+}

@@ -11,7 +11,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 fn run(cases: u64, shard: Shard, checkers: &mut [Checker]) -> Progress {
-    Campaign { seed: 7, cases, shard }.run(checkers, || false, |_| {})
+    Campaign { seed: 7, cases, shard, features: Default::default() }.run(checkers, || false, |_| {})
 }
 
 fn without_flags(flags: PatchFlags) -> Checker {
@@ -67,8 +67,10 @@ fn the_number_of_jobs_changes_nothing() {
 
 #[test]
 fn shards_split_a_campaign() {
-    let numbers =
-        |shard: &str| Campaign { seed: 0, cases: 10, shard: shard.parse().unwrap() }.numbers();
+    let numbers = |shard: &str| {
+        Campaign { seed: 0, cases: 10, shard: shard.parse().unwrap(), features: Default::default() }
+            .numbers()
+    };
     let mut all = Vec::from_iter(["1/3", "2/3", "3/3"].into_iter().flat_map(numbers));
     all.sort_unstable();
     assert_eq!(all, Vec::from_iter(0..10));

@@ -13,7 +13,7 @@ export const load = name => createRequire(join(process.cwd(), 'adapter.js'))(nam
 
 /**
  * Answers requests until standard input ends.
- * @param {(request: Request) => string} compile gives the code, or throws
+ * @param {(request: Request) => string | { unsupported: string }} compile gives the code or why it cannot, or throws
  */
 export async function serve(compile) {
   // Standard output carries only answers.
@@ -22,7 +22,8 @@ export async function serve(compile) {
     const request = JSON.parse(line)
     let answer
     try {
-      answer = { code: compile(request) }
+      const code = compile(request)
+      answer = typeof code === 'string' ? { code } : code
     } catch (error) {
       answer = { error: String(error) }
     }

@@ -165,6 +165,16 @@ fn refusal_report(refusal: Refusal, unit: Unit<'_>, scenario: Scenario) -> Repor
     let actual = match refusal {
         Refusal::Error(error) => format!("the compiler refuses it: {error}"),
         Refusal::Failure(what) => format!("the compiler {what}"),
+        Refusal::Unsupported(why) => {
+            let (kind, message) =
+                (ProblemKind::Declined, format!("the compiler does not support this: {why}"));
+            return Report::failed(vec![Problem {
+                kind,
+                message,
+                hint: None,
+                location: Some(location),
+            }]);
+        }
         Refusal::Broken(what) => {
             let hint = Some("it must answer each line on its standard input with one line of JSON");
             let message = format!("the compiler {what}");

@@ -43,7 +43,9 @@ impl Report {
     pub fn verdict(&self) -> Verdict {
         if !self.findings.is_empty() {
             Verdict::Mismatch
-        } else if self.problems.iter().any(|problem| problem.kind != ProblemKind::Unsupported) {
+        } else if self.problems.iter().any(|problem| {
+            !matches!(problem.kind, ProblemKind::Unsupported | ProblemKind::Declined)
+        }) {
             Verdict::Error
         } else if self.problems.is_empty() {
             Verdict::Ok

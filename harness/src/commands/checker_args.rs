@@ -21,9 +21,9 @@ impl CheckerArgs {
 
 #[derive(clap::Args)]
 pub struct ExternalArgs {
-    /// Run this compiler's code in the block lane. The command answers {"template", "ts"} lines with {"code"} or {"error"}
+    /// Run this compiler's code in the block lane. The command answers {"template", "ts"} lines with {"code"}, {"error"} or {"unsupported"}
     #[arg(long, value_name = "CMD")]
-    compiler: Option<String>,
+    pub compiler: Option<String>,
 }
 
 impl ExternalArgs {

@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use blocktree::fuzz::{self, Campaign, Coverage, FailureKind, Group, Progress, Shard};
-use blocktree::message::{Message, Severity, printable_path};
+use blocktree::fuzz::{Campaign, Coverage, FailureKind, FeatureSet, Group, Progress, Shard};
+use blocktree::message::{Message, Severity, printable, printable_path};
 use blocktree::{Checker, ProblemKind, Scenario};
+use clap::builder::PossibleValuesParser;
 use indicatif::ProgressBar;
 use serde_json::json;
 
@@ -21,6 +22,9 @@ use super::{IS_INTERRUPTED, Status, write};
 const DEFAULT_CASES: u64 = 50_000;
 /// Slots in loops multiply, so a rare case has millions. It is skipped, since shrinking it would take minutes.
 const MOST_VNODES: usize = 4_000;
+
+/// How many of a compiler's reasons for not supporting a case are listed.
+const MOST_REASONS: usize = 10;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,6 +45,12 @@ pub struct Args {
     out: Option<PathBuf>,
     #[command(flatten)]
     external: ExternalArgs,
+    /// With --compiler, also show and save the faults that Vue's own output has
+    #[arg(long, requires = "compiler")]
+    vue_faults: bool,
+    /// Generate only these features, separated by commas [default: all]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = PossibleValuesParser::new(FeatureSet::names()))]
+    features: Option<Vec<String>>,
     /// List the patch paths and the pairs of features that no case reached
     #[arg(long)]
     gaps: bool,
@@ -55,6 +65,26 @@ pub struct Args {
     jobs: Option<NonZeroUsize>,
 }
 
+impl Args {
+    /// The groups to show and save, with another compiler's own first.
+    fn shown<'p>(&self, progress: &'p Progress) -> Vec<&'p Group> {
+        let is_vues = |group: &&Group| matches!(group.smallest.kind, FailureKind::Finding(_));
+        let (vues, mut shown): (Vec<_>, Vec<_>) = progress.groups.values().partition(is_vues);
+        match self.external.compiler {
+            None => [vues, shown].concat(),
+            Some(_) if self.vue_faults => [shown, vues].concat(),
+            Some(_) => {
+                let is_own = |kind| {
+                    matches!(kind, FailureKind::Skipped("unsupported"))
+                        || status(kind) != Status::Clean
+                };
+                shown.retain(|group| is_own(group.smallest.kind));
+                shown
+            }
+        }
+    }
+}
+
 fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     text.parse()
         .ok()
@@ -64,10 +94,12 @@ fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 
 pub fn run(args: &Args) -> Status {
     let cases = args.cases.unwrap_or(if args.time.is_some() { u64::MAX } else { DEFAULT_CASES });
-    let campaign = Campaign { seed: args.seed, cases, shard: args.shard.unwrap_or_default() };
+    let features = args.features.as_deref().map_or_else(FeatureSet::default, FeatureSet::only);
+    let campaign =
+        Campaign { seed: args.seed, cases, shard: args.shard.unwrap_or_default(), features };
     if args.print {
         let mut stdout = io::BufWriter::new(io::stdout());
-        let print = |number| writeln!(stdout, "{}", json!(fuzz::case(args.seed, number)));
+        let print = |number| writeln!(stdout, "{}", json!(campaign.case(number)));
         return match campaign.numbers().try_for_each(print).and_then(|()| stdout.flush()) {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                 batch::fail(&format!("cannot write the output: {error}"))
@@ -92,8 +124,8 @@ pub fn run(args: &Args) -> Status {
     let spinner = ProgressBar::new_spinner();
     let mut saved = Ok(());
     let progress = campaign.run(&mut checkers, is_over, |progress| {
-        spinner.set_message(summary(progress, start.elapsed()));
-        saved = folder.as_mut().map_or(Ok(()), |folder| folder.save(progress));
+        spinner.set_message(summary(args, progress, start.elapsed()));
+        saved = folder.as_mut().map_or(Ok(()), |folder| folder.save(args.shown(progress)));
     });
     spinner.finish_and_clear();
 
@@ -103,7 +135,8 @@ pub fn run(args: &Args) -> Status {
         report(args, &progress, start.elapsed())
     };
     let interrupted = IS_INTERRUPTED.load(Ordering::Relaxed).then_some(Status::Interrupted);
-    let status = progress.groups.keys().map(|&kind| status(kind)).chain(interrupted).max();
+    let status =
+        args.shown(&progress).iter().map(|it| status(it.smallest.kind)).chain(interrupted).max();
     let output = Output { status: status.unwrap_or_default(), report: text, ..Output::default() };
     batch::print(output).max(saved.map_or_else(|reason| batch::fail(&reason), |()| Status::Clean))
 }
@@ -132,9 +165,10 @@ impl<'p> Folder<'p> {
     }
 
     /// A file that cannot be written does not keep the others from it.
-    fn save(&mut self, progress: &Progress) -> Result<(), String> {
+    fn save(&mut self, groups: Vec<&Group>) -> Result<(), String> {
         let mut result = Ok(());
-        for (&kind, Group { smallest, .. }) in &progress.groups {
+        for Group { smallest, .. } in groups {
+            let kind = smallest.kind;
             if self.saved.get(&kind) != Some(&smallest.scenario)
                 && !matches!(kind, FailureKind::Skipped(_))
             {
@@ -158,36 +192,58 @@ fn file_name(kind: FailureKind) -> String {
     words.join("-") + ".json"
 }
 
-/// The findings and panics, and apart from them the cases that could not be judged.
-fn partition(progress: &Progress) -> (Vec<&Group>, Vec<&Group>) {
-    progress
-        .groups
-        .values()
-        .partition(|group| !matches!(group.smallest.kind, FailureKind::Skipped(_)))
+fn is_skipped(group: &Group) -> bool {
+    matches!(group.smallest.kind, FailureKind::Skipped(_))
 }
 
-fn summary(progress: &Progress, elapsed: Duration) -> String {
-    let (found, skipped) = partition(progress);
-    let known = found.iter().filter(|group| status(group.smallest.kind) == Status::Clean).count();
-    let (cases, seconds) = (progress.cases, elapsed.as_secs_f64());
+/// How many cases could not be judged, and how many of those the other compiler does not support.
+fn skipped(progress: &Progress) -> (u64, u64) {
+    let declined: u64 = progress.declined.values().sum();
+    (
+        progress.groups.values().filter(|it| is_skipped(it)).map(|it| it.count).sum::<u64>()
+            + declined,
+        declined,
+    )
+}
+
+fn summary(args: &Args, progress: &Progress, elapsed: Duration) -> String {
+    let count =
+        |test: fn(FailureKind) -> bool| progress.groups.keys().filter(|&&it| test(it)).count();
+    let known = count(|kind| matches!(kind, FailureKind::Finding(cause) if cause.is_known()));
+    let new = count(|kind| !matches!(kind, FailureKind::Skipped(_))) - known;
+    let own = count(|kind| matches!(kind, FailureKind::CompilersOwn(..)));
+    let vues = count(|kind| matches!(kind, FailureKind::Finding(_)));
+    let (cases, seconds, (skipped, declined)) =
+        (progress.cases, elapsed.as_secs_f64(), skipped(progress));
+    let hint = if args.vue_faults || vues == 0 { "" } else { ", which --vue-faults shows" };
+    let rest = match args.external.compiler {
+        Some(_) => {
+            format!(" ({declined} by the compiler); faults: {own} of its own, {vues} of Vue{hint}")
+        }
+        None => format!("; causes: {known} known, {new} new"),
+    };
     format!(
-        "{cases} cases in {seconds:.1} s ({:.0} a second), {} skipped; causes: {known} known, {} new",
-        cases as f64 / seconds,
-        skipped.iter().map(|group| group.count).sum::<u64>(),
-        found.len() - known,
+        "{cases} cases in {seconds:.1} s ({:.0} a second), {skipped} skipped{rest}",
+        cases as f64 / seconds
     )
 }
 
 fn report(args: &Args, progress: &Progress, elapsed: Duration) -> String {
     let mut text = String::from_iter(
-        progress.groups.values().map(|group| describe(group, args.out.as_deref())),
+        args.shown(progress).into_iter().map(|group| describe(group, args.out.as_deref())),
+    );
+    let mut declined = Vec::from_iter(&progress.declined);
+    declined.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    let declined = declined.into_iter().take(MOST_REASONS);
+    text.extend(
+        declined.map(|(reason, count)| format!("skipped {count}: {}\n", printable(reason))),
     );
     for (what, reached, gaps) in tallies(&progress.coverage) {
         writeln!(text, "reached {reached} of {} {what}", reached + gaps.len())
             .expect("a String takes any text");
         text.extend(gaps.iter().filter(|_| args.gaps).map(|gap| format!("  not reached: {gap}\n")));
     }
-    text + &summary(progress, elapsed) + "\n"
+    text + &summary(args, progress, elapsed) + "\n"
 }
 
 /// A failure as `check` reports it, followed by its scenario.
@@ -237,8 +293,8 @@ fn tallies(coverage: &Coverage) -> [(&'static str, usize, Vec<String>); 2] {
 }
 
 fn json_report(args: &Args, progress: &Progress, elapsed: Duration) -> String {
-    let (found, skipped) = partition(progress);
-    let findings = found.into_iter().map(|Group { smallest, count, first_case, .. }| {
+    let found = args.shown(progress).into_iter().filter(|it| !is_skipped(it));
+    let findings = found.map(|Group { smallest, count, first_case, .. }| {
         json!({
             "cause": smallest.kind.name(),
             "known": status(smallest.kind) == Status::Clean,
@@ -251,10 +307,13 @@ fn json_report(args: &Args, progress: &Progress, elapsed: Duration) -> String {
     let mut total = json!({
         "cases": progress.cases,
         "seconds": elapsed.as_secs_f64(),
-        "skipped": skipped.iter().map(|group| group.count).sum::<u64>(),
+        "skipped": skipped(progress).0,
         "paths": paths,
         "pairs": pairs,
     });
+    if args.external.compiler.is_some() {
+        total["unsupported"] = json!(progress.declined);
+    }
     if args.gaps {
         gaps.extend(pair_gaps);
         total["gaps"] = json!(gaps);

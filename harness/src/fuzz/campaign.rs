@@ -5,10 +5,10 @@
 use std::str::FromStr;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::Progress;
 use super::generate::case_with_features;
 use super::trial::attempt;
-use crate::Checker;
+use super::{FeatureSet, Progress};
+use crate::{Checker, Scenario};
 
 /// The cases in one round.
 const ROUND: usize = 2048;
@@ -49,12 +49,19 @@ pub struct Campaign {
     pub cases: u64,
     /// The part to check here.
     pub shard: Shard,
+    /// What its cases may use.
+    pub features: FeatureSet,
 }
 
 impl Campaign {
     /// The numbers of the cases in this shard.
     pub fn numbers(&self) -> impl Iterator<Item = u64> + use<> {
         (self.shard.index..self.cases).step_by(self.shard.count as usize)
+    }
+
+    /// The case with this number.
+    pub fn case(&self, number: u64) -> Scenario {
+        case_with_features(self.seed, number, self.features).0
     }
 
     /// Runs with one job for each of `checkers`, until the cases run out or `is_over` says so.
@@ -66,13 +73,13 @@ impl Campaign {
         is_over: impl Fn() -> bool + Sync,
         mut watch: impl FnMut(&Progress),
     ) -> Progress {
-        let mut progress = Progress::new(checkers.iter().any(Checker::has_compiler));
+        let mut progress = Progress::new(checkers.iter().any(Checker::has_compiler), self.features);
         let mut numbers = self.numbers().peekable();
         while numbers.peek().is_some() && !is_over() {
             let round = Vec::from_iter(numbers.by_ref().take(ROUND));
             let results = in_parallel(checkers, &round, |checker, &number| {
                 let (scenario, features) =
-                    (!is_over()).then(|| case_with_features(self.seed, number))?;
+                    (!is_over()).then(|| case_with_features(self.seed, number, self.features))?;
                 let (failure, paths) = attempt(checker, &scenario);
                 Some((
                     features,

@@ -2,6 +2,7 @@
 
 use blocktree_runtime::PatchPaths;
 
+use super::FeatureSet;
 use super::grammar::{Features, GRAMMAR};
 
 /// The renderer's paths that cases took, and the pairs of features that they held.
@@ -10,15 +11,23 @@ pub struct Coverage {
     paths: PatchPaths,
     /// For each feature, those that have been in one case with it.
     partners: Vec<Features>,
+    allowed: Features,
 }
 
 impl Default for Coverage {
     fn default() -> Self {
-        Self { paths: PatchPaths::empty(), partners: vec![0; GRAMMAR.features.len()] }
+        Self::new(FeatureSet::default())
     }
 }
 
 impl Coverage {
+    pub(super) fn new(allowed: FeatureSet) -> Self {
+        Self {
+            paths: PatchPaths::empty(),
+            partners: vec![0; GRAMMAR.features.len()],
+            allowed: allowed.0,
+        }
+    }
     pub(super) fn add(&mut self, features: Features, paths: PatchPaths) {
         self.paths |= paths;
         let held = self
@@ -41,9 +50,12 @@ impl Coverage {
     pub fn pairs(&self) -> impl Iterator<Item = (String, bool)> {
         let pairs = (0..self.partners.len())
             .flat_map(|second| (0..second).map(move |first| (first, second)));
-        pairs.map(|(first, second)| {
-            let name = format!("{} + {}", GRAMMAR.features[first], GRAMMAR.features[second]);
-            (name, self.partners[first] >> second & 1 == 1)
-        })
+        let is_allowed = |feature: usize| self.allowed >> feature & 1 == 1;
+        pairs.filter(move |&(first, second)| is_allowed(first) && is_allowed(second)).map(
+            |(first, second)| {
+                let name = format!("{} + {}", GRAMMAR.features[first], GRAMMAR.features[second]);
+                (name, self.partners[first] >> second & 1 == 1)
+            },
+        )
     }
 }

@@ -4,8 +4,8 @@ use proptest::prelude::{RngExt, Strategy};
 use proptest::strategy::NewTree;
 use proptest::test_runner::{RngAlgorithm, TestRng, TestRunner};
 
-use super::Reducer;
 use super::grammar::{Condition, Features, GRAMMAR, Kind, Piece, Rule, Symbol};
+use super::{FeatureSet, Reducer};
 use crate::Scenario;
 use crate::scenario::{Component, State};
 
@@ -23,25 +23,30 @@ impl Strategy for Cases {
     type Value = Scenario;
 
     fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
-        Ok(Reducer::new(Generator::new(runner.rng()).scenario()))
+        Ok(Reducer::new(Generator::new(runner.rng(), FeatureSet::default()).scenario()))
     }
 }
 
 /// The case with this number in the campaign with this seed.
 pub fn case(seed: u64, number: u64) -> Scenario {
-    case_with_features(seed, number).0
+    case_with_features(seed, number, FeatureSet::default()).0
 }
 
 /// Also gives the features that the case uses.
-pub(super) fn case_with_features(seed: u64, number: u64) -> (Scenario, Features) {
+pub(super) fn case_with_features(
+    seed: u64,
+    number: u64,
+    allowed: FeatureSet,
+) -> (Scenario, Features) {
     let key = [seed, number, 0, 0].map(u64::to_le_bytes);
     let mut rng = TestRng::from_seed(RngAlgorithm::ChaCha, key.as_flattened());
-    let mut generator = Generator::new(&mut rng);
+    let mut generator = Generator::new(&mut rng, allowed);
     (generator.scenario(), generator.used)
 }
 
 struct Generator<'r> {
     rng: &'r mut TestRng,
+    allowed: FeatureSet,
     enabled: Features,
     used: Features,
     text: String,
@@ -60,13 +65,14 @@ struct Generator<'r> {
 
 impl<'r> Generator<'r> {
     /// A case with few features meets each of their combinations often, and one fault does not hide the others.
-    fn new(rng: &'r mut TestRng) -> Self {
+    fn new(rng: &'r mut TestRng, allowed: FeatureSet) -> Self {
         let share = rng.random_range(0.2..0.7);
         let enabled = (0..GRAMMAR.features.len())
             .fold(0, |set, bit| set | Features::from(rng.random_bool(share)) << bit);
         Self {
             rng,
-            enabled,
+            allowed,
+            enabled: enabled & allowed.0,
             used: 0,
             text: String::new(),
             room: 0,
@@ -82,7 +88,8 @@ impl<'r> Generator<'r> {
     }
 
     fn scenario(&mut self) -> Scenario {
-        let components = &COMPONENTS[..self.rng.random_range(0..=COMPONENTS.len())];
+        let most = if self.allowed.has("component") { COMPONENTS.len() } else { 0 };
+        let components = &COMPONENTS[..self.rng.random_range(0..=most)];
         let mut scenario =
             Scenario { template: self.template("root", components, 7), ..Scenario::default() };
         self.is_component = true;

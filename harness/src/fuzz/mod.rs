@@ -17,6 +17,7 @@
 mod campaign;
 mod coverage;
 mod edit;
+mod features;
 mod generate;
 mod grammar;
 mod ingredients;
@@ -27,6 +28,7 @@ mod trial;
 pub use self::campaign::{Campaign, Shard};
 pub use self::coverage::Coverage;
 pub use self::edit::Size;
+pub use self::features::FeatureSet;
 pub use self::generate::{Cases, case};
 pub use self::ingredients::Ingredients;
 pub use self::progress::{Group, Progress};

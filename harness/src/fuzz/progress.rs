@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::{Coverage, Failure, FailureKind, Size};
+use super::{Coverage, Failure, FailureKind, FeatureSet, Size};
 use crate::Checker;
 
 /// How many failures of one kind are shrunk among those that are plain to see, and again among the others.
@@ -16,6 +16,8 @@ pub struct Progress {
     pub cases: u64,
     /// The failures.
     pub groups: BTreeMap<FailureKind, Group>,
+    /// How many cases another compiler does not support, by the message that gives its reason.
+    pub declined: BTreeMap<String, u64>,
     /// What the cases have reached.
     pub coverage: Coverage,
     /// Beside another compiler's faults, one example of each of Vue's is enough.
@@ -46,8 +48,8 @@ pub(super) struct Task {
 }
 
 impl Progress {
-    pub(super) fn new(has_compiler: bool) -> Self {
-        Self { has_compiler, ..Self::default() }
+    pub(super) fn new(has_compiler: bool, features: FeatureSet) -> Self {
+        Self { has_compiler, coverage: Coverage::new(features), ..Self::default() }
     }
 
     /// Looks at a failure as closely as its group still needs.
@@ -59,7 +61,10 @@ impl Progress {
     }
 
     /// Counts the failures of one round whose group is known, and returns those to shrink.
-    pub(super) fn choose(&mut self, tasks: Vec<Task>) -> Vec<Task> {
+    pub(super) fn choose(&mut self, mut tasks: Vec<Task>) -> Vec<Task> {
+        for task in tasks.extract_if(.., |task| task.failure.kind == FailureKind::Declined) {
+            *self.declined.entry(task.failure.details.err().unwrap_or_default()).or_default() += 1;
+        }
         let (ungrouped, mut grouped): (Vec<_>, Vec<_>) =
             tasks.into_iter().partition(|task| task.failure.kind.is_grouped_by_shrinking());
         grouped.retain_mut(|task| {

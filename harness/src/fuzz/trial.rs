@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use blocktree_runtime::PatchPaths;
 
 use super::{Ingredients, Reducer, Size};
-use crate::{Cause, Checker, Finding, Lane, Scenario};
+use crate::{Cause, Checker, Finding, Lane, ProblemKind, Scenario};
 
 /// How a case failed. Failures are grouped by this.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,6 +16,8 @@ pub enum FailureKind {
     CompilersOwn(Cause, Ingredients),
     /// The case could not be judged. This is the name of the problem.
     Skipped(&'static str),
+    /// The other compiler does not support the case.
+    Declined,
     /// blocktree itself has a bug.
     Panic,
 }
@@ -26,6 +28,7 @@ impl FailureKind {
         match self {
             Self::Finding(cause) | Self::CompilersOwn(cause, _) => cause.name(),
             Self::Skipped(problem) => problem,
+            Self::Declined => ProblemKind::Declined.name(),
             Self::Panic => "panic",
         }
     }
@@ -77,10 +80,10 @@ pub(super) fn attempt(checker: &mut Checker, scenario: &Scenario) -> (Option<Fai
         details: Ok(finding),
     });
     let skipped = || {
-        report
-            .problems
-            .pop()
-            .map(|problem| stopped(FailureKind::Skipped(problem.kind.name()), problem.message))
+        report.problems.pop().map(|problem| match problem.kind {
+            ProblemKind::Declined => stopped(FailureKind::Declined, problem.message),
+            kind => stopped(FailureKind::Skipped(kind.name()), problem.message),
+        })
     };
     (found.or_else(skipped), report.paths)
 }
