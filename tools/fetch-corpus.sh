@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Fetches the .vue files of the corpus packages into corpus/, which git ignores.
+# Fetches the corpus packages into corpus/, which git ignores. They are whole, so that their imports resolve.
 # Other npm packages can be named instead: fetch-corpus.sh DIR name@version...
 set -euo pipefail
 
@@ -15,9 +15,19 @@ mkdir -p "$into"
 for package in "${packages[@]}"; do
   name=${package#@}
   name=${name//[\/@]/-}
-  [ -d "$into/$name" ] && continue
+  [ -f "$into/$name/package.json" ] && continue
   tarball=$(npm pack "$package" --silent --pack-destination "$scratch")
   mkdir "$scratch/$name"
-  tar -xzf "$scratch/$tarball" -C "$scratch/$name" --strip-components=1 --wildcards '*.vue'
+  tar -xzf "$scratch/$tarball" -C "$scratch/$name" --strip-components=1
+  rm -rf "${into:?}/$name"
   mv "$scratch/$name" "$into/$name"
 done
+
+# Scripts import types from Vue and from other packages of the corpus, and through an alias that reka-ui does not ship.
+mkdir -p "$into/node_modules"
+for package in "$into"/reka-ui-*/; do
+  [ -d "$package" ] || continue
+  echo '{ "compilerOptions": { "moduleResolution": "bundler", "paths": { "@/*": ["./src/*"] } } }' >"$package/tsconfig.json"
+  ln -sfn "../$(basename "$package")" "$into/node_modules/reka-ui"
+done
+ln -sfn "$(cd "$(dirname "$0")" && pwd)/node_modules/vue" "$into/node_modules/vue"

@@ -99,6 +99,10 @@ impl<'a, T> NameMap<'a, T> {
         index.extend(unindexed.map(|(position, entry)| (entry.0, position)));
     }
 
+    pub fn names(&self) -> &[(&'a str, T)] {
+        &self.entries
+    }
+
     pub fn clear(&mut self) {
         self.entries.clear();
         (self.bits, self.index) = (0, None);
@@ -110,10 +114,6 @@ impl<'a> NameMap<'a, ()> {
     #[inline]
     pub fn add(&mut self, name: &'a str) -> bool {
         self.insert(name, ()).is_none()
-    }
-
-    pub fn names(&self) -> &[(&'a str, ())] {
-        &self.entries
     }
 }
 

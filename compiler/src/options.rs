@@ -29,6 +29,11 @@ pub struct Options {
     pub optimizations: Optimizations,
     /// Keep the output valid TypeScript.
     pub is_ts: bool,
+    /// Accept TypeScript in all expressions, as Vue's `expressionPlugins: ['typescript']` does.
+    /// [`Self::is_ts`] implies it.
+    pub typescript_expressions: bool,
+    /// Import the files that `src` and its like name, as `transformAssetUrls` does. Only a module can.
+    pub asset_urls: Option<AssetUrls>,
     /// The attribute of scoped styles, such as `data-v-1a2b3c`.
     pub scope_id: Option<String>,
     /// The scoped styles use `:slotted`.
@@ -92,6 +97,8 @@ impl Default for Options {
             prefix_identifiers: true,
             optimizations: Optimizations::all(),
             is_ts: false,
+            typescript_expressions: false,
+            asset_urls: None,
             scope_id: None,
             slotted: true,
             hmr: false,
@@ -167,6 +174,18 @@ impl Options {
             _ => built_in(tag),
         }
     }
+}
+
+/// Which URLs of a template are files for the bundler.
+#[derive(Clone, Debug, Default)]
+pub struct AssetUrls {
+    /// Where the component's folder is served. A URL that starts with a dot is then joined to it,
+    /// and not imported.
+    pub base: Option<String>,
+    /// Also import URLs that start with none of `.`, `~`, `@` and `#`.
+    pub include_absolute: bool,
+    /// The attributes that hold a URL, by tag or for `*`. By default those of images and videos.
+    pub tags: Option<FxHashMap<String, Vec<String>>>,
 }
 
 /// The form of the output.

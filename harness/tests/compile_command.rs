@@ -64,20 +64,53 @@ fn the_template_is_found_wherever_it_stands() {
             r#"{ "template": "<template v-if=\"a\"><p>b</p></template>", "states": [{}] }"#,
         ),
     ]);
-    let (status, results) = project.json("bare.html src scenario.json");
+    let (status, results) = project.json("--bindings {} bare.html src scenario.json");
     assert_eq!((status, results.len()), (0, 5));
     assert!(results[0]["code"].as_str().unwrap().contains("_ctx.a"));
     assert!(results.iter().all(|result| result["code"] == results[0]["code"]), "{results:#?}");
 }
 
 #[test]
-fn a_typescript_script_implies_ts() {
-    let project = Project::new(&[("a.vue", "<script setup lang=\"ts\">let a</script><template/>")]);
-    let (status, code, _) = project.compile("a.vue");
-    assert_eq!(
-        (status, &*code),
-        (0, "\nexport function render(_ctx: any,_cache: any) {\n  return null\n}\n")
-    );
+fn a_vue_file_is_compiled_as_a_build_does() {
+    let project = Project::new(&[
+        ("package.json", "{}"),
+        ("src/types.ts", "export interface Props { title: string }"),
+        (
+            "src/A.vue",
+            "<script setup lang=\"ts\">import type { Props } from './types'; defineProps<Props>(); let n = 1</script><template><img src=\"./a.png\" :alt=\"title + n\"></template><style scoped>a {}</style>",
+        ),
+    ]);
+    // Each is from Vue 3.5.48 under the options of @vitejs/plugin-vue.
+    for (flags, expected) in [
+        ("", "import _imports_0 from './a.png'\n"),
+        ("", "render(_ctx, _cache, $props, $setup, $data, $options) {"),
+        ("", "alt: $props.title + $setup.n\n"),
+        (" --inline", "(_ctx: any,_cache: any) => {"),
+        (" --inline", "alt: __props.title + _unref(n)\n"),
+        (" --emit ssr --dev", "} data-v-ee600097>"),
+        (" --no-asset-urls", "src: \"./a.png\""),
+    ] {
+        let (status, code, _) = project.compile(&format!("src/A.vue{flags}"));
+        assert!(status == 0 && code.contains(expected), "{expected} is not in {code}");
+    }
+}
+
+#[test]
+fn a_broken_script_is_an_error_and_a_broken_project_is_not() {
+    let project = Project::new(&[
+        ("tsconfig.json", "{ broken"),
+        ("loop.ts", "export * from './loop'"),
+        ("a.vue", "<template>a</template>\n<script setup>\nconst = 1</script>"),
+        (
+            "b.vue",
+            "<script setup lang=ts>import { P } from './loop'; defineProps<P>()</script><template>{{ b }}</template>",
+        ),
+    ]);
+    let (status, results) = project.json("a.vue b.vue");
+    let [error, warning] = [0, 1].map(|index| &results[index]["diagnostics"][0]);
+    assert_eq!((status, &error["line"], &error["column"]), (2, &json!(3), &json!(7)));
+    assert_eq!(warning["severity"], "warning");
+    assert!(results[1]["code"].as_str().unwrap().contains("_ctx.b"));
 }
 
 #[test]

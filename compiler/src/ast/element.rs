@@ -176,6 +176,15 @@ impl<'a> Directive<'a> {
         }
     }
 
+    /// `:name="value"`
+    pub fn binding(name: &'a str, value: &'a Expression<'a>, span: Span) -> Self {
+        Self {
+            argument: Some(Argument::Static(name)),
+            expression: Some(value),
+            ..Self::new("bind", span)
+        }
+    }
+
     /// The argument, if it is a fixed name.
     pub const fn static_argument(&self) -> Option<&'a str> {
         match self.argument {

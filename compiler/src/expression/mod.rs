@@ -178,6 +178,24 @@ impl<'a> Expression<'a> {
         }
     }
 
+    /// Code that the compiler made up, and that is printed as it is.
+    pub(crate) fn constant(
+        arena: &'a Arena,
+        text: &'a str,
+        span: Span,
+        level: ConstantType,
+    ) -> &'a Self {
+        let constant = arena.alloc(Self::new(arena, text, span, Goal::Expression));
+        constant.resolution.set(Some(level));
+        constant
+    }
+
+    /// A [constant](Self::constant) that counts as [compound](Self::is_compound).
+    pub(crate) fn as_compound(&self) -> &'a Self {
+        let identifiers = self.arena.alloc([Identifier::new("", 0, 0, Role::empty())]);
+        self.arena.alloc(Self { identifiers, state: State::Parsed, ..self.clone() })
+    }
+
     /// How constant it is. Until it has been resolved, it counts as dynamic.
     pub fn constant_type(&self) -> ConstantType {
         self.resolution.get().unwrap_or_default()

@@ -38,6 +38,12 @@ impl Printer<'_> {
                 self.out.extend([" } = require(\"", module, "\")\n"]);
             }
         }
+        for (index, path) in program.asset_paths.iter().enumerate() {
+            self.push("import _imports_");
+            self.number(index);
+            self.out.extend([" from '", path, "'\n"]);
+        }
+        self.push_if(!program.asset_paths.is_empty(), "\n");
         self.hoists(program);
         self.newline();
         self.push_if(!is_module, "return ");

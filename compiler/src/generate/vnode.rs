@@ -117,7 +117,13 @@ impl Printer<'_> {
     pub(super) fn static_vnode(&mut self, run: &StaticVNode<'_>) {
         self.map(run.span, false);
         self.open_call(Helper::CreateStaticVNode);
-        self.string(run.html);
+        let mut copied = 0;
+        for url in run.urls.iter().map(|url| url.range()) {
+            self.string(&run.html[copied..url.start]);
+            copied = url.end;
+            self.out.extend([" + ", &run.html[url], " + "]);
+        }
+        self.string(&run.html[copied..]);
         self.push(", ");
         self.number(run.count);
         self.push(")");

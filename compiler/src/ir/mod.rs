@@ -31,6 +31,8 @@ pub struct Program<'a> {
     pub hoists: List<'a, Expr<'a>>,
     /// The imports, in the order in which they are printed.
     pub helpers: List<'a, Helper>,
+    /// The files that are imported as `_imports_0` and so on, escaped for single quotes.
+    pub asset_paths: List<'a, &'a str>,
     /// The components, directives and filters that each render first resolves by name.
     pub assets: List<'a, Asset<'a>>,
     /// How many entries of `_cache` the function uses.

@@ -91,6 +91,8 @@ pub struct CommentVNode<'a> {
 pub struct StaticVNode<'a> {
     /// The markup.
     pub html: &'a str,
+    /// The parts of `html` that are the code for an imported URL.
+    pub urls: &'a [Span],
     /// How many sibling nodes the compiler put into it.
     pub count: u32,
     /// From the first of them to the last.

@@ -52,6 +52,10 @@ pub struct Context<'a> {
     pub(super) seen_names: NameMap<'a, usize>,
     /// Room for the dynamic props of one element.
     pub(super) dynamic_names: NameMap<'a, ()>,
+    /// The files to import, each with its number.
+    pub(super) asset_paths: NameMap<'a, usize>,
+    /// The names of the hoisted URLs that have a fragment, by their code.
+    pub(super) hoisted_urls: NameMap<'a, &'a str>,
     hoists: List<'a, Expr<'a>>,
     assets: List<'a, Asset<'a>>,
     assets_by_name: [NameMap<'a, &'a Asset<'a>>; 3],
@@ -117,6 +121,8 @@ impl<'a> Context<'a> {
                 .and_then(|it| super::component::name_of_file(arena, it)),
             seen_names: NameMap::new(arena),
             dynamic_names: NameMap::new(arena),
+            asset_paths: NameMap::new(arena),
+            hoisted_urls: NameMap::new(arena),
             hoists: arena.list([]),
             assets: arena.list([]),
             assets_by_name: std::array::from_fn(|_| NameMap::new(arena)),
@@ -129,9 +135,20 @@ impl<'a> Context<'a> {
         {
             self.report(crash);
         }
+        let asset_paths = self.arena.list(self.asset_paths.names().iter().map(|it| it.0));
         let Self { hoists, imports, assets, cache_size, temps, source, diagnostics, .. } = self;
         let (helpers, diagnostics) = (imports.order, diagnostics.0);
-        Program { body, hoists, helpers, assets, cache_size, temps, source, diagnostics }
+        Program {
+            body,
+            hoists,
+            helpers,
+            asset_paths,
+            assets,
+            cache_size,
+            temps,
+            source,
+            diagnostics,
+        }
     }
 
     /// Reports an error or a warning.

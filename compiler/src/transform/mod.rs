@@ -95,6 +95,7 @@ const CLIENT_PIPELINE: Pipeline = pipeline![
     html::StaticStyle => STYLE,
     html::TransitionChildren,
     html::ValidateNesting,
+    html::ImportAssets,
 ];
 
 /// A transform that sees every node, on the way down and on the way up.

@@ -74,7 +74,8 @@ impl<'a> Context<'a> {
         }
         if expression.state == State::Unread {
             let copy = self.arena.alloc(expression.clone());
-            copy.dialect = Dialect::Module { is_ts: self.options.is_ts };
+            let is_ts = self.options.is_ts || self.options.typescript_expressions;
+            copy.dialect = Dialect::Module { is_ts };
             copy.is_as_written = self.source.get(copy.span.range()) == Some(copy.text);
             if let Err(error) = copy.read() {
                 self.report(error);

@@ -19,7 +19,7 @@ pub struct CompilerArgs {
     /// Compile as Vue's development build does, with its comments and warnings
     #[arg(long)]
     dev: bool,
-    /// Keep the code valid TypeScript (implied by a TypeScript <script>)
+    /// Keep the code valid TypeScript
     #[arg(long)]
     pub ts: bool,
     /// Vue's bindingMetadata: a JSON object, or a file that holds one

@@ -32,6 +32,7 @@ use blocktree_compiler::script::{self, Loader, Module, Script};
 use blocktree_compiler::sfc::Sfc;
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
+use sha2::{Digest, Sha256};
 pub use version::VueVersion;
 
 pub(crate) use self::cache::Cache;
@@ -71,6 +72,18 @@ impl Resolver {
     /// The project that the file at `path` belongs to.
     pub fn project(&self, path: &Path) -> Arc<Project> {
         self.project_of(&canonical(path))
+    }
+
+    /// The id that `@vitejs/plugin-vue` gives the file at `path`, if Vite's root is the project's.
+    /// A production build hashes the file's `text` too.
+    pub fn component_id(&self, path: &Path, text: Option<&str>) -> String {
+        let path = canonical(path);
+        let project = self.project_of(&path);
+        let names = path.strip_prefix(&project.root).unwrap_or(&path).iter();
+        let name = Vec::from_iter(names.map(|name| name.to_string_lossy())).join("/");
+        let hash =
+            Sha256::new().chain_update(name).chain_update(text.unwrap_or_default()).finalize();
+        format!("{hash:.8x}")
     }
 
     /// The file that a bundler would take for `specifier` in the file of `script`.

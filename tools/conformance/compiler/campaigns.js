@@ -1,6 +1,7 @@
 // Comparisons on generated templates.
 import { compileTexts } from './blocktree.js'
 import { Tally, difference } from './compare.js'
+import { assets } from './random/assets.js'
 import { damage, damagedCode } from './random/damage.js'
 import { randomFlags } from './random/flags.js'
 import { pieces } from './random/pieces.js'
@@ -12,6 +13,7 @@ import { vueCompiler } from './vue.js'
  * @typedef {object} Campaign
  * @property {(random: Random) => string[]} flags
  * @property {(random: Random, template: () => string) => string} [text] what to compile, if not a random template
+ * @property {boolean} [isVue] the text is a .vue file
  */
 
 const eitherBuild = (/** @type {Random} */ random) => [...(random.chance(0.5) ? ['--dev'] : []), ...(random.chance(0.2) ? ['--ts'] : [])]
@@ -23,6 +25,7 @@ export const CAMPAIGNS = {
   javascript: { flags: eitherBuild, text: damagedCode },
   pieces: { flags: eitherBuild, text: pieces },
   options: { flags: randomFlags },
+  assets: { flags: random => [...(random.chance(0.5) ? ['--dev'] : []), ...random.pick([[], ['--inline'], ['--no-hoist-static'], ['--emit', 'ssr']])], text: assets, isVue: true },
   ssr: { flags: random => ['--emit', 'ssr', ...(random.chance(0.5) ? randomFlags(random) : eitherBuild(random))] },
 }
 
@@ -44,8 +47,8 @@ export function runCampaign(campaign, count, seed) {
     const make = () => campaign.text?.(random, template) ?? template()
     const texts = Array.from({ length: Math.min(BATCH_SIZE, count - tally.total) }, make)
     const vue = vueCompiler(flags)
-    for (const [index, actual] of compileTexts(texts, flags).entries()) {
-      tally.add(JSON.stringify({ template: texts[index], flags }), vue(texts[index]), actual)
+    for (const [index, actual] of compileTexts(texts, flags, campaign.isVue ? 'vue' : 'html').entries()) {
+      tally.add(JSON.stringify({ template: texts[index], flags }), vue(texts[index], campaign.isVue ? `/${index}.vue` : undefined), actual)
     }
   }
   return tally

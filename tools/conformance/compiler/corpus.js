@@ -1,20 +1,22 @@
 // Comparisons on real .vue files.
-import { readFileSync, readdirSync } from 'node:fs'
+import { readFileSync, readdirSync, realpathSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { compileFiles } from './blocktree.js'
 import { Tally } from './compare.js'
+import { bindingsOf } from './components.js'
 import { randomBindings } from './random/flags.js'
 import { Random } from './random/random.js'
-import { templateOf, vueCompiler } from './vue.js'
+import { builds, templateOf, vueCompiler } from './vue.js'
 
 /** The .vue files below `folder` that have an HTML template. */
 export function readCorpus(/** @type {string} */ folder) {
-  const paths = readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter(entry => entry.isFile() && entry.name.endsWith('.vue'))
+  const real = realpathSync(folder)
+  const paths = readdirSync(real, { recursive: true, withFileTypes: true })
+    .filter(entry => entry.isFile() && entry.name.endsWith('.vue') && !entry.parentPath.includes('node_modules'))
     .map(entry => join(entry.parentPath, entry.name))
   const files = paths.toSorted().map(path => {
     const text = readFileSync(path, 'utf8').replace(/^\ufeff/, '')
-    return { path, name: relative(folder, path), text, template: templateOf(text) }
+    return { path, name: relative(real, path), text, template: templateOf(text) }
   })
   return files.filter(file => file.template)
 }
@@ -34,6 +36,7 @@ function commonBindings(/** @type {Corpus} */ corpus) {
 /** The rows of the report. BINDINGS stands for `commonBindings`. */
 export const MATRIX = [
   '',
+  '--inline',
   '--dev',
   '--mode function --no-hoist-static --runtime-global-name MyVue',
   '--no-prefix-identifiers --dev',
@@ -45,6 +48,7 @@ export const MATRIX = [
   '--bindings BINDINGS',
   '--bindings BINDINGS --inline',
   '--emit ssr',
+  '--emit ssr --inline',
   '--emit ssr --dev --scope-id data-v-1 --ssr-css-vars {color}',
   '--emit ssr --mode function --whitespace preserve',
   '--emit ssr --bindings BINDINGS --inline',
@@ -56,7 +60,22 @@ export function compareCorpus(corpus, row) {
   const vue = vueCompiler(flags)
   const tally = new Tally()
   for (const [index, actual] of compileFiles(corpus.map(file => file.path), flags).entries()) {
-    tally.add(corpus[index].name, vue(corpus[index].text, true), actual)
+    tally.add(corpus[index].name, vue(corpus[index].text, corpus[index].path), actual)
+  }
+  return tally
+}
+
+/** Compares the bindings of each file with those of `compileScript`. @type {(corpus: Corpus) => Tally} */
+export function compareBindings(corpus) {
+  const lines = (/** @type {any} */ bindings) =>
+    Object.keys(bindings).toSorted().map(name => `${name}: ${typeof bindings[name] === 'object' ? lines(bindings[name]) : bindings[name]}`).join('; ')
+  const tally = new Tally()
+  for (const [index, actual] of compileFiles(corpus.map(file => file.path), ['--emit', 'bindings']).entries()) {
+    /** @type {any} */
+    const bindings = bindingsOf(builds.production.sfc, corpus[index]) ?? {}
+    const code = lines({ ...bindings, ...(bindings.__isScriptSetup === false && { __isScriptSetup: false }) })
+    const expected = bindings instanceof Error ? { code: null, crash: bindings.message } : { code }
+    tally.add(corpus[index].name, { ...expected, diagnostics: [] }, { ...actual, code: lines(JSON.parse(actual.code ?? '{}')) })
   }
   return tally
 }

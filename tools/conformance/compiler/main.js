@@ -6,12 +6,12 @@ import { join, relative } from 'node:path'
 import { compileTexts, root } from './blocktree.js'
 import { CAMPAIGNS, runCampaign } from './campaigns.js'
 import { Tally } from './compare.js'
-import { MATRIX, compareCorpus, readCorpus } from './corpus.js'
+import { MATRIX, compareBindings, compareCorpus, readCorpus } from './corpus.js'
 import { expectedFixtures } from './fixtures.js'
 import { checkSourceMaps } from './source-maps.js'
 import { version, vueCompiler } from './vue.js'
 
-const COUNTS = { random: 8000, damaged: 4000, javascript: 4000, pieces: 4000, options: 4000, ssr: 4000 }
+const COUNTS = { random: 8000, damaged: 4000, javascript: 4000, pieces: 4000, options: 4000, assets: 2000, ssr: 4000 }
 const SEED = 1
 
 const lines = [`The compiler beside Vue ${version}. \`npm --prefix tools run conformance:compiler -- --update\` writes this file.`]
@@ -45,7 +45,7 @@ function compareCases() {
 
 if (!existsSync(join(root, 'corpus'))) throw new Error('there is no corpus: run tools/fetch-corpus.sh')
 const corpus = readCorpus(join(root, 'corpus'))
-section('The corpus', MATRIX.map(row => [row || '(no flags)', compareCorpus(corpus, row)]))
+section('The corpus', [['--emit bindings', compareBindings(corpus)], ...MATRIX.map(row => [row || '(no flags)', compareCorpus(corpus, row)])])
 section(`Generated templates, seed ${SEED}`, Object.entries(COUNTS).map(([name, count]) => [name, runCampaign(CAMPAIGNS[name], count, SEED)]))
 compareCases()
 lines.push('', 'Source maps of the corpus')

@@ -3,7 +3,7 @@ import { SourceMapConsumer } from 'source-map-js'
 import { compileFiles } from './blocktree.js'
 
 /** What the compiler may put before an identifier. */
-const PREFIX = /^(?:_ctx\.)?/
+const PREFIX = /^(?:(?:_ctx|\$setup|\$props|\$data|\$options)\.)?/
 
 /**
  * Checks that each mapped identifier is the same text in the .vue file and in the code.

@@ -1,6 +1,7 @@
 // Real Vue's answer for a template, under the flags of `blocktree compile`.
 import { createRequire } from 'node:module'
 import { parseArgs } from 'node:util'
+import { compileComponent } from './components.js'
 
 /**
  * @typedef {object} Result
@@ -59,7 +60,7 @@ const TYPESCRIPT = { isTS: true, expressionPlugins: ['typescript'] }
 /**
  * The function that compiles as `blocktree compile FLAGS` should.
  * @param {string[]} flags
- * @returns {(text: string, isSfc?: boolean) => Result}
+ * @returns {(text: string, path?: string) => Result} of a template, or of the .vue file at `path`
  */
 export function vueCompiler(flags) {
   const at = flags.indexOf('--delimiters')
@@ -96,10 +97,15 @@ export function vueCompiler(flags) {
   const options = Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined))
   const build = values.dev ? builds.development : builds.production
   const { compile } = values.emit === 'ssr' ? build.ssr : build.dom
-  return (text, isSfc = false) => {
-    if (!isSfc) return run(compile, text, options, { line: 1, column: 1 })
+  return (text, path) => {
+    if (!path) return run(compile, text, options, { line: 1, column: 1 })
     const template = templateOf(text)
     if (!template) return { code: null, diagnostics: [] }
+    if (options.mode === 'module') {
+      const kind = { isProd: !values.dev, ssr: values.emit === 'ssr' }
+      const compileFile = (/** @type {string} */ _, /** @type {object} */ own) => compileComponent(build.sfc, { path, text }, own, kind)
+      return run(compileFile, text, options, { line: 1, column: 1 })
+    }
     return run(compile, template.content, { ...options, ...(template.isTs && TYPESCRIPT) }, template.start)
   }
 }

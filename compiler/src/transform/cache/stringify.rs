@@ -2,7 +2,6 @@
 
 use super::evaluate::{Value, evaluate};
 use super::is_marked;
-use crate::List;
 use crate::ast::{Directive, DirectiveKind, Element, Namespace, Node, Prop, Rendered};
 use crate::ir::{ConstantType, Expr, Helper, StaticVNode};
 use crate::limits::with_stack;
@@ -11,6 +10,7 @@ use crate::shared::{
     is_void_tag,
 };
 use crate::transform::Context;
+use crate::{List, Span};
 
 /// How much is in a run. It pays from either threshold on.
 #[derive(Clone, Copy, Default)]
@@ -116,17 +116,23 @@ fn is_toggle(name: &str) -> bool {
 
 /// The static vnode for `run`, unless one of its constants is beyond the evaluator.
 fn render<'a>(run: &[Node<'a>], context: &mut Context<'a>) -> Option<Node<'a>> {
-    let mut writer = Writer { html: String::new(), scope_id: context.options.active_scope_id() };
+    let mut writer = Writer {
+        html: String::new(),
+        urls: Vec::new(),
+        scope_id: context.options.active_scope_id(),
+    };
     writer.nodes(run)?;
     context.helper(Helper::CreateStaticVNode);
     let arena = context.arena;
     let span = run.first()?.span().to(run.last()?.span());
-    let vnode = StaticVNode { html: arena.keep(writer.html.into()), count: run.len() as u32, span };
+    let (html, urls) = (arena.keep(writer.html.into()), arena.slice(&writer.urls));
+    let vnode = StaticVNode { html, urls, count: run.len() as u32, span };
     Some(Node::Rendered(arena.alloc(Rendered { codegen: Expr::Static(arena.alloc(vnode)), span })))
 }
 
 struct Writer<'o> {
     html: String,
+    urls: Vec<Span>,
     scope_id: Option<&'o str>,
 }
 
@@ -158,7 +164,7 @@ impl Writer<'_> {
                 Prop::Directive(directive) => {
                     let value = || evaluate(directive.expression?);
                     match directive.kind {
-                        DirectiveKind::Bind => self.binding(directive, &value()?)?,
+                        DirectiveKind::Bind => self.binding(directive)?,
                         DirectiveKind::Html => content = Some(value()?.or_empty_string()),
                         DirectiveKind::Text => {
                             content = Some(escape_html(&value()?.to_display_string()).into_owned())
@@ -189,8 +195,16 @@ impl Writer<'_> {
         }
     }
 
-    fn binding(&mut self, directive: &Directive<'_>, value: &Value) -> Option<()> {
-        let name = directive.static_argument()?;
+    fn binding(&mut self, directive: &Directive<'_>) -> Option<()> {
+        let (name, code) = (directive.static_argument()?, directive.expression?);
+        // No constant of the author's starts like the name of an import or a hoist.
+        if code.text.starts_with('_') {
+            self.html.extend([" ", name, "=\""]);
+            self.urls.push(Span::new(self.html.len(), self.html.len() + code.text.len()));
+            self.html.extend([code.text, "\""]);
+            return Some(());
+        }
+        let value = evaluate(code)?;
         let is_off = is_toggle(name) && !value.is_truthy() && !matches!(value, Value::String(_));
         if !value.is_nullish() && !is_off {
             let text = match name {

@@ -1,12 +1,14 @@
 //! The transforms that know about particular tags and attributes.
 
+mod asset_urls;
 mod nesting;
 
+pub(super) use asset_urls::ImportAssets;
 pub(super) use nesting::ValidateNesting;
 
 use super::{Context, NodeTransform, Place, Step};
-use crate::ast::{Argument, Attribute, Directive, DirectiveKind, Element, ElementKind, Node, Prop};
-use crate::expression::{Expression, Goal};
+use crate::ast::{Attribute, Directive, DirectiveKind, Element, ElementKind, Node, Prop};
+use crate::expression::Expression;
 use crate::ir::{ConstantType, Helper};
 use crate::limits::with_stack;
 use crate::shared::{parse_string_style, push_json_string};
@@ -60,11 +62,8 @@ impl NodeTransform for StaticStyle {
 pub(super) fn bind_static_style<'a>(element: &mut Element<'a>, arena: &'a Arena) {
     for prop in &mut element.props {
         if let Prop::Attribute(&Attribute { name: "style", value: Some(css), span }) = *prop {
-            *prop = Prop::Directive(arena.alloc(Directive {
-                argument: Some(Argument::Static("style")),
-                expression: Some(style_object(css, span, arena)),
-                ..Directive::new("bind", span)
-            }));
+            let object = style_object(css, span, arena);
+            *prop = Prop::Directive(arena.alloc(Directive::binding("style", object, span)));
         }
     }
 }
@@ -80,10 +79,7 @@ pub(super) fn style_object<'a>(css: &str, span: Span, arena: &'a Arena) -> &'a E
         push_json_string(&mut json, value);
     }
     json.push('}');
-    let object =
-        arena.alloc(Expression::new(arena, arena.keep(json.into()), span, Goal::Expression));
-    object.resolution.set(Some(ConstantType::CanStringify));
-    object
+    Expression::constant(arena, arena.keep(json.into()), span, ConstantType::CanStringify)
 }
 
 /// Checks that a `<Transition>` has one child, and tells it when `v-show` keeps that child mounted.

@@ -34,6 +34,7 @@ const PIPELINE: Pipeline = pipeline![
     component::Components,
     v_slot::SlotScope => SLOT,
     html::StaticStyle => STYLE,
+    html::ImportAssets,
 ];
 
 /// The statements of `ssrRender`.

@@ -39,6 +39,8 @@ pub enum Emit {
     Ast,
     /// The template's tokens
     Tokens,
+    /// What the script declares, as Vue's bindingMetadata
+    Bindings,
 }
 
 #[derive(clap::Args)]
@@ -71,7 +73,10 @@ pub struct CodeArgs {
     /// Print an arrow function for the inside of setup(), after its imports
     #[arg(long)]
     inline: bool,
-    /// The attribute of scoped styles, such as data-v-1a2b3c
+    /// Leave the URLs of images and videos in a .vue file as text, and import none
+    #[arg(long)]
+    pub no_asset_urls: bool,
+    /// The attribute of scoped styles, such as data-v-1a2b3c [default for a .vue file: Vite's]
     #[arg(long, value_name = "ID")]
     scope_id: Option<String>,
     /// The scoped styles do not use :slotted
@@ -80,7 +85,7 @@ pub struct CodeArgs {
     /// The file name by which a component may refer to itself
     #[arg(long, value_name = "NAME")]
     filename: Option<String>,
-    /// Use each input's own name as --filename
+    /// Use each input's own name as --filename [default for a .vue file]
     #[arg(long, conflicts_with = "filename")]
     pub self_reference: bool,
     /// The code is for hot reloading, which changes nothing in Vue 3.5.48

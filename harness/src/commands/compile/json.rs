@@ -1,8 +1,9 @@
 //! The lines of `compile --json`.
 
 use blocktree::message::{Message, Severity, printable_json};
-use blocktree_compiler::line_columns;
+use blocktree_compiler::{BindingMetadata, BindingType, line_columns};
 use serde_json::value::RawValue;
+use serde_json::{Value as Json, json};
 
 use super::Compiled;
 use crate::commands::input::Input;
@@ -42,6 +43,22 @@ pub fn line(input: &Input, compiled: &Compiled) -> String {
     let details = serde_json::to_string(&details(compiled)).expect("results are plain data");
     line.extend([",", &details[1..], "\n"]);
     printable_json(line)
+}
+
+/// Vue's `bindingMetadata`, in the order of the names.
+pub fn bindings(metadata: Option<&BindingMetadata>) -> String {
+    let mut object = json!({});
+    for (name, binding) in metadata.iter().flat_map(|it| &it.bindings) {
+        object[name] = binding.name().into();
+        if let BindingType::PropsAliased(prop) = binding {
+            object["__propsAliases"][name] = Json::from(&**prop);
+        }
+    }
+    if metadata.is_some_and(|it| it.is_plain_script) {
+        object["__isScriptSetup"] = false.into();
+    }
+    object.sort_all_objects();
+    format!("{object:#}")
 }
 
 fn push_string(line: &mut String, mut text: &str) {

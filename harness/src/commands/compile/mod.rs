@@ -11,18 +11,18 @@ use std::path::Path;
 
 pub use args::Args;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use blocktree::Location;
 use blocktree::message::{Message, Severity, printable, printable_path, render_all};
-use blocktree_compiler::{Arena, Diagnostic, Options, SourceFile, Span};
+use blocktree::project::Resolver;
+use blocktree::{Location, Scenario};
+use blocktree_compiler::{Arena, Diagnostic, Mode, Options, SourceFile, Span, sfc};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use self::args::Emit;
 use self::out_dir::Targets;
 use self::outline::Outline;
 use super::batch::{self, Output};
-use super::input::{self, Input};
-use super::subject::{Content, Subject};
 use super::{Status, write};
+use blocktree::input::{self, Input, Kind, Source};
 
 pub fn run(args: &Args) -> Status {
     let mut inputs = input::discover(&args.batch.paths);
@@ -34,11 +34,12 @@ pub fn run(args: &Args) -> Status {
         Emit::Ir => "ir.txt",
         Emit::Ast => "ast.txt",
         Emit::Tokens => "tokens.txt",
+        Emit::Bindings => "bindings.txt",
     };
     let options = args.template.options().unwrap_or_default().over(args.options());
     let command = Command {
         args,
-        typescript_options: Options { is_ts: true, ..options.clone() },
+        resolver: Resolver::new(),
         options,
         targets: args.out_dir.as_ref().map(|out_dir| Targets::plan(&planned, out_dir, extension)),
         names_files: planned.len() > 1,
@@ -58,7 +59,7 @@ pub fn run(args: &Args) -> Status {
 struct Command<'c> {
     args: &'c Args,
     options: Options,
-    typescript_options: Options,
+    resolver: Resolver,
     targets: Option<Targets>,
     /// There are several inputs, so each result needs a heading.
     names_files: bool,
@@ -77,6 +78,9 @@ struct Compiled {
 }
 
 impl Compiled {
+    fn refusal(message: Message) -> Self {
+        Self { messages: vec![message], ..Self::default() }
+    }
     fn has_errors(&self) -> bool {
         self.messages.iter().any(|message| message.severity == Severity::Error)
     }
@@ -84,37 +88,96 @@ impl Compiled {
 
 impl Command<'_> {
     fn compile_input(&self, input: &Input, arena: &Arena) -> Compiled {
-        let subject = Subject::read(input, &self.args.template.read_options());
-        let (source, template, is_ts) = match &subject.content {
-            Ok(Content::Template { range, is_ts }) => (&subject.text, range.clone(), *is_ts),
-            Ok(Content::Scenario(it)) => (&it.template, 0..it.template.len(), it.ts),
-            Ok(Content::Nothing) => return Compiled::default(),
-            Err(messages) => {
-                return Compiled {
-                    messages: messages.clone(),
-                    text: subject.text,
-                    ..Compiled::default()
-                };
+        let Source { kind, text } = match input.read() {
+            Ok(source) => source,
+            Err(message) => return Compiled::refusal(*message),
+        };
+        let named = |options: Options| {
+            let is_named = self.args.code.self_reference
+                || (kind == Kind::Vue && options.mode == Mode::Module);
+            Options {
+                filename: options.filename.or_else(|| is_named.then(|| input.name())),
+                ..options
             }
         };
-        let options = if is_ts { &self.typescript_options } else { &self.options };
-        let files_own = match &subject.content {
-            Ok(Content::Scenario(scenario)) => scenario.options.as_ref(),
-            _ => subject.options.as_ref().filter(|it| it.v_pre),
+        let compiled = match kind {
+            Kind::Template => {
+                let options = named(self.options.clone());
+                let (compiled, diagnostics) =
+                    self.compile(input, &text, 0..text.len(), &options, arena);
+                Compiled { messages: diagnostics.iter().map(Message::from).collect(), ..compiled }
+            }
+            Kind::Vue => self.compile_component(input, &text, named(self.options.clone()), arena),
+            Kind::Scenario => match Scenario::parse(&text) {
+                Ok(scenario) => {
+                    let base =
+                        Options { is_ts: scenario.ts || self.options.is_ts, ..self.args.options() };
+                    let own = scenario.options.clone().or(self.args.template.options());
+                    let options = named(own.unwrap_or_default().over(base));
+                    self.compile_scenario(input, &text, &scenario, &options, arena)
+                }
+                Err(message) => Compiled::refusal(*message),
+            },
         };
-        let files_own = files_own.map(|it| it.over(Options { is_ts, ..self.args.options() }));
-        let options = files_own.as_ref().unwrap_or(options);
-        let (compiled, diagnostics) = self.compile(input, source, template, options, arena);
+        Compiled { text, ..compiled }
+    }
+
+    /// Compiles the template of a `.vue` file as a build does. Flags win over what the file says.
+    fn compile_component(
+        &self,
+        input: &Input,
+        text: &str,
+        mut options: Options,
+        arena: &Arena,
+    ) -> Compiled {
+        let mut file = sfc::read(arena, text);
+        let mut found = std::mem::take(&mut file.diagnostics);
+        found.retain(Diagnostic::is_error);
+        let template = file.template.filter(|_| found.is_empty());
+        if options.mode == Mode::Module && template.is_some() {
+            let needs_script = !matches!(self.args.emit, Emit::Ast | Emit::Tokens);
+            if options.binding_metadata.is_none() && needs_script && !file.scripts.is_empty() {
+                let script = self.resolver.analyze(arena, &file, &input.path);
+                (options.binding_metadata, found) = (script.bindings, script.diagnostics);
+            }
+            let hashed = (!options.development).then_some(text);
+            options =
+                file.build_options(options, || self.resolver.component_id(&input.path, hashed));
+            options.asset_urls.take_if(|_| self.args.code.no_asset_urls);
+        } else {
+            options.is_ts |= file.is_typescript();
+            options.v_pre = template.is_some_and(|it| it.is_v_pre);
+        }
+        let mut compiled = Compiled::default();
+        if let Some(sfc::Block { content, offset, .. }) = template {
+            let range = offset as usize..offset as usize + content.len();
+            let (own, diagnostics) = self.compile(input, text, range, &options, arena);
+            compiled = own;
+            found.extend(diagnostics.into_iter().map(|mut it| {
+                it.span = it.span.shifted(offset);
+                it
+            }));
+        }
+        Compiled { messages: found.iter().map(Message::from).collect(), ..compiled }
+    }
+
+    fn compile_scenario(
+        &self,
+        input: &Input,
+        text: &str,
+        scenario: &Scenario,
+        options: &Options,
+        arena: &Arena,
+    ) -> Compiled {
+        let template = &scenario.template;
+        let (compiled, diagnostics) =
+            self.compile(input, template, 0..template.len(), options, arena);
         let message = |diagnostic: &Diagnostic| {
             let Span { start, end } = diagnostic.span;
-            let labels = Vec::from_iter(subject.label(Location { template: 0, start, end }));
-            Message { labels, ..diagnostic.into() }
+            let place = scenario.locate(text, Location { template: 0, start, end });
+            Message { labels: Vec::from_iter(place.map(Into::into)), ..diagnostic.into() }
         };
-        Compiled {
-            messages: diagnostics.iter().map(message).collect(),
-            text: subject.text,
-            ..compiled
-        }
+        Compiled { messages: diagnostics.iter().map(message).collect(), ..compiled }
     }
 
     /// Compiles the template that is the part `range` of `file`.
@@ -127,12 +190,7 @@ impl Command<'_> {
         arena: &Arena,
     ) -> (Compiled, Vec<Diagnostic>) {
         let (offset, template) = (range.start as u32, &file[range]);
-        let named = self
-            .args
-            .code
-            .self_reference
-            .then(|| Options { filename: Some(input.name()), ..options.clone() });
-        let options = named.as_ref().unwrap_or(options);
+
         let mut compiled = Compiled::default();
         let outline = || Outline::new(file, offset);
         let (code, diagnostics) = match self.args.emit {
@@ -140,6 +198,7 @@ impl Command<'_> {
                 let (tokens, diagnostics) = blocktree_compiler::tokenize(arena, template, options);
                 (outline().tokens(&tokens, template), diagnostics)
             }
+            Emit::Bindings => (json::bindings(options.binding_metadata.as_ref()), Vec::new()),
             Emit::Ast => {
                 let root = blocktree_compiler::parse(arena, template, options);
                 (outline().ast(&root.children), root.diagnostics)

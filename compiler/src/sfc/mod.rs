@@ -1,12 +1,14 @@
 //! Finds the template and the scripts of a `.vue` file.
 
+mod css_vars;
+
 use std::sync::LazyLock;
 
 use crate::ast::{Attribute, Node, Prop};
 use crate::diagnostic::is_past_limit;
 use crate::parse::parse_blocks;
 use crate::shared::js_trim;
-use crate::{Arena, Code, Diagnostic, Options, Span};
+use crate::{Arena, AssetUrls, Code, Diagnostic, Options, Span};
 
 /// The blocks of a single-file component that matter to its template.
 #[derive(Debug, Default)]
@@ -51,6 +53,35 @@ impl<'a> Sfc<'a> {
     /// The `<script setup>`.
     pub fn script_setup(&self) -> Option<&Block<'a>> {
         self.scripts.iter().find(|script| script.is_setup)
+    }
+
+    /// Whether a `<style>` is scoped, so that the template needs a scope id.
+    fn has_scoped_styles(&self) -> bool {
+        self.styles.iter().any(|style| style.is_scoped)
+    }
+
+    /// Adds what `@vitejs/plugin-vue` tells the compiler in a build, but for the script's bindings
+    /// and the file's name. `id` gives the component's id, such as `1a2b3c4d`, if its styles need one.
+    pub fn build_options(&self, base: Options, id: impl Fn() -> String) -> Options {
+        let is_slotted = |style: &Block<'_>| {
+            style.is_scoped
+                && [":slotted(", "::v-slotted("].iter().any(|it| style.content.contains(it))
+        };
+        let has_css_vars = base.ssr && self.styles.iter().any(|it| it.content.contains("v-bind"));
+        let css_vars = || css_vars::object(&self.styles, &id(), base.development);
+        let scope_id = || self.has_scoped_styles().then(|| format!("data-v-{}", id()));
+        Options {
+            is_ts: base.is_ts || (base.inline && self.is_typescript()),
+            typescript_expressions: self.is_typescript(),
+            v_pre: self.template.is_some_and(|template| template.is_v_pre),
+            asset_urls: base
+                .asset_urls
+                .or(Some(AssetUrls { include_absolute: true, ..AssetUrls::default() })),
+            scope_id: base.scope_id.or_else(scope_id),
+            slotted: base.slotted && self.styles.iter().any(is_slotted),
+            ssr_css_vars: base.ssr_css_vars.or_else(|| has_css_vars.then(css_vars)?),
+            ..base
+        }
     }
 
     fn refuse(&mut self, code: Code, span: Span) {
