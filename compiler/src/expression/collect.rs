@@ -10,7 +10,7 @@ use oxc_syntax::scope::ScopeFlags;
 
 use super::declarations::{block_names, bound_names, header_names, parameter_names};
 use super::parser::{Refusal, in_text};
-use super::{Dialect, Expression, Goal, Identifier, Role, Syntax, Write, early_errors};
+use super::{Dialect, Expression, Goal, Identifier, Role, Syntax, Write};
 use crate::names::Scope;
 use crate::{Arena, List};
 
@@ -26,9 +26,7 @@ pub(super) fn identifiers<'a>(
         scope: Scope::new(arena),
         target_role: Role::empty(),
         declares_parameters: expression.goal == Goal::Params,
-        may_have_early_error: is_module
-            || expression.goal != Goal::Expression
-            || expression.text.contains('<'),
+        may_have_early_error: is_module || expression.goal != Goal::Expression,
     };
     match syntax {
         Syntax::Expression(tree) => {
@@ -45,10 +43,10 @@ pub(super) fn identifiers<'a>(
             collector.visit_formal_parameters(params);
         }
         Syntax::Statements(program) => collector.listener(&program.body),
-        Syntax::Path(_) | Syntax::Blank | Syntax::Slip | Syntax::Invalid => {}
+        Syntax::Path(_) | Syntax::Blank | Syntax::Invalid => {}
     }
     if collector.may_have_early_error {
-        early_errors::check(syntax, expression.text, is_module, arena)?;
+        expression.check_early_errors()?;
     }
     Ok(collector.found.into_bump_slice())
 }
@@ -258,16 +256,6 @@ impl<'a> VisitJs<'a> for Collector<'a> {
 
     fn visit_class(&mut self, class: &js::Class<'a>) {
         self.nested(None, |this| walk_js::walk_class(this, class));
-    }
-
-    fn visit_ts_as_expression(&mut self, assertion: &js::TSAsExpression<'a>) {
-        self.may_have_early_error = true;
-        self.visit_expression(&assertion.expression);
-    }
-
-    fn visit_ts_satisfies_expression(&mut self, assertion: &js::TSSatisfiesExpression<'a>) {
-        self.may_have_early_error = true;
-        self.visit_expression(&assertion.expression);
     }
 
     fn visit_ts_enum_declaration(&mut self, _: &js::TSEnumDeclaration<'a>) {}

@@ -2,17 +2,14 @@
 
 mod collect;
 mod declarations;
-mod early_errors;
-mod oversights;
 mod parser;
+mod read;
 mod scan;
-mod slips;
 mod syntax;
 
 use std::cell::Cell;
 use std::fmt;
 
-pub(crate) use parser::first_error;
 pub use syntax::Syntax;
 
 use crate::ir::ConstantType;
@@ -258,7 +255,19 @@ impl<'a> Expression<'a> {
     }
 }
 
-impl Identifier<'_> {
+impl<'a> Identifier<'a> {
+    const fn new(name: &'a str, start: usize, end: usize, role: Role) -> Self {
+        let (start, end) = (start as u32, end as u32);
+        Self {
+            name,
+            start,
+            end,
+            role,
+            access: Cell::new(Access::Unchanged),
+            write: Cell::new(None),
+        }
+    }
+
     /// Where its value comes from, once a transform has resolved it.
     pub const fn access(&self) -> Access {
         self.access.get()

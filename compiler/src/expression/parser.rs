@@ -1,8 +1,9 @@
-//! Runs oxc on code as Vue runs Babel on it.
+//! Runs oxc on an expression.
 
 use oxc_ast::ast as js;
 use oxc_diagnostics::Diagnostics;
 use oxc_parser::{ParseOptions, Parser};
+use oxc_semantic::SemanticBuilder;
 use oxc_span::SourceType;
 
 use super::{Dialect, Expression, Goal, Syntax};
@@ -23,8 +24,7 @@ pub(super) const fn in_text(span: oxc_span::Span) -> Span {
 /// Why some code has no tree.
 pub(super) enum Refusal {
     Limit(Exceeded),
-    /// The reason, and the place in the text where the parser stopped.
-    Syntax(String, Span),
+    Syntax(String),
 }
 
 impl<'a> Expression<'a> {
@@ -34,43 +34,53 @@ impl<'a> Expression<'a> {
         &self,
         then: impl FnOnce(Syntax<'a>) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
-        let run = || match self.dialect {
-            // oxc takes a few comparisons for type arguments, where Babel does not.
-            Dialect::Script => self
-                .run_oxc(SourceType::ts().with_script(true))
-                .or_else(|error| self.run_oxc(SourceType::script()).map_err(|_| error)),
-            Dialect::Module { is_ts: true } => self.run_oxc(SourceType::ts().with_module(true)),
-            Dialect::Module { is_ts: false } => self.run_oxc(SourceType::mjs()),
-        };
+        let run = || self.in_dialect(|language| self.run_oxc(language));
         Exceeded::check(self.text.len(), MAX_EXPRESSION_BYTES, "bytes in an expression")
             .and_then(|()| guard_javascript(self.text, MAX_BRACKET_DEPTH, || then(run()?)))
             .map_err(Refusal::Limit)?
     }
 
-    fn run_oxc(&self, dialect: SourceType) -> Result<Syntax<'a>, Refusal> {
-        let arena = self.arena;
-        let code = arena.concat(&match self.goal {
+    /// Finds the syntax errors that oxc's parser leaves to a later pass, such as a name that is declared twice.
+    pub(super) fn check_early_errors(&self) -> Result<(), Refusal> {
+        self.in_dialect(|language| {
+            let parsed = self.parser(language).parse();
+            let program = self.arena.alloc(parsed.program);
+            refuse(&parsed.diagnostics)?;
+            refuse(&SemanticBuilder::new().with_check_syntax_error(true).build(program).diagnostics)
+        })
+    }
+
+    fn in_dialect<T>(&self, run: impl Fn(SourceType) -> Result<T, Refusal>) -> Result<T, Refusal> {
+        match self.dialect {
+            // oxc takes a few comparisons for type arguments.
+            Dialect::Script => run(SourceType::ts().with_script(true))
+                .or_else(|error| run(SourceType::script()).map_err(|_| error)),
+            Dialect::Module { is_ts: true } => run(SourceType::ts().with_module(true)),
+            Dialect::Module { is_ts: false } => run(SourceType::mjs()),
+        }
+    }
+
+    fn parser(&self, language: SourceType) -> Parser<'a> {
+        let code = self.arena.concat(&match self.goal {
             Goal::Expression => ["(", self.text, ")"],
             Goal::Statements => [" ", self.text, " "],
             Goal::Params => ["(", self.text, ")=>{}"],
         });
+        Parser::new(&self.arena.javascript, code, language)
+    }
+
+    fn run_oxc(&self, language: SourceType) -> Result<Syntax<'a>, Refusal> {
         let options = ParseOptions { enable_ident_hashes: false, ..ParseOptions::default() };
-        let parser = || Parser::new(&arena.javascript, code, dialect).with_options(options);
-        if self.goal != Goal::Statements {
-            match parser().parse_expression() {
-                Ok(tree) => return Ok(self.unwrapped(arena.alloc(tree))),
-                Err(errors) => refuse_as_babel(&errors)?,
-            }
+        let parser = self.parser(language).with_options(options);
+        if self.goal == Goal::Statements {
+            let parsed = parser.parse();
+            refuse(&parsed.diagnostics)?;
+            return Ok(Syntax::Statements(self.arena.alloc(parsed.program)));
         }
-        // Only a whole program keeps its tree in spite of errors.
-        let parsed = parser().parse();
-        refuse_as_babel(&parsed.diagnostics)?;
-        let program = &*arena.alloc(parsed.program);
-        Ok(match (self.goal, program.body.first()) {
-            (Goal::Statements, _) => Syntax::Statements(program),
-            (_, Some(js::Statement::ExpressionStatement(only))) => self.unwrapped(&only.expression),
-            _ => Syntax::Invalid,
-        })
+        match parser.parse_expression() {
+            Ok(tree) => Ok(self.unwrapped(self.arena.alloc(tree))),
+            Err(errors) => refuse(&errors).map(|()| Syntax::Invalid),
+        }
     }
 
     /// The tree without the brackets that were put around the text.
@@ -87,21 +97,6 @@ impl<'a> Expression<'a> {
     }
 }
 
-/// Fails with the first of oxc's errors that Babel reports too.
-fn refuse_as_babel(errors: &Diagnostics) -> Result<(), Refusal> {
-    first_error(errors).map_or(Ok(()), |(message, place)| {
-        Err(Refusal::Syntax(message, place.map(in_text).unwrap_or_default()))
-    })
-}
-
-/// The message and the place of the first of oxc's errors that Babel reports too.
-pub(crate) fn first_error(errors: &Diagnostics) -> Option<(String, Option<oxc_span::Span>)> {
-    let mut errors = errors.iter();
-    let error = errors.find(|it| !it.code.number.as_deref().is_some_and(is_left_to_typescript))?;
-    Some((error.message.to_string(), error.labels.first().map(|label| label.span())))
-}
-
-word_set! {
-    /// The numbers of the errors about a misplaced `?` or `!` that oxc reports and Babel does not.
-    fn is_left_to_typescript: "1015" "1016" "1263" "1264"
+fn refuse(errors: &Diagnostics) -> Result<(), Refusal> {
+    errors.iter().next().map_or(Ok(()), |error| Err(Refusal::Syntax(error.message.to_string())))
 }

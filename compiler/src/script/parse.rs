@@ -4,10 +4,9 @@ use oxc_ast::ast as js;
 use oxc_parser::{ParseOptions, Parser, ParserReturn};
 use oxc_span::SourceType;
 
-use crate::expression::first_error;
 use crate::limits::{Exceeded, MAX_BRACKET_DEPTH, MAX_SCRIPT_BYTES, stack_for};
 use crate::sfc::{Block, Sfc};
-use crate::{Arena, Code, Diagnostic, Span};
+use crate::{Arena, Code, Diagnostic};
 
 /// The trees of the scripts of a `.vue` file. If one script cannot be read, there are none.
 #[derive(Default)]
@@ -59,9 +58,9 @@ impl<'a> Programs<'a> {
         // With blanks for all that comes before, the tree's spans are those of the file.
         let code = arena.concat(&[&" ".repeat(block.offset as usize), block.content]);
         let parsed = stacker::maybe_grow(stack, stack, || run_oxc(arena, code, source_type));
-        if let Some((message, place)) = first_error(&parsed.diagnostics) {
-            let span = place.map_or(block.start_tag, Span::from);
-            return Err(Diagnostic::new(Code::InvalidScript, span).with_detail(message));
+        if let Some(error) = parsed.diagnostics.iter().next() {
+            let span = error.labels.first().map_or(block.start_tag, |label| label.span().into());
+            return Err(Diagnostic::new(Code::InvalidScript, span).with_detail(&error.message));
         }
         let tree = if block.is_setup { &mut self.setup } else { &mut self.plain };
         *tree = Some(arena.alloc(parsed.program));

@@ -3,6 +3,7 @@
 //! Each function behaves as the one of `@vue/shared` with the same name.
 
 mod html;
+pub mod operators;
 mod style;
 mod text;
 

@@ -134,8 +134,3 @@ pub(crate) fn string_to_number(text: &str) -> f64 {
     let digit = |c: char| c.to_digit(radix).map_or(f64::NAN, f64::from);
     text[2..].chars().fold(0.0, |sum, c| sum * f64::from(radix) + digit(c))
 }
-
-/// The 32 bits that the bitwise operators work on.
-pub(crate) fn to_int32(number: f64) -> i32 {
-    (number % 4_294_967_296.0) as i64 as i32
-}

@@ -29,7 +29,6 @@ pub use self::alike::is_alike;
 pub use self::array::Array;
 pub use self::builtins::{Collection, RegExp, is_host_global};
 pub(crate) use self::builtins::{CollectionKind, display_json, parse_float};
-pub(crate) use self::convert::to_int32;
 pub use self::describe::{describe, write_descriptions};
 pub(crate) use self::eval::context;
 pub(crate) use self::function::{Frame, FunctionKind, Guard, SlotFunction};
@@ -40,6 +39,7 @@ pub use self::object::Object;
 pub(crate) use self::object::{Entry, ObjectKind, SCAN_LIMIT};
 pub use self::value::{Float, Text, Value, same_text};
 pub use self::vm::Vm;
+pub(crate) use blocktree_compiler::shared::operators::to_int32;
 
 /// A table of names in an arena.
 pub(crate) type Map<'a, T> =

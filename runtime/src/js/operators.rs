@@ -2,7 +2,9 @@
 
 use std::cmp::Ordering;
 
-use super::convert::{Hint, to_int32};
+use blocktree_compiler::shared::operators;
+
+use super::convert::Hint;
 use super::{Value, Vm, builtins};
 use crate::Eval;
 use crate::program::{BinaryOperator, LogicalOperator, UnaryOperator};
@@ -12,12 +14,12 @@ impl<'a> Vm<'a> {
     pub(super) fn unary(&self, operator: UnaryOperator, value: Value<'a>) -> Eval<Value<'a>> {
         Ok(match operator {
             UnaryOperator::LogicalNot => Value::from(!value.is_truthy()),
-            UnaryOperator::UnaryPlus => Value::from(self.to_number(value)?),
-            UnaryOperator::UnaryNegation => Value::from(-self.to_number(value)?),
-            UnaryOperator::BitwiseNot => Value::from(f64::from(!to_int32(self.to_number(value)?))),
             UnaryOperator::Typeof => self.string(value.type_of()),
             UnaryOperator::Void => Value::Undefined,
-            UnaryOperator::Delete => Value::from(true),
+            _ => match operators::unary(operator) {
+                Some(apply) => Value::from(apply(self.to_number(value)?)),
+                None => Value::from(true),
+            },
         })
     }
 
@@ -28,37 +30,20 @@ impl<'a> Vm<'a> {
         right: Value<'a>,
     ) -> Eval<Value<'a>> {
         use BinaryOperator as Op;
-        let ordered = |accept: fn(Ordering) -> bool| {
-            Ok(Value::from(self.compare(left, right)?.is_some_and(accept)))
-        };
-        let float = |apply: fn(f64, f64) -> f64| {
-            Ok(Value::from(apply(self.to_number(left)?, self.to_number(right)?)))
-        };
         match operator {
             Op::StrictEquality => Ok(Value::from(left.strict_equals(right))),
             Op::StrictInequality => Ok(Value::from(!left.strict_equals(right))),
             Op::Equality => self.loose_equals(left, right).map(Value::from),
             Op::Inequality => self.loose_equals(left, right).map(|equal| Value::from(!equal)),
-            Op::LessThan => ordered(Ordering::is_lt),
-            Op::LessEqualThan => ordered(Ordering::is_le),
-            Op::GreaterThan => ordered(Ordering::is_gt),
-            Op::GreaterEqualThan => ordered(Ordering::is_ge),
             Op::Addition => self.add(left, right),
-            Op::Subtraction => float(|a, b| a - b),
-            Op::Multiplication => float(|a, b| a * b),
-            Op::Division => float(|a, b| a / b),
-            Op::Remainder => float(remainder),
-            Op::Exponential => float(power),
-            Op::ShiftLeft => float(|a, b| to_int32(a).wrapping_shl(to_int32(b) as u32).into()),
-            Op::ShiftRight => float(|a, b| to_int32(a).wrapping_shr(to_int32(b) as u32).into()),
-            Op::ShiftRightZeroFill => {
-                float(|a, b| (to_int32(a) as u32).wrapping_shr(to_int32(b) as u32).into())
-            }
-            Op::BitwiseOR => float(|a, b| (to_int32(a) | to_int32(b)).into()),
-            Op::BitwiseXOR => float(|a, b| (to_int32(a) ^ to_int32(b)).into()),
-            Op::BitwiseAnd => float(|a, b| (to_int32(a) & to_int32(b)).into()),
             Op::In => self.has_property(right, left).map(Value::from),
-            Op::Instanceof => builtins::instance_of(left, right).map(Value::from),
+            _ if let Some(holds) = operators::comparison(operator) => {
+                Ok(Value::from(self.compare(left, right)?.is_some_and(holds)))
+            }
+            _ if let Some(apply) = operators::arithmetic(operator) => {
+                Ok(Value::from(apply(self.to_number(left)?, self.to_number(right)?)))
+            }
+            _ => builtins::instance_of(left, right).map(Value::from),
         }
     }
 
@@ -104,19 +89,4 @@ pub(super) fn short_circuits(operator: LogicalOperator, left: Value<'_>) -> bool
         LogicalOperator::Or => left.is_truthy(),
         LogicalOperator::Coalesce => !left.is_nullish(),
     }
-}
-
-/// `%`. That of floats is a loop, which counts and indices do not need.
-fn remainder(dividend: f64, divisor: f64) -> f64 {
-    let (a, b) = (dividend as u32, divisor as u32);
-    if a > 0 && b > 0 && f64::from(a) == dividend && f64::from(b) == divisor {
-        f64::from(a % b)
-    } else {
-        dividend % divisor
-    }
-}
-
-/// `**`, which differs from IEEE's `pow` for a base of 1 or -1.
-pub(super) fn power(base: f64, exponent: f64) -> f64 {
-    if base.abs() == 1.0 && !exponent.is_finite() { f64::NAN } else { libm::pow(base, exponent) }
 }

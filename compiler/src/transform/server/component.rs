@@ -14,7 +14,9 @@ use crate::expression::Expression;
 use crate::ir::{Expr, Helper};
 use crate::limits::{Exceeded, SERVER_COPY_ALLOWANCE, SERVER_COPY_FACTOR, with_stack};
 use crate::transform::context::Imports;
-use crate::transform::directives::v_slot::{Loose, SlotSource, is_loose, plan_slots};
+use crate::transform::directives::v_slot::{
+    ImplicitSlot, SlotSource, is_in_implicit_slot, plan_slots,
+};
 use crate::transform::props::{self, Purpose};
 use crate::transform::{
     CLIENT_PIPELINE, Context, NodeTransform, Parent, Place, Step, component, link, slot_outlet,
@@ -124,7 +126,7 @@ fn user_component<'a>(element: &mut Element<'a>, context: &mut Context<'a>) {
     if !element.children.is_empty() {
         let slots = plan_slots(element, context, &mut |source, element, _| {
             let owner = match source {
-                SlotSource::Loose(_) => Some(element),
+                SlotSource::Implicit(_) => Some(element),
                 SlotSource::Template(index) => element.children[index].as_element_mut(),
             };
             owner.into_iter().for_each(|owner| plan_of(owner, arena).vnodes = vnodes.next());
@@ -147,8 +149,9 @@ fn slot_vnodes<'a>(
 ) -> Expr<'a> {
     let arena = context.arena;
     let owner = match source {
-        SlotSource::Loose(loose) => {
-            copy.children.retain(|child| loose == Loose::All || is_loose(child));
+        SlotSource::Implicit(implicit) => {
+            copy.children
+                .retain(|child| implicit == ImplicitSlot::All || is_in_implicit_slot(child));
             copy
         }
         SlotSource::Template(index) => match &mut copy.children[index] {

@@ -3,9 +3,9 @@
 use std::f64::consts;
 
 use super::{Call, Members};
-use crate::js::operators::power;
 use crate::js::{Native, Value, to_int32};
 use crate::{Eval, Failure};
+use blocktree_compiler::shared::operators::power;
 
 pub(super) static MATH: Native = Native { name: "Math", call: None };
 

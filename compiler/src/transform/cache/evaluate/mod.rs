@@ -8,13 +8,13 @@ mod value;
 use std::cmp::Ordering;
 
 use oxc_ast::ast as js;
-use oxc_ecmascript::ToInt32;
+
 use oxc_syntax::operator::{BinaryOperator, LogicalOperator, UnaryOperator};
 pub(super) use value::Value;
 
 use crate::expression::{Expression, Syntax};
 use crate::limits::with_stack;
-use crate::shared::{is_globally_allowed, order_as_object};
+use crate::shared::{is_globally_allowed, operators, order_as_object};
 
 pub(super) fn evaluate(expression: &Expression<'_>) -> Option<Value> {
     if expression.is_compound() {
@@ -179,13 +179,10 @@ impl Evaluator<'_, '_> {
 
 fn apply_unary(operator: UnaryOperator, operand: &Value) -> Option<Value> {
     Some(match operator {
-        UnaryOperator::UnaryPlus => Value::Number(operand.to_number()),
-        UnaryOperator::UnaryNegation => Value::Number(-operand.to_number()),
-        UnaryOperator::BitwiseNot => Value::Number((!operand.to_number().to_int_32()).into()),
         UnaryOperator::LogicalNot => Value::Bool(!operand.is_truthy()),
         UnaryOperator::Typeof => Value::String(operand.type_name().to_owned()),
         UnaryOperator::Void => Value::Undefined,
-        UnaryOperator::Delete => return None,
+        _ => Value::Number(operators::unary(operator)?(operand.to_number())),
     })
 }
 
@@ -206,31 +203,15 @@ fn apply_binary(operator: BinaryOperator, left: &Value, right: &Value) -> Option
         _ => order == Some(Ordering::Equal),
     };
     let is_same = is_equal && std::mem::discriminant(left) == std::mem::discriminant(right);
-    let (bits, other_bits) = (a.to_int_32(), b.to_int_32());
+
     Some(match operator {
         Op::Equality | Op::Inequality => Value::Bool(is_equal == (operator == Op::Equality)),
         Op::StrictEquality | Op::StrictInequality => {
             Value::Bool(is_same == (operator == Op::StrictEquality))
         }
-        Op::LessThan => Value::Bool(order.is_some_and(Ordering::is_lt)),
-        Op::LessEqualThan => Value::Bool(order.is_some_and(Ordering::is_le)),
-        Op::GreaterThan => Value::Bool(order.is_some_and(Ordering::is_gt)),
-        Op::GreaterEqualThan => Value::Bool(order.is_some_and(Ordering::is_ge)),
-        Op::Addition => Value::Number(a + b),
-        Op::Subtraction => Value::Number(a - b),
-        Op::Multiplication => Value::Number(a * b),
-        Op::Division => Value::Number(a / b),
-        Op::Remainder => Value::Number(a % b),
-        Op::Exponential if a.abs() == 1.0 && !b.is_finite() => Value::Number(f64::NAN),
-        Op::Exponential => Value::Number(a.powf(b)),
-        Op::BitwiseAnd => Value::Number((bits & other_bits).into()),
-        Op::BitwiseOR => Value::Number((bits | other_bits).into()),
-        Op::BitwiseXOR => Value::Number((bits ^ other_bits).into()),
-        Op::ShiftLeft => Value::Number(bits.wrapping_shl(other_bits as u32).into()),
-        Op::ShiftRight => Value::Number(bits.wrapping_shr(other_bits as u32).into()),
-        Op::ShiftRightZeroFill => {
-            Value::Number((bits as u32).wrapping_shr(other_bits as u32).into())
-        }
-        Op::In | Op::Instanceof => return None,
+        _ => match operators::comparison(operator) {
+            Some(holds) => Value::Bool(order.is_some_and(holds)),
+            None => Value::Number(operators::arithmetic(operator)?(a, b)),
+        },
     })
 }

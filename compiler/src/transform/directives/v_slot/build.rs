@@ -1,6 +1,6 @@
 //! Builds the IR of the slots that were planned.
 
-use super::plan::{Loose, SlotPlan, SlotRole, is_loose, later_branch, slot_name};
+use super::plan::{ImplicitSlot, SlotPlan, SlotRole, is_in_implicit_slot, later_branch, slot_name};
 use crate::List;
 use crate::ast::{DirectiveKind, Element, Node};
 use crate::expression::Expression;
@@ -12,7 +12,7 @@ pub type MakeFunction<'f, 'a> = dyn FnMut(SlotContent<'_, 'a>, &mut Context<'a>)
 
 /// One slot, when its function is made.
 pub struct SlotContent<'s, 'a> {
-    /// The `<template>`, or the component for its loose children.
+    /// The `<template>`, or the component for its implicit default slot.
     pub owner: &'s mut Element<'a>,
     pub params: Option<&'a Expression<'a>>,
     pub children: List<'a, Node<'a>>,
@@ -42,10 +42,10 @@ pub fn build_slots<'a>(
         flag: Some(plan.flag),
         dynamic: arena.list([]),
     });
-    let mut loose = arena.take(&mut component.children);
-    if plan.loose != Some(Loose::All) {
+    let mut implicit = arena.take(&mut component.children);
+    if plan.implicit != Some(ImplicitSlot::All) {
         let mut branch_count = 0;
-        for child in &mut loose {
+        for child in &mut implicit {
             let Some(template) = child.as_element_mut().filter(|it| it.is_slot_template()) else {
                 continue;
             };
@@ -58,10 +58,10 @@ pub fn build_slots<'a>(
             }
             add_slot(slots, slot, role, template, context);
         }
-        loose.retain(|child| is_loose(child));
+        implicit.retain(|child| is_in_implicit_slot(child));
     }
-    if plan.loose.is_some() {
-        slots.fixed.push(slot(component, loose, context));
+    if plan.implicit.is_some() {
+        slots.fixed.push(slot(component, implicit, context));
     }
     Expr::Slots(slots)
 }

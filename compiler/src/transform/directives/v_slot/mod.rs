@@ -8,5 +8,5 @@ mod scope;
 mod stability;
 
 pub use build::{SlotContent, build_slots};
-pub use plan::{Loose, SlotPlan, SlotRole, SlotSource, is_loose, plan_slots};
+pub use plan::{ImplicitSlot, SlotPlan, SlotRole, SlotSource, is_in_implicit_slot, plan_slots};
 pub use scope::{SlotLoopScope, SlotScope};

@@ -11,7 +11,7 @@ use crate::transform::Context;
 #[derive(Clone, Copy, Debug)]
 pub struct SlotPlan {
     /// Which of the children make a slot without a `<template>`, if any do.
-    pub loose: Option<Loose>,
+    pub implicit: Option<ImplicitSlot>,
     pub flag: SlotFlag,
     /// Some slot has `v-if` or `v-for`.
     pub needs_create_slots: bool,
@@ -19,7 +19,7 @@ pub struct SlotPlan {
 
 /// The children that make a slot without a `<template>`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Loose {
+pub enum ImplicitSlot {
     All,
     /// All but the slot templates and the comments.
     Others,
@@ -37,7 +37,7 @@ pub enum SlotRole {
 /// Where one slot's content is.
 #[derive(Clone, Copy)]
 pub enum SlotSource {
-    Loose(Loose),
+    Implicit(ImplicitSlot),
     /// The child with this index.
     Template(usize),
 }
@@ -49,7 +49,7 @@ fn as_slot_template<'n, 'a>(node: &'n Node<'a>) -> Option<&'n Element<'a>> {
     node.as_element().filter(|element| element.is_slot_template())
 }
 
-pub fn is_loose(node: &Node<'_>) -> bool {
+pub fn is_in_implicit_slot(node: &Node<'_>) -> bool {
     !node.is_comment() && as_slot_template(node).is_none()
 }
 
@@ -66,19 +66,22 @@ pub fn plan_slots<'a>(
         names: NameMap::new(context.arena),
         follows_condition: false,
     };
-    let loose = if let Some(own) = component.directive(DirectiveKind::Slot) {
+    let implicit = if let Some(own) = component.directive(DirectiveKind::Slot) {
         planner.is_dynamic |= own.dynamic_argument().is_some();
-        on_slot(SlotSource::Loose(Loose::All), component, context);
+        on_slot(SlotSource::Implicit(ImplicitSlot::All), component, context);
         let mut templates = component.children.iter().filter_map(as_slot_template);
         if let Some(nested) = templates.find_map(|it| it.directive(DirectiveKind::Slot)) {
             context.error(Code::VSlotMixedSlotUsage, nested.span);
         }
-        Some(Loose::All)
+        Some(ImplicitSlot::All)
     } else {
         let has_templates = planner.templates(component, context, on_slot);
-        let loose =
-            if has_templates { planner.others(component, context) } else { Some(Loose::All) };
-        loose.inspect(|&loose| on_slot(SlotSource::Loose(loose), component, context))
+        let implicit = if has_templates {
+            planner.others(component, context)
+        } else {
+            Some(ImplicitSlot::All)
+        };
+        implicit.inspect(|&implicit| on_slot(SlotSource::Implicit(implicit), component, context))
     };
     if planner.needs_create_slots {
         context.helper(Helper::CreateSlots);
@@ -90,7 +93,7 @@ pub fn plan_slots<'a>(
     } else {
         SlotFlag::Stable
     };
-    SlotPlan { loose, flag, needs_create_slots: planner.needs_create_slots }
+    SlotPlan { implicit, flag, needs_create_slots: planner.needs_create_slots }
 }
 
 struct Planner<'a> {
@@ -157,15 +160,15 @@ impl<'a> Planner<'a> {
     }
 
     /// Whether what stands beside the slot templates makes a default slot.
-    fn others(&self, component: &Element<'a>, context: &mut Context<'a>) -> Option<Loose> {
-        let mut others = component.children.iter().filter(|child| is_loose(child));
+    fn others(&self, component: &Element<'a>, context: &mut Context<'a>) -> Option<ImplicitSlot> {
+        let mut others = component.children.iter().filter(|child| is_in_implicit_slot(child));
         let first = others.clone().next()?;
         others.find(|child| !child.is_whitespace())?;
         if self.names.get("default").is_some() {
             context.error(Code::VSlotExtraneousDefaultSlotChildren, first.span());
             return None;
         }
-        Some(Loose::Others)
+        Some(ImplicitSlot::Others)
     }
 }
 
