@@ -2,7 +2,7 @@
 
 mod common;
 
-use blocktree::{Cause, Checker, Report, Verdict};
+use blocktree::{Cause, Checker, Report, Scenario, Verdict};
 use blocktree_compiler::{Arena, Mode, Options, compile};
 use common::{Folder, blocktree, repository, scenario};
 use serde_json::json;
@@ -321,6 +321,36 @@ fn fuzzing_a_compiler_shows_and_saves_the_faults_of_vue_only_on_request() {
     assert_eq!(fuzz(&[]), (0, 0, 0));
     let (status, shown, saved) = fuzz(&["--vue-faults"]);
     assert!(status == 0 && shown > 0 && saved == shown, "{status} {shown} {saved}");
+}
+
+#[cfg(unix)]
+#[test]
+fn fuzzing_a_compiler_sends_bindings_and_shrinks_them() {
+    let own = env!("CARGO_BIN_EXE_blocktree");
+    // It is right, unless a name is a `let`.
+    let compiler = format!(
+        r#"while read -r line; do case $line in *setup-let*) echo '{{"error": "no"}}';;
+        *) printf '%s,"states":[{{}}]}}' "${{line%?}}" | '{own}' compile - --json;; esac; done"#
+    );
+    let folder = Folder::new("foreign-bindings");
+    let ran = folder.run(&[
+        "fuzz",
+        "--cases",
+        "30",
+        "--features",
+        "bindings",
+        "--out",
+        ".",
+        "--compiler",
+        &compiler,
+    ]);
+    assert_eq!(ran.status, 1, "{}", ran.stderr);
+    let saved = std::fs::read_to_string(folder.path("compiler-no-code.json")).unwrap();
+    let options = json!(Scenario::parse(&saved).unwrap().options);
+    assert_eq!(
+        Vec::from_iter(options["bindingMetadata"].as_object().unwrap().values()),
+        ["setup-let"]
+    );
 }
 
 #[test]

@@ -76,8 +76,9 @@ impl Checker {
                 .find(|vues| is_same_fault(finding, vues))
             {
                 Some(vues) => {
-                    hidden
-                        .extend(self.compare_with_vue(whole.unwrap_or(&finding.scenario), origin));
+                    // Before that step the foreign page was right, so where Vue's differs, Vue's is wrong.
+                    let other = self.compare_with_vue(whole.unwrap_or(&finding.scenario), origin);
+                    hidden.extend(other.filter(|it| it.step() >= finding.step()));
                     *finding = vues;
                 }
                 None => finding.is_compilers_own = true,

@@ -48,7 +48,7 @@ pub struct Args {
     /// With --compiler, also show and save the faults that Vue's own output has
     #[arg(long, requires = "compiler")]
     vue_faults: bool,
-    /// Generate only these features, separated by commas [default: all]
+    /// Generate only these features, separated by commas [default: all, and `bindings` only with --compiler]
     #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = PossibleValuesParser::new(FeatureSet::names()))]
     features: Option<Vec<String>>,
     /// List the patch paths and the pairs of features that no case reached
@@ -94,7 +94,9 @@ fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 
 pub fn run(args: &Args) -> Status {
     let cases = args.cases.unwrap_or(if args.time.is_some() { u64::MAX } else { DEFAULT_CASES });
-    let features = args.features.as_deref().map_or_else(FeatureSet::default, FeatureSet::only);
+    let usual =
+        if args.external.compiler.is_some() { FeatureSet::ALL } else { FeatureSet::default() };
+    let features = args.features.as_deref().map_or(usual, FeatureSet::only);
     let campaign =
         Campaign { seed: args.seed, cases, shard: args.shard.unwrap_or_default(), features };
     if args.print {

@@ -6,7 +6,7 @@ use blocktree_compiler::ast::{Element, ElementKind, Node, Prop};
 use blocktree_compiler::{Arena, Options, limits};
 use serde_json::Value as Json;
 
-use crate::Scenario;
+use crate::{Scenario, TemplateOptions};
 
 /// How large a scenario is. The fields count in their order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,6 +41,8 @@ pub(super) enum Edit {
     DropItem(Json),
     DropComponent(String),
     DropOptions(String),
+    /// Drops this name from the binding metadata of every template.
+    DropBinding(String),
     Replace {
         template: usize,
         range: Range<usize>,
@@ -69,6 +71,8 @@ pub(super) fn edits(scenario: &Scenario) -> Vec<Edit> {
     }
     edits.append(&mut details);
     edits.extend(scenario.components.keys().cloned().map(Edit::DropOptions));
+    let bound = scenario.units().filter_map(|unit| unit.options).flat_map(|it| bindings(it));
+    edits.extend(bound.map(|(name, _)| Edit::DropBinding(name)));
     for (step, state) in scenario.states.iter().enumerate() {
         for (key, value) in state {
             edits.extend(
@@ -120,6 +124,15 @@ impl Edit {
                     crate::scenario::Component { template, ..Default::default() },
                 );
             }
+            Self::DropBinding(name) => {
+                let others = edited.components.values_mut().map(|it| &mut it.options);
+                for options in others.chain([&mut edited.options]) {
+                    let mut rest = options.as_deref().map(bindings).unwrap_or_default();
+                    if rest.shift_remove(name).is_some() {
+                        *options = super::generate::with_bindings(rest);
+                    }
+                }
+            }
             Self::Replace { template, range, with } => {
                 let components =
                     edited.components.values_mut().map(|component| &mut component.template);
@@ -135,6 +148,10 @@ impl Edit {
 pub(super) fn templates(scenario: &Scenario) -> impl Iterator<Item = &str> {
     let components = scenario.components.values().map(|component| component.template.as_str());
     [scenario.template.as_str()].into_iter().chain(components)
+}
+
+fn bindings(options: &TemplateOptions) -> serde_json::Map<String, Json> {
+    serde_json::from_value(serde_json::json!(options.binding_metadata)).unwrap_or_default()
 }
 
 /// Whether an expression names a key of the state.

@@ -3,15 +3,15 @@
 use super::grammar::{Features, GRAMMAR};
 
 /// What the generator adds around the grammar's templates. Their bits follow those of the grammar's own.
-const OTHERS: [&str; 1] = ["component"];
+const OTHERS: [&str; 2] = ["component", "bindings"];
 
-/// Some of the features, and by default all. Elements, text and interpolations need none.
+/// Some of the features, and by default all but `bindings`. Elements, text and interpolations need none.
 #[derive(Clone, Copy, Debug)]
 pub struct FeatureSet(pub(super) Features);
 
 impl Default for FeatureSet {
     fn default() -> Self {
-        Self(Features::MAX)
+        Self(!Self::only(&["bindings"]).0)
     }
 }
 
@@ -20,6 +20,9 @@ fn in_order_of_bits() -> impl Iterator<Item = (&'static str, u32)> {
 }
 
 impl FeatureSet {
+    /// Every feature.
+    pub const ALL: Self = Self(Features::MAX);
+
     /// The name of every feature, sorted.
     pub fn names() -> Vec<&'static str> {
         let mut names = Vec::from_iter(in_order_of_bits().map(|(name, _)| name));

@@ -1,18 +1,24 @@
 //! Makes random scenarios from the grammar.
 
+use std::sync::Arc;
+
 use proptest::prelude::{RngExt, Strategy};
 use proptest::strategy::NewTree;
 use proptest::test_runner::{RngAlgorithm, TestRng, TestRunner};
 
 use super::grammar::{Condition, Features, GRAMMAR, Kind, Piece, Rule, Symbol};
 use super::{FeatureSet, Reducer};
-use crate::Scenario;
 use crate::scenario::{Component, State};
+use crate::{Scenario, TemplateOptions};
 
 /// Each may use those after it.
 const COMPONENTS: [&str; 3] = ["Foo", "Bar", "Baz"];
 
 const MOST_LOOPS: usize = 6;
+
+/// The first four may change.
+const BINDING_TYPES: [&str; 6] =
+    ["setup-ref", "setup-maybe-ref", "setup-let", "data", "setup-const", "setup-reactive-const"];
 
 /// The strategy that gives valid scenarios, and shrinks them with a [`Reducer`].
 #[derive(Clone, Copy, Debug)]
@@ -105,7 +111,34 @@ impl<'r> Generator<'r> {
         // Only the root uses `view`, so no component renders itself.
         self.callees = components;
         scenario.states = self.states(&state_keys(&all_text));
+        if self.allowed.has("bindings") && self.rng.random_bool(0.5) {
+            let may_write = all_text.contains(" v-model") || all_text.contains(" @");
+            let is_constant = |key: &str| {
+                !may_write && scenario.states[1..].iter().all(|it| !it.contains_key(key))
+            };
+            scenario.options = self.bindings(&scenario.template, &[], is_constant);
+            for component in scenario.components.values_mut() {
+                component.options =
+                    self.bindings(&component.template, &component.props, is_constant);
+            }
+        }
         scenario
+    }
+
+    /// Options that say what a script might have declared each name of `template` as.
+    fn bindings(
+        &mut self,
+        template: &str,
+        props: &[String],
+        is_constant: impl Fn(&str) -> bool,
+    ) -> Option<Arc<TemplateOptions>> {
+        let mut bindings =
+            State::from_iter(props.iter().map(|prop| (prop.clone(), "props".into())));
+        for (key, _) in state_keys(template) {
+            let kinds = &BINDING_TYPES[..if is_constant(key) { BINDING_TYPES.len() } else { 4 }];
+            bindings.entry(key).or_insert(self.pick(kinds).into());
+        }
+        with_bindings(bindings)
     }
 
     fn template(
@@ -251,6 +284,18 @@ impl<'r> Generator<'r> {
             self.expand(symbol);
         }
     }
+}
+
+/// The options that give a template this binding metadata.
+pub(super) fn with_bindings(bindings: State) -> Option<Arc<TemplateOptions>> {
+    let metadata = Some(bindings).filter(|it| !it.is_empty()).map(serde_json::Value::Object)?;
+    Some(
+        TemplateOptions {
+            binding_metadata: metadata.try_into().ok(),
+            ..TemplateOptions::default()
+        }
+        .into(),
+    )
 }
 
 /// The keys of the state that templates name, with the symbols for their values.

@@ -108,7 +108,9 @@ export class Page {
 
   #define(name, component) {
     const { props, emits, inheritAttrs } = component
-    const compiled = load(this.#compile(component, this.#scenario), this.#helpers(), this.#globals())
+    const loaded = load(this.#compile(component, this.#scenario), this.#helpers(), this.#globals())
+    // Code that was compiled with bindings also reads `$props`, `$setup`, `$data` and `$options`.
+    const compiled = (context, cache) => loaded(context, cache, context, context, context, context)
     const render = this.#scenario.states.some(state => '$options' in state) ? this.#withOptions(compiled) : compiled
     return { props, emits, inheritAttrs, render, label: name, setup: () => this.#setUp() }
   }
