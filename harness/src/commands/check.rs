@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use blocktree::message::{Message, printable_path};
-use blocktree::results::{CheckResult, Command, FindingResult, ProblemResult};
+use blocktree::results::{CheckResult, Command, ProblemResult};
 use blocktree::stats::Meter;
 use blocktree::{Blame, Checker, Finding, Lane, Scenario};
 
@@ -47,7 +47,7 @@ pub fn run(args: &Args) -> Status {
             Ok(review) => review,
             Err(message) => return batch::refuse(&message),
         };
-    let (tally, html) = (Tally::default(), args.html.report("check"));
+    let (tally, html) = (Tally::default(), args.html.report("check", &review.jobs));
     let new_checker = || args.external.add_to(args.checker.checker());
     let status = review.run(
         |checker: &mut Option<Checker>, subject| {
@@ -56,43 +56,41 @@ pub fn run(args: &Args) -> Status {
         |checker, subject, result| {
             tally.0[result.verdict as usize].fetch_add(1, Ordering::Relaxed);
             args.out.iter().for_each(|folder| save_all(folder, subject, result));
-            html.add(&subject.path, || {
-                sheet(checker.get_or_insert_with(new_checker), subject, result)
-            });
+            html.add(
+                || Sheet::new(subject, result).with_verdict(result.verdict),
+                |sheet| {
+                    add_details(sheet, checker.get_or_insert_with(new_checker), subject, result)
+                },
+            );
         },
         show,
     );
-    status.max(review.sum_up("checked", &tally.outcomes())).max(html.write(&review.jobs))
+    status.max(review.sum_up("checked", &tally.outcomes())).max(html.write())
 }
 
-fn sheet(checker: &mut Checker, subject: &Subject, result: &CheckResult) -> Sheet {
+fn add_details(
+    sheet: &mut Sheet<'_>,
+    checker: &mut Checker,
+    subject: &Subject,
+    result: &CheckResult,
+) {
     let mut meter = Meter::default().brief();
-    let mut stats = meter.measure_file(subject);
-    // A scenario that throws cannot be measured, but the steps before can.
-    if let Some(first) = result.findings.first().filter(|_| stats.original.outlines.is_empty()) {
-        let whole = &first.original.scenario;
-        let before = Scenario { states: whole.states[..first.step].to_vec(), ..whole.clone() };
-        stats.original = meter.measure(&before).unwrap_or_default();
+    for placed in result.findings.iter().chain(&result.warnings) {
+        let Finding { scenario, blame, .. } = &placed.original;
+        // A step that throws cannot be measured, but those before can.
+        let before =
+            || Scenario { states: scenario.states[..placed.step].to_vec(), ..scenario.clone() };
+        let stats =
+            meter.measure(scenario).or_else(|_| meter.measure(&before())).unwrap_or_default();
+        let wrong = if *blame == Blame::FullDiffOnly { Lane::Full } else { Lane::Block };
+        let html =
+            |lane| checker.run(scenario, lane).0.into_iter().nth(placed.step).unwrap_or_default();
+        sheet.add_finding(placed, &stats, [wrong, Lane::Fresh].map(html));
     }
-    let mut sheet = Sheet::new(&stats, &result.problems).with_verdict(result.verdict);
-    for FindingResult { diagnostic, original: finding, .. } in &result.findings {
-        let mut last_html = |lane| {
-            checker
-                .run(&finding.scenario, lane)
-                .0
-                .into_iter()
-                .nth(finding.step())
-                .unwrap_or_default()
-        };
-        let wrong_lane =
-            if finding.blame == Blame::FullDiffOnly { Lane::Full } else { Lane::Block };
-        let sides = [
-            (&*finding.actual, last_html(wrong_lane)),
-            (&*finding.expected, last_html(Lane::Fresh)),
-        ];
-        sheet.add_finding(diagnostic, finding.location(), sides);
+    if result.findings.is_empty() && result.warnings.is_empty() {
+        sheet.add_stats(&meter.measure_file(subject).original, &[]);
     }
-    sheet
+    result.problems.iter().for_each(|it| sheet.add_problem(&it.diagnostic));
 }
 
 fn save_all(folder: &Path, subject: &Subject, result: &mut CheckResult) {

@@ -32,9 +32,16 @@ pub fn run(args: &Args) -> Status {
             Ok(review) => review,
             Err(message) => return batch::refuse(&message),
         };
-    let (summaries, report) = (Mutex::new(Vec::new()), args.html.report("stats"));
+    let (summaries, report) = (Mutex::new(Vec::new()), args.html.report("stats", &review.jobs));
     let keep = |_: &mut Meter, subject: &Subject, result: &mut StatsResult| {
-        report.add(&subject.path, || Sheet::new(result, &result.problems));
+        let (stats, advice) = (&result.original, &result.advice);
+        report.add(
+            || Sheet::new(subject, result).with_work(stats, advice),
+            |sheet| {
+                sheet.add_stats(stats, advice);
+                result.problems.iter().for_each(|it| sheet.add_problem(&it.diagnostic));
+            },
+        );
     };
     let status = review.run(Meter::measure_file, keep, |subject, result| {
         if !result.original.outlines.is_empty() {
@@ -46,5 +53,5 @@ pub fn run(args: &Args) -> Status {
     });
     let summaries = summaries.into_inner().unwrap_or_else(PoisonError::into_inner);
     let printed = batch::print(Output { report: tables(summaries), ..Output::default() });
-    status.max(printed).max(review.sum_up("measured", "")).max(report.write(&review.jobs))
+    status.max(printed).max(review.sum_up("measured", "")).max(report.write())
 }

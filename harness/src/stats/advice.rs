@@ -120,6 +120,8 @@ pub struct Advice {
     pub title: String,
     /// The state change that wastes the most, as a clause.
     pub change: String,
+    /// The index of that update in [`Stats::updates`].
+    pub update: usize,
     /// The needless work, summed over all updates.
     pub waste: Counters,
     /// The needless work of one such update, scaled from the rows that were measured to 100.
@@ -220,6 +222,7 @@ impl Ledger {
                 location: Location { template, start: span.start, end: span.end },
                 title,
                 change: stats.updates[update].change.clone(),
+                update,
                 waste: total,
                 per_100_rows: cost.zip(cost, |count, _| (count * ROWS).div_ceil(copies.max(1))),
                 rewrite,

@@ -1,6 +1,7 @@
 //! Measures how much work the hints save, and finds the lines that waste some.
 
 mod advice;
+mod code;
 mod emits;
 mod outline;
 mod play;
@@ -15,6 +16,7 @@ use blocktree_runtime::Bump;
 pub use blocktree_runtime::Counters;
 
 pub use self::advice::{Advice, WasteKind};
+pub use self::code::NodeCode;
 pub use self::emits::{declared_emits, imported_components};
 pub use self::outline::{Outline, OutlineNode};
 use self::play::Session;
@@ -98,6 +100,8 @@ pub enum NodeStatus {
     Visited,
     /// It was changed or mounted.
     Changed,
+    /// It took the place of a vnode that differs, and the DOM was not touched.
+    Stale,
 }
 
 /// The share of the full lane's visits that the block lane does not make.

@@ -15,8 +15,7 @@ pub struct Outline {
     pub source: String,
     /// Its JavaScript.
     pub code: String,
-    /// For each line of the code, the offset in the template that it comes from.
-    pub line_origins: Vec<Option<u32>>,
+
     /// Its vnodes, parents first.
     pub nodes: Vec<OutlineNode>,
 }
@@ -41,7 +40,7 @@ pub struct OutlineNode {
     /// The place of each prop that is written out.
     pub(super) props: Vec<(String, Span)>,
     /// The place of its first runtime directive, or of its `v-for`.
-    pub(super) directive: Option<Span>,
+    pub directive: Option<Span>,
 }
 
 impl OutlineNode {
@@ -53,34 +52,18 @@ impl OutlineNode {
 impl Outline {
     /// Compiles `template`. With errors, the result is only a best effort.
     pub fn new(name: Option<&str>, template: &str, is_ts: bool, options: &Options) -> Self {
-        let (arena, options) = (
-            Arena::new(),
-            Options { is_ts: is_ts || options.is_ts, source_map: true, ..options.clone() },
-        );
+        let (arena, options) =
+            (Arena::new(), Options { is_ts: is_ts || options.is_ts, ..options.clone() });
         let mut program = blocktree_compiler::transform(
             &arena,
             blocktree_compiler::parse(&arena, template, &options),
             &options,
         );
         let output = blocktree_compiler::generate(&program, &options);
-        let mut mappings = output.mappings.iter().peekable();
-        let mut line_end = 0;
-        let line_origins = output.code.split_inclusive('\n').map(|line| {
-            line_end += line.len();
-            std::iter::from_fn(|| mappings.next_if(|mapping| mapping.generated < line_end))
-                .reduce(|first, _| first)
-                .map(|first| first.source.start)
-        });
-        let line_origins = line_origins.collect();
+
         let mut nodes = Vec::new();
         collect(&mut program.body, &program.hoists, 0, None, &mut nodes);
-        Self {
-            name: name.map(Into::into),
-            source: template.into(),
-            code: output.code,
-            line_origins,
-            nodes,
-        }
+        Self { name: name.map(Into::into), source: template.into(), code: output.code, nodes }
     }
 }
 

@@ -133,6 +133,7 @@ impl Session {
                 (rendered_sites(page.root()).collect(), NodeStatus::Skipped),
                 (trace.visited, NodeStatus::Visited),
                 (trace.changed, NodeStatus::Changed),
+                (trace.stale, NodeStatus::Stale),
             ] {
                 sites.into_iter().filter_map(node).for_each(|index| statuses[index] = status);
             }

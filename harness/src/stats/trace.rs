@@ -18,6 +18,8 @@ pub(super) struct Trace<'a> {
     pub visited: Vec<&'a Site<'a>>,
     /// The vnodes that were mounted, or whose own props, text or order of children changed.
     pub changed: Vec<&'a Site<'a>>,
+    /// Those of them that took over the element of another, and left it as it was.
+    pub stale: Vec<&'a Site<'a>>,
     /// The needless work. What lies inside a needless render is not listed again.
     pub waste: Vec<Waste<'a>>,
     /// One for each pair of vnodes that is being patched.
@@ -96,6 +98,9 @@ impl<'a> Trace<'a> {
             (site_of(new), old.component(), PropChanges::between(old, new));
         if props.has_real_change || (instance.is_none() && !has_same_children(old, new)) {
             self.changed.push(site);
+            let is_untouched =
+                new.kind().is_element() && cost.dom_ops == 0 && !ptr::eq(old.site(), new.site());
+            self.stale.extend(is_untouched.then_some(site));
         }
         let waste = |(kind, prop), cost| Waste { kind, prop, site, cost, copies: 1 };
         let has_rendered =
