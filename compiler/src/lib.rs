@@ -1,4 +1,5 @@
-//! A Vue 3 template compiler that prints the same JavaScript as Vue 3.5.48.
+//! A Vue 3 template compiler whose code lacks the faults of Vue 3.5.48's, and is otherwise the same.
+//! [`Options::exact`] gives Vue's own bytes.
 //!
 //! ```
 //! use blocktree_compiler::{Arena, Options, compile};

@@ -27,6 +27,10 @@ pub struct Options {
     pub prefix_identifiers: bool,
     /// The hints to give the renderer. `hoistStatic` and `cacheHandlers` are among them.
     pub optimizations: Optimizations,
+    /// Print Vue's own bytes, with its faults. By default the code has every [`Repair`](crate::ir::Repair).
+    pub exact: bool,
+    /// Pass the key of a `<slot>` among its props, where Vue before 3.5.40 looks for it. Server code ignores this.
+    pub slot_key_as_prop: bool,
     /// Keep the output valid TypeScript.
     pub is_ts: bool,
     /// Accept TypeScript in all expressions, as Vue's `expressionPlugins: ['typescript']` does.
@@ -96,6 +100,8 @@ impl Default for Options {
             mode: Mode::Module,
             prefix_identifiers: true,
             optimizations: Optimizations::all(),
+            exact: false,
+            slot_key_as_prop: false,
             is_ts: false,
             typescript_expressions: false,
             asset_urls: None,

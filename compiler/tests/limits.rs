@@ -81,7 +81,11 @@ fn the_deepest_expressions_compile() {
 #[test]
 fn the_deepest_constant_is_evaluated() {
     let run = "<i id='a'/>".repeat(5) + &interpolate(&nest("1+", "1", "", 3999));
-    assert!(on_small_stack(&run, &Options::default()).code.contains("</i>4000\""));
+    assert!(
+        on_small_stack(&run, &Options { exact: true, ..Options::default() })
+            .code
+            .contains("</i>4000\"")
+    );
 }
 
 #[test]

@@ -43,6 +43,8 @@ pub(crate) struct Compiler {
     pub options: Options,
     /// Those of the next bare template. What is invented around it is read without them.
     pub template_options: Option<Arc<TemplateOptions>>,
+    /// The block lane runs the sound compiler's code, and not Vue's.
+    pub is_sound: bool,
     pub tamper: Option<Tamper>,
     pub vnode_limit: Option<usize>,
     arena: Arena,
@@ -87,6 +89,10 @@ impl<'p> Programs<'p> {
             arena,
             compiled: FxHashMap::with_capacity_and_hasher(14, Default::default()),
         }
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.compiler.is_sound
     }
 
     pub fn template_options(&self) -> Option<Arc<TemplateOptions>> {
@@ -167,6 +173,10 @@ impl<'p> Programs<'p> {
 }
 
 impl Compiler {
+    /// Those of the block lane.
+    pub fn block_options(&self) -> Options {
+        Options { exact: !self.is_sound, ..self.options.clone() }
+    }
     fn compile<'p>(
         &mut self,
         into: &'p Bump,
@@ -185,6 +195,7 @@ impl Compiler {
         self.arena.reset();
         let options = Options {
             optimizations: optimizations & self.options.optimizations,
+            exact: !self.is_sound || optimizations.is_empty(),
             ..unit.options(&self.options)
         };
         let root = blocktree_compiler::parse(&self.arena, unit.template, &options);

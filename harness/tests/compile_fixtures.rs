@@ -17,7 +17,7 @@ fn actual(input: &str, folder: &Path) -> String {
     fs::write(&path, template).unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_blocktree"));
     let output = command
-        .args(["compile", "--json"])
+        .args(["compile", "--exact", "--json"])
         .args(flags.split_whitespace())
         .arg(path)
         .output()

@@ -14,7 +14,9 @@ fn template(name: &str) -> String {
 }
 
 fn block_tree(name: &str) -> Vec<String> {
-    let nodes = Outline::new(None, &template(name), false, &Options::default()).nodes;
+    let nodes =
+        Outline::new(None, &template(name), false, &Options { exact: true, ..Options::default() })
+            .nodes;
     let line = |node: blocktree::stats::OutlineNode| {
         let hints = node
             .is_block

@@ -62,7 +62,9 @@ fn each_kind_of_wrong_code_is_the_compilers_own_finding() {
 
 #[test]
 fn a_memo_that_changes_nothing_may_be_left_out_or_added() {
-    let code = |template: &str| compile(&Arena::new(), template, &Options::default()).code;
+    let code = |template: &str| {
+        compile(&Arena::new(), template, &Options { exact: true, ..Options::default() }).code
+    };
     let (memoised, plain) = ("<p v-memo='[a]'><Row/>{{ a }}</p>", "<p><Row/>{{ a }}</p>");
     for (template, compiled) in [(memoised, plain), (plain, memoised)] {
         let report = Checker::default().check(&scenario(json!({
@@ -78,8 +80,12 @@ fn a_memo_that_changes_nothing_may_be_left_out_or_added() {
 #[test]
 fn rows_keep_their_nodes_although_a_memo_is_left_out() {
     let template = "<template v-for='x in xs' :key='x'><p/><p v-memo='[a]'/></template>";
-    let code =
-        compile(&Arena::new(), &template.replace(" v-memo='[a]'", ""), &Options::default()).code;
+    let code = compile(
+        &Arena::new(),
+        &template.replace(" v-memo='[a]'", ""),
+        &Options { exact: true, ..Options::default() },
+    )
+    .code;
     let states = json!([{ "xs": [1, 2], "a": 1 }, {}, { "a": 2 }]);
     let report = Checker::default()
         .check(&scenario(json!({ "template": template, "render": code, "states": states })));
@@ -122,8 +128,12 @@ fn our_own_output_read_back_gives_the_same_verdicts() {
             )
         };
         let mut read_back = own.clone();
-        let code =
-            |template: &str| Some(compile(&Arena::new(), template, &Options::default()).code);
+        let code = |template: &str| {
+            Some(
+                compile(&Arena::new(), template, &Options { exact: true, ..Options::default() })
+                    .code,
+            )
+        };
         read_back.render = code(&own.template);
         read_back
             .components
@@ -296,10 +306,10 @@ fn a_case_that_the_compiler_does_not_support_is_skipped_and_counted() {
 #[cfg(unix)]
 #[test]
 fn fuzzing_a_compiler_shows_and_saves_the_faults_of_vue_only_on_request() {
-    // The command's own code, which is Vue's.
+    // The command's exact code, which is Vue's.
     let own = env!("CARGO_BIN_EXE_blocktree");
     let compiler = format!(
-        r#"while read -r line; do printf '%s,"states":[{{}}]}}' "${{line%?}}" | '{own}' compile - --json; done"#
+        r#"while read -r line; do printf '%s,"states":[{{}}]}}' "${{line%?}}" | '{own}' compile - --exact --json; done"#
     );
     let folder = Folder::new("foreign-own-faults");
     let fuzz = |more: &[&str]| {
@@ -330,7 +340,7 @@ fn fuzzing_a_compiler_sends_bindings_and_shrinks_them() {
     // It is right, unless a name is a `let`.
     let compiler = format!(
         r#"while read -r line; do case $line in *setup-let*) echo '{{"error": "no"}}';;
-        *) printf '%s,"states":[{{}}]}}' "${{line%?}}" | '{own}' compile - --json;; esac; done"#
+        *) printf '%s,"states":[{{}}]}}' "${{line%?}}" | '{own}' compile - --exact --json;; esac; done"#
     );
     let folder = Folder::new("foreign-bindings");
     let ran = folder.run(&[

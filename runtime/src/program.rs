@@ -155,12 +155,12 @@ pub enum ExprKind<'a> {
     Cache,
     /// `_cache[index] || (_cache[index] = value)`.
     Cached {
-        index: u32,
+        entry: CacheEntry,
         value: &'a Expr<'a>,
     },
     /// The content of `v-once`, which is cached with block tracking paused.
     Once {
-        index: u32,
+        entry: CacheEntry,
         value: &'a Expr<'a>,
     },
     /// The content of `v-once`, where the code around it does the caching.
@@ -196,6 +196,15 @@ pub struct Local {
     pub depth: u32,
     /// The index in that frame.
     pub slot: u32,
+}
+
+/// `_cache[index]`.
+#[derive(Clone, Copy, Debug)]
+pub struct CacheEntry {
+    /// The variable that hides the component's own `_cache`.
+    pub cache: Option<Local>,
+    /// The index.
+    pub index: u32,
 }
 
 /// How [`ExprKind::Modify`] changes its target.
@@ -284,7 +293,7 @@ pub struct Memo<'a> {
 #[derive(Clone, Copy, Debug)]
 pub enum MemoCache<'a> {
     /// At an index of `_cache`.
-    Entry(u32),
+    Entry(CacheEntry),
     /// With `v-for` on the same element: `renderList` hands over the vnode that it last made for this position.
     Row {
         /// That vnode.

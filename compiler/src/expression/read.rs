@@ -1,5 +1,7 @@
 //! Reads an expression: with the scanner if it is everyday code, and else with oxc.
 
+use std::cell::Cell;
+
 use super::parser::{Refusal, TREE_OFFSET};
 use super::scan::scan;
 use super::syntax::is_reserved;
@@ -45,6 +47,28 @@ impl<'a> Expression<'a> {
     pub fn text_at(&self, tree_span: oxc_span::Span) -> Option<&'a str> {
         let start = tree_span.start.checked_sub(TREE_OFFSET)?;
         self.text.get(start as usize..(tree_span.end - TREE_OFFSET) as usize)
+    }
+
+    /// A node of the tree as an expression of its own, whose names mean what they do here.
+    pub(crate) fn part(&self, tree_span: oxc_span::Span) -> Option<&'a Self> {
+        let (text, start) = (self.text_at(tree_span)?, tree_span.start - TREE_OFFSET);
+        let inside = self
+            .identifiers
+            .iter()
+            .filter(|it| start <= it.start && it.end <= start + text.len() as u32);
+        let identifiers = inside.map(|it| Identifier {
+            start: it.start - start,
+            end: it.end - start,
+            write: Cell::new(None),
+            ..it.clone()
+        });
+        Some(self.arena.alloc(Self {
+            text,
+            span: self.span_at(tree_span),
+            identifiers: self.arena.list(identifiers).into_bump_slice(),
+            syntax: Cell::new(None),
+            ..self.clone()
+        }))
     }
 
     fn is_path(&self) -> bool {

@@ -2,7 +2,9 @@
 
 use super::Printer;
 use crate::expression::Expression;
-use crate::ir::{Cache, CacheReason, Conditional, Expr, Helper, Memo, RenderList, SetupReference};
+use crate::ir::{
+    CACHE, Cache, CacheReason, Conditional, Expr, Helper, Js, Memo, RenderList, SetupReference,
+};
 use crate::limits::{MAX_INDENTED_BRANCHES, with_stack};
 
 impl Printer<'_> {
@@ -52,6 +54,29 @@ impl Printer<'_> {
             Expr::DynamicSlot(slot) => self.dynamic_slot(slot),
             Expr::SlotFunction(function) => self.slot_function(function),
             Expr::Server(code) => with_stack(|| self.server(code)),
+            Expr::Js(code) => with_stack(|| self.js(code)),
+        }
+    }
+
+    #[inline(never)]
+    fn js(&mut self, code: &Js<'_>) {
+        match code {
+            Js::Cache => self.push(CACHE),
+            Js::Call(callee, arguments) => {
+                self.expression(callee);
+                self.push("(");
+                self.close_call(arguments);
+            }
+            // The brackets keep an object from being read as a block.
+            Js::Function(name, body) => {
+                self.out.extend(["(", name, " => ("]);
+                self.expression(body);
+                self.push("))");
+            }
+            Js::Assign(name, value) => {
+                self.out.extend([name, " = "]);
+                self.expression(value);
+            }
         }
     }
 

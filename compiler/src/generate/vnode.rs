@@ -194,11 +194,11 @@ impl Printer<'_> {
 
     #[inline(never)]
     pub(super) fn slot_function(&mut self, function: &SlotFunction<'_>) {
-        self.push("_withCtx((");
+        self.push_either(function.is_bare, "((", "_withCtx((");
         function.params.inspect(|params| self.user(params));
         self.push(") => ");
         self.expression(&function.body);
-        self.close_slot(function.is_non_scoped);
+        self.close_slot(function.is_non_scoped && !function.is_bare);
     }
 
     pub(super) fn close_slot(&mut self, is_non_scoped: bool) {

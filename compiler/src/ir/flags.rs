@@ -38,7 +38,7 @@ pub enum PatchFlag {
     Bits(PatchFlags),
     /// `-1`: the vnode is static and comes from the cache.
     Cached,
-    /// `-2`: leave the optimised mode. Only the runtime and plugins set it.
+    /// `-2`: leave the optimised mode. Vue's compiler never sets it.
     Bail,
 }
 

@@ -6,7 +6,9 @@
 
 mod flags;
 mod helper;
+mod js;
 mod props;
+mod repair;
 pub mod server;
 mod shape;
 mod slots;
@@ -15,7 +17,9 @@ mod walk;
 
 pub use flags::{ConstantType, PatchFlag, PatchFlags, SlotFlag};
 pub use helper::Helper;
+pub use js::{CACHE, Js};
 pub use props::{BindKey, Handler, Key, Object, OnKey, Property};
+pub use repair::Repair;
 pub use slots::{Slot, SlotFunction, SlotOutlet, Slots};
 pub use vnode::{CommentVNode, RuntimeDirective, StaticVNode, Tag, TextVNode, VNodeCall};
 
@@ -39,6 +43,8 @@ pub struct Program<'a> {
     pub cache_size: u32,
     /// How many `_temp` variables server code uses.
     pub temps: u32,
+    /// Where the code differs from Vue's, in the order of the template.
+    pub repairs: List<'a, (Span, Repair)>,
     /// The template.
     pub source: &'a str,
     /// All errors and warnings, the parser's first.
@@ -113,6 +119,8 @@ pub enum Expr<'a> {
     DynamicSlot(&'a mut Slot<'a>),
     /// The function of one slot.
     SlotFunction(&'a mut SlotFunction<'a>),
+    /// Code that only a [`Repair`] holds.
+    Js(&'a mut Js<'a>),
     /// Code that only `ssrRender` functions hold.
     Server(&'a mut server::Code<'a>),
 }
@@ -222,7 +230,7 @@ pub enum CacheReason {
     ///               _setBlockTracking(1), _cache[0])
     /// ```
     Once,
-    /// A plugin asked for it.
+    /// A plugin or a [`Repair`] asked for it.
     Plugin,
 }
 

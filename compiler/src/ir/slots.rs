@@ -38,6 +38,8 @@ pub struct SlotFunction<'a> {
     pub body: Expr<'a>,
     /// `_withCtx(function, undefined, true)`, in Vue 2 compatibility mode.
     pub is_non_scoped: bool,
+    /// There is no `withCtx` around the function, so whoever calls it leaves block tracking alone.
+    pub is_bare: bool,
 }
 
 /// `_renderSlot(_ctx.$slots, name, props, () => fallback, noSlotted, key)`

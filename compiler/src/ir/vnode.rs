@@ -1,8 +1,8 @@
 //! The calls that create vnodes.
 
 use super::{Expr, PatchFlag};
-use crate::Span;
 use crate::expression::Expression;
+use crate::{List, Span};
 
 /// `_createElementVNode(tag, props, children, patchFlag, dynamicProps)`, or `_createVNode` for a
 /// component.
@@ -93,6 +93,8 @@ pub struct StaticVNode<'a> {
     pub html: &'a str,
     /// The parts of `html` that are the code for an imported URL.
     pub urls: &'a [Span],
+    /// The vnodes that it stands for, which are not printed. Exact code does not keep them.
+    pub vnodes: List<'a, Expr<'a>>,
     /// How many sibling nodes the compiler put into it.
     pub count: u32,
     /// From the first of them to the last.

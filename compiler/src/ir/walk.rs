@@ -1,7 +1,7 @@
 //! Visiting the IR.
 
 use super::server::{Code, Part};
-use super::{Expr, Program, Tag};
+use super::{Expr, Js, Program, Tag};
 use crate::limits::with_stack;
 
 impl<'a> Program<'a> {
@@ -66,6 +66,13 @@ impl<'a> Expr<'a> {
             Self::DynamicSlot(slot) => visit(&mut slot.function),
             Self::SlotFunction(function) => visit(&mut function.body),
             Self::Server(code) => code.for_each_child(visit),
+            Self::Js(code) => match code {
+                Js::Cache => {}
+                Js::Call(callee, arguments) => {
+                    [callee].into_iter().chain(arguments).for_each(visit)
+                }
+                Js::Function(_, value) | Js::Assign(_, value) => visit(value),
+            },
             Self::Null
             | Self::Undefined
             | Self::Bool(_)

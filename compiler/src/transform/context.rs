@@ -6,7 +6,7 @@ use crate::diagnostic::Diagnostics;
 use crate::expression::Expression;
 use crate::ir::{
     Asset, AssetKind, Cache, CacheReason, Call, Expr, Helper, Key, Object, PatchFlag, Program,
-    Property, Tag, VNodeCall,
+    Property, Repair, Tag, VNodeCall,
 };
 use crate::names::{NameMap, Scope};
 use crate::{Arena, Code, Compat, Diagnostic, List, Options, Span};
@@ -56,7 +56,10 @@ pub struct Context<'a> {
     pub(super) asset_paths: NameMap<'a, usize>,
     /// The names of the hoisted URLs that have a fragment, by their code.
     pub(super) hoisted_urls: NameMap<'a, &'a str>,
-    hoists: List<'a, Expr<'a>>,
+    pub(super) repairs: List<'a, (Span, Repair)>,
+    /// How many keys the repairs have made up.
+    pub(super) unique_keys: u32,
+    pub(super) hoists: List<'a, Expr<'a>>,
     assets: List<'a, Asset<'a>>,
     assets_by_name: [NameMap<'a, &'a Asset<'a>>; 3],
 }
@@ -84,6 +87,10 @@ impl<'a> Imports<'a> {
             self.order.retain(|&used| used != helper);
         }
         self.uses[helper as usize] = self.uses[helper as usize].saturating_sub(1);
+    }
+
+    pub fn has(&self, helper: Helper) -> bool {
+        self.uses[helper as usize] > 0
     }
 
     pub fn merge(&mut self, other: &Self) {
@@ -123,6 +130,8 @@ impl<'a> Context<'a> {
             dynamic_names: NameMap::new(arena),
             asset_paths: NameMap::new(arena),
             hoisted_urls: NameMap::new(arena),
+            repairs: arena.list([]),
+            unique_keys: 0,
             hoists: arena.list([]),
             assets: arena.list([]),
             assets_by_name: std::array::from_fn(|_| NameMap::new(arena)),
@@ -136,7 +145,9 @@ impl<'a> Context<'a> {
             self.report(crash);
         }
         let asset_paths = self.arena.list(self.asset_paths.names().iter().map(|it| it.0));
-        let Self { hoists, imports, assets, cache_size, temps, source, diagnostics, .. } = self;
+        let Self {
+            hoists, imports, assets, cache_size, temps, source, diagnostics, repairs, ..
+        } = self;
         let (helpers, diagnostics) = (imports.order, diagnostics.0);
         Program {
             body,
@@ -146,6 +157,7 @@ impl<'a> Context<'a> {
             assets,
             cache_size,
             temps,
+            repairs,
             source,
             diagnostics,
         }

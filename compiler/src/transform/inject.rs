@@ -32,7 +32,21 @@ pub(super) fn inject_key<'a>(
     }
 }
 
-fn inject_into_props<'a>(
+/// Makes the key of each outlet one of its props.
+pub(super) fn move_slot_keys<'a>(body: &mut Expr<'a>, context: &mut Context<'a>) {
+    body.walk_mut(&mut |expression| {
+        if let Expr::SlotOutlet(outlet) = expression
+            && let Some(key) = outlet.key.take()
+        {
+            match &mut outlet.props {
+                Some(props) => inject_into_props(props, key, outlet.span, context),
+                None => outlet.props = Some(context.key_object(key, outlet.span)),
+            }
+        }
+    });
+}
+
+pub(super) fn inject_into_props<'a>(
     props: &mut Expr<'a>,
     key: Expr<'a>,
     span: Span,

@@ -38,7 +38,7 @@ pub(super) fn array<'a>(nodes: &mut [Node<'a>], context: &mut Context<'a>) -> Ex
     })
 }
 
-fn node<'a>(node: &mut Node<'a>, context: &mut Context<'a>) -> Expr<'a> {
+pub(super) fn node<'a>(node: &mut Node<'a>, context: &mut Context<'a>) -> Expr<'a> {
     let arena = context.arena;
     let Some(mut codegen) = node.codegen_mut().map(std::mem::take) else {
         return match node {
@@ -98,8 +98,12 @@ fn element<'a>(element: &mut Element<'a>, codegen: &mut Expr<'a>, context: &mut 
         }
         Content::Slots(plan) => build_slots(element, plan, context, &mut |mut slot, context| {
             let body = cached_children(array(&mut slot.children, context), slot.owner, context);
-            let function =
-                SlotFunction { params: slot.params, body, is_non_scoped: slot.is_non_scoped };
+            let function = SlotFunction {
+                params: slot.params,
+                body,
+                is_non_scoped: slot.is_non_scoped,
+                is_bare: false,
+            };
             Expr::SlotFunction(context.arena.alloc(function))
         }),
     };

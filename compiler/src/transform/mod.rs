@@ -20,6 +20,7 @@ mod props;
 mod resolve;
 mod server;
 mod slot_outlet;
+mod sound;
 mod text;
 mod traverse;
 
@@ -60,7 +61,14 @@ pub fn transform<'a>(arena: &'a Arena, root: Root<'a>, options: &'a Options) -> 
         if options.optimizations.contains(Optimizations::HOIST_STATIC) {
             cache::cache_static(&mut children, &mut context);
         }
-        link::root(children, &mut context)
+        let mut body = link::root(children, &mut context);
+        if !options.exact && !context.diagnostics.0.iter().any(crate::Diagnostic::is_error) {
+            sound::apply(&mut body, &mut context);
+        }
+        if options.slot_key_as_prop {
+            inject::move_slot_keys(&mut body, &mut context);
+        }
+        body
     };
     let mut program = context.into_program(body);
     deoptimize::apply(&mut program, options.optimizations);

@@ -44,6 +44,8 @@ pub struct Finding {
     pub expected: String,
     /// Whether the code is another compiler's, and Vue 3.5.48's own output does not go wrong here.
     pub is_compilers_own: bool,
+    /// Whether the sound compiler's code is right in its scenario. Only [`Checker::check_file`](crate::Checker::check_file) finds that out.
+    pub is_repaired: bool,
     /// Whether the block lane throws or has the wrong HTML, so that it takes no closer look.
     pub shows_in_html: bool,
     /// The scenario that shows it. Its last state is the one that goes wrong.
@@ -158,6 +160,7 @@ impl Finding {
             actual,
             expected,
             is_compilers_own: false,
+            is_repaired: false,
             shows_in_html,
             scenario,
         }
@@ -208,6 +211,9 @@ impl Finding {
             Blame::Diffing => Some("the full lane is wrong too, so diffing is at fault and not only the optimisation".into()),
             Blame::FullDiffOnly => Some("only the full lane is wrong, so this shows once Vue diffs this part in full, as in a dynamic slot".into()),
         });
+        notes.extend(self.is_repaired.then(|| {
+            "blocktree's own compiler avoids this: build with `vue-blocktree/vite`".into()
+        }));
         Message {
             code: Some(self.cause.name().into()),
             labels: self

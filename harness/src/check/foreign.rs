@@ -196,6 +196,7 @@ fn refusal_report(refusal: Refusal, unit: Unit<'_>, scenario: Scenario) -> Repor
         actual,
         expected: "it should give code, as Vue's compiler does".into(),
         is_compilers_own: true,
+        is_repaired: false,
         shows_in_html: false,
         scenario,
     };

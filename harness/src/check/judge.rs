@@ -34,6 +34,7 @@ pub(super) fn judge(
     let apps = programs.link(arena, scenario, Lane::Full.optimizations()).and_then(|plain| {
         Ok((plain, programs.link(arena, scenario, Lane::Block.optimizations())?))
     });
+    let is_sound = programs.is_sound();
     let (plain, optimized) = match apps {
         Ok(apps) => apps,
         Err(problems) => {
@@ -47,6 +48,7 @@ pub(super) fn judge(
         full: Lane::Full.checked_page(arena, plain, origin),
         is_mounted: false,
         pairing: Pairing::default(),
+        is_sound,
         is_foreign: scenario.units().any(|unit| unit.render.is_some()),
         origin,
     };
@@ -125,6 +127,8 @@ struct Lanes<'a> {
     pairing: Pairing,
     /// Whether the block lane runs another compiler's code.
     is_foreign: bool,
+    /// Whether it runs the sound compiler's.
+    is_sound: bool,
     origin: Origin,
 }
 
@@ -151,6 +155,10 @@ impl<'a> Lanes<'a> {
         let block_fault = match block_throws {
             Some(thrown) => Some(thrown),
             None if full_fault.is_some() => Comparison::new(block, fresh, None).run()?,
+            // The full lane has Vue's keys. Where those are at fault, the nodes that it keeps are no measure.
+            None if self.is_sound && has_equal_keys(full) => {
+                Comparison::new(block, full, Some(Side::Expected)).run()?
+            }
             None => Comparison::new(block, full, Some(Side::Expected))
                 .following(&mut self.pairing)
                 .run()?,
@@ -179,6 +187,11 @@ impl<'a> Lanes<'a> {
             (None, None) => None,
         })
     }
+}
+
+fn has_equal_keys(page: &CheckedPage<'_>) -> bool {
+    let mut recent = page.listener().0.iter().rev().take_while(|it| it.step == page.step());
+    recent.any(|it| it.cause == Cause::OutletKeyHidesSlot || it.subject.pair.is_some())
 }
 
 fn repeats_a_key(page: &CheckedPage<'_>) -> bool {

@@ -14,6 +14,7 @@ mod pairing;
 mod report;
 mod shorten;
 mod siblings;
+mod sound;
 mod surroundings;
 
 use std::sync::Arc;
@@ -58,6 +59,13 @@ impl Checker {
     #[must_use]
     pub fn with_compiler(mut self, compiler: ExternalCompiler) -> Self {
         self.external = Some(compiler);
+        self
+    }
+
+    /// Judges the code of the sound compiler, if `is_sound`. By default it is Vue's, whatever the options say.
+    #[must_use]
+    pub fn with_sound_code(mut self, is_sound: bool) -> Self {
+        self.compiler.is_sound = is_sound;
         self
     }
 

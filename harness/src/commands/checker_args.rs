@@ -9,13 +9,16 @@ pub struct CheckerArgs {
     /// Which states to invent for a .vue or .html file
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    /// Play the code that `blocktree compile` gives, and not Vue's
+    #[arg(long)]
+    pub sound: bool,
     #[command(flatten)]
     pub template: CompilerArgs,
 }
 
 impl CheckerArgs {
     pub fn checker(&self) -> Checker {
-        Checker::default().with_seed(self.seed)
+        Checker::default().with_seed(self.seed).with_sound_code(self.sound)
     }
 }
 

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use blocktree::fuzz::{Campaign, Coverage, FailureKind, FeatureSet, Group, Progress, Shard};
 use blocktree::message::{Message, Severity, printable, printable_path};
-use blocktree::{Checker, ProblemKind, Scenario};
+use blocktree::{Blame, Checker, ProblemKind, Scenario};
 use clap::builder::PossibleValuesParser;
 use indicatif::ProgressBar;
 use serde_json::json;
@@ -45,10 +45,13 @@ pub struct Args {
     out: Option<PathBuf>,
     #[command(flatten)]
     external: ExternalArgs,
+    /// Judge the code that `blocktree compile` gives, and not Vue's
+    #[arg(long, conflicts_with = "compiler")]
+    sound: bool,
     /// With --compiler, also show and save the faults that Vue's own output has
     #[arg(long, requires = "compiler")]
     vue_faults: bool,
-    /// Generate only these features, separated by commas [default: all, and `bindings` only with --compiler]
+    /// Generate only these features, separated by commas [default: all, and `bindings` only with --compiler or --sound]
     #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = PossibleValuesParser::new(FeatureSet::names()))]
     features: Option<Vec<String>>,
     /// List the patch paths and the pairs of features that no case reached
@@ -94,8 +97,11 @@ fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 
 pub fn run(args: &Args) -> Status {
     let cases = args.cases.unwrap_or(if args.time.is_some() { u64::MAX } else { DEFAULT_CASES });
-    let usual =
-        if args.external.compiler.is_some() { FeatureSet::ALL } else { FeatureSet::default() };
+    let usual = if args.external.compiler.is_some() || args.sound {
+        FeatureSet::ALL
+    } else {
+        FeatureSet::default()
+    };
     let features = args.features.as_deref().map_or(usual, FeatureSet::only);
     let campaign =
         Campaign { seed: args.seed, cases, shard: args.shard.unwrap_or_default(), features };
@@ -119,10 +125,10 @@ pub fn run(args: &Args) -> Status {
         IS_INTERRUPTED.load(Ordering::Relaxed)
             || args.time.is_some_and(|time| start.elapsed() >= time)
     };
-    let mut checkers = Vec::from_iter(
-        (0..job_count(args.jobs))
-            .map(|_| args.external.add_to(Checker::default().with_vnode_limit(MOST_VNODES))),
-    );
+    let mut checkers = Vec::from_iter((0..job_count(args.jobs)).map(|_| {
+        args.external
+            .add_to(Checker::default().with_vnode_limit(MOST_VNODES).with_sound_code(args.sound))
+    }));
     let spinner = ProgressBar::new_spinner();
     let mut saved = Ok(());
     let progress = campaign.run(&mut checkers, is_over, |progress| {
@@ -146,6 +152,11 @@ pub fn run(args: &Args) -> Status {
 fn status(kind: FailureKind) -> Status {
     match kind {
         FailureKind::Finding(cause) if !cause.is_known() => Status::Finding,
+        FailureKind::Unsound(cause)
+            if !cause.is_known() || cause.repair().is_some_and(|it| it.limit().is_none()) =>
+        {
+            Status::Finding
+        }
         FailureKind::CompilersOwn(..) => Status::Finding,
         FailureKind::Panic => Status::Failed,
         FailureKind::Skipped(name) if name == ProblemKind::Compiler.name() => Status::Failed,
@@ -191,6 +202,9 @@ fn file_name(kind: FailureKind) -> String {
         words.insert(0, "compiler");
         words.extend(ingredients.names());
     }
+    if let FailureKind::Unsound(_) = kind {
+        words.insert(0, "unsound");
+    }
     words.join("-") + ".json"
 }
 
@@ -211,7 +225,8 @@ fn skipped(progress: &Progress) -> (u64, u64) {
 fn summary(args: &Args, progress: &Progress, elapsed: Duration) -> String {
     let count =
         |test: fn(FailureKind) -> bool| progress.groups.keys().filter(|&&it| test(it)).count();
-    let known = count(|kind| matches!(kind, FailureKind::Finding(cause) if cause.is_known()));
+    let known =
+        count(|kind| !matches!(kind, FailureKind::Skipped(_)) && status(kind) == Status::Clean);
     let new = count(|kind| !matches!(kind, FailureKind::Skipped(_))) - known;
     let own = count(|kind| matches!(kind, FailureKind::CompilersOwn(..)));
     let vues = count(|kind| matches!(kind, FailureKind::Finding(_)));
@@ -302,6 +317,7 @@ fn json_report(args: &Args, progress: &Progress, elapsed: Duration) -> String {
             "known": status(smallest.kind) == Status::Clean,
             "scenario": smallest.scenario,
             "count": count,
+            "optimisation": smallest.details.as_ref().is_ok_and(|it| it.blame == Blame::Hints),
             "first_case": first_case,
         })
     });

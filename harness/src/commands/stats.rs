@@ -43,7 +43,11 @@ pub fn run(args: &Args) -> Status {
             },
         );
     };
-    let status = review.run(Meter::measure_file, keep, |subject, result| {
+    let measure = |meter: &mut Meter, subject: &Subject| {
+        meter.set_sound_code(args.checker.sound);
+        meter.measure_file(subject)
+    };
+    let status = review.run(measure, keep, |subject, result| {
         if !result.original.outlines.is_empty() {
             let summary = Summary::new(subject, result, review.jobs.len() == 1);
             summaries.lock().unwrap_or_else(PoisonError::into_inner).push(summary);

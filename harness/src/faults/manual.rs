@@ -1,5 +1,6 @@
 //! What the manual and `blocktree explain` say of a cause.
 
+use blocktree_compiler::ir::Repair;
 use serde_json::Value as Json;
 
 use super::Cause;
@@ -46,6 +47,10 @@ impl Topic {
 }
 
 impl Cause {
+    /// What the sound compiler does about it.
+    pub fn repair(self) -> Option<Repair> {
+        Repair::ALL.iter().copied().find(|repair| repair.name() == self.name())
+    }
     /// Its name, its explanation, its rewrite and an example of both, in Markdown.
     pub fn explain(self) -> String {
         let manual = self.manual();
@@ -53,6 +58,19 @@ impl Cause {
         text += &manual
             .map_or_else(|| format!("What happens: {}.", self.title()), |it| it.explanation.into());
         text += &format!("\n\nRewrite: {}.\n", self.help());
+        text += &match self.repair() {
+            Some(repair) => match repair.limit() {
+                None => {
+                    format!("The sound compiler removes it: its code {}.\n", repair.description())
+                }
+                Some(limit) => format!(
+                    "The sound compiler removes it in part: its code {}. {limit}\n",
+                    repair.description()
+                ),
+            },
+            None if self.is_known() => "The sound compiler does not remove it.\n".into(),
+            None => String::new(),
+        };
         text.extend(self.upstream().map(|number| {
             format!("Reported in <https://github.com/vuejs/core/issues/{number}>.\n")
         }));

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use blocktree_runtime::PatchPaths;
 
 use super::{Ingredients, Reducer, Size};
-use crate::{Cause, Checker, Finding, Lane, ProblemKind, Scenario};
+use crate::{Blame, Cause, Checker, Finding, Lane, ProblemKind, Scenario};
 
 /// How a case failed. Failures are grouped by this.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,6 +14,8 @@ pub enum FailureKind {
     Finding(Cause),
     /// They differ with another compiler's code, and not with Vue 3.5.48's.
     CompilersOwn(Cause, Ingredients),
+    /// They differ with the sound compiler's code, and the full lane is right.
+    Unsound(Cause),
     /// The case could not be judged. This is the name of the problem.
     Skipped(&'static str),
     /// The other compiler does not support the case.
@@ -26,7 +28,9 @@ impl FailureKind {
     /// The name that messages, JSON and files give it.
     pub fn name(self) -> &'static str {
         match self {
-            Self::Finding(cause) | Self::CompilersOwn(cause, _) => cause.name(),
+            Self::Finding(cause) | Self::Unsound(cause) | Self::CompilersOwn(cause, _) => {
+                cause.name()
+            }
             Self::Skipped(problem) => problem,
             Self::Declined => ProblemKind::Declined.name(),
             Self::Panic => "panic",
@@ -73,6 +77,8 @@ pub(super) fn attempt(checker: &mut Checker, scenario: &Scenario) -> (Option<Fai
     let found = report.findings.pop().map(|finding| Failure {
         kind: if finding.is_compilers_own {
             FailureKind::CompilersOwn(finding.cause, Ingredients::of(scenario))
+        } else if checker.is_sound() && finding.blame == Blame::Hints {
+            FailureKind::Unsound(finding.cause)
         } else {
             FailureKind::Finding(finding.cause)
         },

@@ -15,7 +15,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 pub(crate) struct Memo<'a> {
     pub location: Location,
     /// The description of a `v-memo`'s listed values.
-    values: Option<&'a str>,
+    pub(super) values: Option<&'a str>,
     /// Whether the vnode merely stands for such content, so that any of it may be old at any time.
     pub is_indirect: bool,
     /// Whether the enclosing block has collected anything but the content itself.

@@ -58,6 +58,9 @@ pub struct FindingResult {
     /// See [`Finding::is_compilers_own`].
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub compilers_own: bool,
+    /// See [`Finding::is_repaired`].
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub sound_code_avoids: bool,
     /// The file in which the caller has saved its scenario.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub saved: Option<String>,
@@ -70,13 +73,14 @@ impl Checker {
     /// Checks a scenario on its own states, or a template on invented ones.
     pub fn check_file(&mut self, subject: &Subject) -> CheckResult {
         self.set_template_options(subject.options.clone());
-        let report = match &subject.content {
+        let mut report = match &subject.content {
             Ok(Content::Scenario(scenario)) => self.check(scenario),
             Ok(Content::Template { range, is_ts }) => {
                 self.check_template(&subject.text[range.clone()], *is_ts)
             }
             Ok(Content::Nothing) | Err(_) => Report::default(),
         };
+        self.mark_repaired(&mut report);
         CheckResult::new(report, subject)
     }
 }
@@ -151,6 +155,7 @@ impl FindingResult {
             actual: finding.actual.clone(),
             expected: finding.expected.clone(),
             compilers_own: finding.is_compilers_own,
+            sound_code_avoids: finding.is_repaired,
             saved: None,
             original: finding,
         }

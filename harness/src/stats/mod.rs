@@ -137,6 +137,11 @@ impl Meter {
         self.compiler.template_options = options;
     }
 
+    /// See [`Checker::with_sound_code`](crate::Checker::with_sound_code).
+    pub fn set_sound_code(&mut self, is_sound: bool) {
+        self.compiler.is_sound = is_sound;
+    }
+
     /// Leaves [`Stats::without`] at zero and times each lane only once, which saves over half of the work.
     #[must_use]
     pub fn brief(self) -> Self {
@@ -154,7 +159,7 @@ impl Meter {
                 scenario.component_name(unit.number),
                 unit.template,
                 unit.is_ts,
-                &unit.options(&self.compiler.options),
+                &unit.options(&self.compiler.block_options()),
             )
         });
         let mut session = Session::new(outlines.collect(), self.is_brief);
@@ -179,7 +184,7 @@ impl Meter {
         emits: &Emits,
     ) -> Result<Stats, Vec<Problem>> {
         let options = self.compiler.template_options.clone().unwrap_or_default();
-        let options = options.over(self.compiler.options.clone());
+        let options = options.over(self.compiler.block_options());
         let outline = Outline::new(None, template, is_ts, &options);
         let mut session = Session::new(vec![outline], self.is_brief);
         let mut programs = Programs::new(&mut self.compiler, &mut self.programs);

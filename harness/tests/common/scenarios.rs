@@ -37,8 +37,12 @@ pub fn parse(template: &str, states: &str) -> Scenario {
 /// Gives the scenario its own compiled code, with `right` replaced by `wrong`.
 #[track_caller]
 pub fn with_render(scenario: Scenario, right: &str, wrong: &str) -> Scenario {
-    let code =
-        blocktree_compiler::compile(&Arena::new(), &scenario.template, &Options::default()).code;
+    let code = blocktree_compiler::compile(
+        &Arena::new(),
+        &scenario.template,
+        &Options { exact: true, ..Options::default() },
+    )
+    .code;
     assert!(code.contains(right), "{code}");
     Scenario { render: Some(code.replace(right, wrong)), ..scenario }
 }

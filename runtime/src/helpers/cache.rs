@@ -3,18 +3,26 @@
 //! Vue has one cache entry for each `v-once` or `v-memo` in a template, however many copies of it are rendered.
 
 use crate::js::{Array, Frame, Value, Vm, context};
-use crate::program::{Expr, Memo, MemoCache};
+use crate::program::{CacheEntry, Expr, Memo, MemoCache};
 use crate::vnode::VNode;
 use crate::{Eval, Event, Failure, MemoKind};
 
 impl<'a> Vm<'a> {
-    /// `_cache[index]`, if it has been filled.
-    fn cached(&self, index: u32, frame: &Frame<'a>) -> Option<Value<'a>> {
-        frame.instance?.cache(self).get(index as usize).filter(|cached| cached.is_truthy())
+    /// The entry's value, if it has been filled.
+    fn cached(&self, entry: CacheEntry, frame: &'a Frame<'a>) -> Option<Value<'a>> {
+        let cache = self.cache_of(entry, frame).ok()?;
+        cache.get(entry.index as usize).filter(|cached| cached.is_truthy())
     }
 
-    fn store(&self, index: u32, value: Value<'a>, frame: &Frame<'a>) -> Eval<Value<'a>> {
-        let cache = context(frame)?.cache(self);
+    fn cache_of(&self, entry: CacheEntry, frame: &'a Frame<'a>) -> Eval<&'a Array<'a>> {
+        match entry.cache.and_then(|cache| frame.local(cache).get().as_array()) {
+            Some(cache) => Ok(cache),
+            None => Ok(context(frame)?.cache(self)),
+        }
+    }
+
+    fn store(&self, entry: CacheEntry, value: Value<'a>, frame: &'a Frame<'a>) -> Eval<Value<'a>> {
+        let (cache, index) = (self.cache_of(entry, frame)?, entry.index);
         self.lengthen(cache, index as usize + 1)?;
         cache.cells()[index as usize].set(value);
         Ok(value)
@@ -22,19 +30,19 @@ impl<'a> Vm<'a> {
 
     pub(crate) fn eval_cached(
         &self,
-        index: u32,
+        entry: CacheEntry,
         value: &'a Expr<'a>,
         frame: &'a Frame<'a>,
     ) -> Eval<Value<'a>> {
-        match self.cached(index, frame) {
+        match self.cached(entry, frame) {
             Some(cached) => Ok(cached),
-            None => self.store(index, self.eval(value, frame)?, frame),
+            None => self.store(entry, self.eval(value, frame)?, frame),
         }
     }
 
     pub(crate) fn eval_once(
         &self,
-        index: u32,
+        entry: CacheEntry,
         value: &'a Expr<'a>,
         frame: &'a Frame<'a>,
     ) -> Eval<Value<'a>> {
@@ -43,14 +51,14 @@ impl<'a> Vm<'a> {
         if self.cache.is_some() {
             return self.eval_content(kind, value, None, frame).map(Value::VNode);
         }
-        if let Some(cached) = self.cached(index, frame) {
+        if let Some(cached) = self.cached(entry, frame) {
             return Ok(cached);
         }
         self.blocks.set_tracking(-1, true);
         let vnode = self.eval_content(kind, value, None, frame)?;
         self.blocks.set_tracking(1, false);
-        vnode.change_extras(self.arena, |extras| extras.cache_index = Some(index));
-        self.store(index, Value::VNode(vnode), frame)
+        vnode.change_extras(self.arena, |extras| extras.cache_index = Some(entry.index));
+        self.store(entry, Value::VNode(vnode), frame)
     }
 
     pub(crate) fn eval_memo(&self, memo: &'a Memo<'a>, frame: &'a Frame<'a>) -> Eval<Value<'a>> {
@@ -65,7 +73,7 @@ impl<'a> Vm<'a> {
             return self.eval_content(kind, &memo.value, Some(values), frame).map(Value::VNode);
         }
         let cached = match memo.cache {
-            MemoCache::Entry(index) => self.cached(index, frame).and_then(Value::as_vnode),
+            MemoCache::Entry(entry) => self.cached(entry, frame).and_then(Value::as_vnode),
             MemoCache::Row { cached, key } => {
                 let row = frame.local(cached).get().as_vnode().filter(|row| row.el().is_some());
                 match (row, key) {
@@ -82,12 +90,12 @@ impl<'a> Vm<'a> {
             return Ok(Value::VNode(cached));
         }
         let vnode = self.eval_content(kind, &memo.value, Some(values), frame)?;
-        if let MemoCache::Entry(index) = memo.cache {
+        if let MemoCache::Entry(entry) = memo.cache {
             vnode.change_extras(self.arena, |extras| {
                 extras.memo = Some(self.copy_array(values));
-                extras.cache_index = Some(index);
+                extras.cache_index = Some(entry.index);
             });
-            return self.store(index, Value::VNode(vnode), frame);
+            return self.store(entry, Value::VNode(vnode), frame);
         }
         vnode.change_extras(self.arena, |extras| extras.memo = Some(values));
         Ok(Value::VNode(vnode))

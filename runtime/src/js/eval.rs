@@ -65,7 +65,7 @@ impl<'a> Vm<'a> {
                 _ => self.eval(right, frame),
             },
             ExprKind::Conditional { .. } => self.eval_conditional(expr, frame),
-            ExprKind::Cached { index, value } => self.eval_cached(index, value, frame),
+            ExprKind::Cached { entry, value } => self.eval_cached(entry, value, frame),
             ExprKind::Template(parts) | ExprKind::Concat(parts) => {
                 self.eval_joined(parts, frame).map(Value::String)
             }
@@ -96,7 +96,7 @@ impl<'a> Vm<'a> {
             ExprKind::RegExp { pattern, flags } => builtins::regexp(self, pattern, flags),
             ExprKind::This => context(frame).map(Value::Instance),
             ExprKind::Cache => Ok(Value::Array(context(frame)?.cache(self))),
-            ExprKind::Once { index, value } => self.eval_once(index, value, frame),
+            ExprKind::Once { entry, value } => self.eval_once(entry, value, frame),
             ExprKind::Kept(value) => {
                 self.eval_content(MemoKind::Once, value, None, frame).map(Value::VNode)
             }

@@ -184,7 +184,7 @@ impl<'a> Lowerer<'a> {
                 });
                 return ExprKind::Memo(self.boxed(Memo {
                     values,
-                    cache: MemoCache::Entry(index as u32),
+                    cache: MemoCache::Entry(self.cache_entry(index as u32)),
                     value,
                 }));
             }

@@ -6,6 +6,8 @@ mod patterns;
 mod script;
 mod statements;
 
+use blocktree_compiler::ir::CACHE;
+use blocktree_compiler::shared::is_globally_allowed;
 use bumpalo::Bump;
 use bumpalo::collections::Vec as ArenaVec;
 use rustc_hash::{FxBuildHasher, FxHashSet};
@@ -14,8 +16,8 @@ use smallvec::SmallVec;
 pub use self::compiled::lower_compiled;
 use crate::js::{Key, Map, Name, SCAN_LIMIT};
 use crate::program::{
-    Expr, ExprKind, FunctionCode, Helper, Local, Location, Pattern, Program, Record, Site,
-    Statement,
+    CacheEntry, Expr, ExprKind, FunctionCode, Helper, Local, Location, Pattern, Program, Record,
+    Site, Statement,
 };
 
 /// The program that does what the JavaScript of `ir` does. Its locations carry the number `template`.
@@ -154,6 +156,9 @@ impl<'a> Lowerer<'a> {
     /// `object.name`.
     fn member_named(&self, object: &'a Expr<'a>, name: &'a str, optional: bool) -> ExprKind<'a> {
         let slot = match object.kind {
+            ExprKind::Global("globalThis") if is_globally_allowed(name) => {
+                return ExprKind::Global(name);
+            }
             ExprKind::Local(Local { depth: 0, slot }) => slot,
             _ => u32::MAX,
         };
@@ -234,6 +239,15 @@ impl<'a> Lowerer<'a> {
 
     fn local(&self, frame: usize, slot: u32) -> Local {
         Local { depth: (self.frames.len() - 1 - frame) as u32, slot }
+    }
+
+    /// The variable `_cache`, if one is declared.
+    fn local_cache(&self) -> Option<Local> {
+        self.find(CACHE).map(|cache| self.local(cache.frame, cache.slot))
+    }
+
+    fn cache_entry(&self, index: u32) -> CacheEntry {
+        CacheEntry { cache: self.local_cache(), index }
     }
 
     /// A new slot in the current function.

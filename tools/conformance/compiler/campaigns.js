@@ -47,7 +47,7 @@ export function runCampaign(campaign, count, seed) {
     const make = () => campaign.text?.(random, template) ?? template()
     const texts = Array.from({ length: Math.min(BATCH_SIZE, count - tally.total) }, make)
     const vue = vueCompiler(flags)
-    for (const [index, actual] of compileTexts(texts, flags, campaign.isVue ? 'vue' : 'html').entries()) {
+    for (const [index, actual] of compileTexts(texts, ['--exact', ...flags], campaign.isVue ? 'vue' : 'html').entries()) {
       tally.add(JSON.stringify({ template: texts[index], flags }), vue(texts[index], campaign.isVue ? `/${index}.vue` : undefined), actual)
     }
   }
@@ -67,7 +67,7 @@ function surplus(found) {
 export function shrink({ template, flags }) {
   const vue = vueCompiler(flags)
   /** @type {(texts: string[]) => (string | undefined)[]} */
-  const differences = texts => compileTexts(texts, flags).map((actual, index) => difference(vue(texts[index]), actual))
+  const differences = texts => compileTexts(texts, ['--exact', ...flags]).map((actual, index) => difference(vue(texts[index]), actual))
   const kind = (/** @type {string | undefined} */ found) => found && `${found.split('\n')[0]} ${found.startsWith('diag') && surplus(found)}`
   const wanted = kind(differences([template])[0])
   let pieces = template.match(/<\/?[\w-]+|[\w-]+|\s+|[^]/gu) ?? []

@@ -59,7 +59,7 @@ export function compareCorpus(corpus, row) {
   const flags = row.split(' ').filter(Boolean).map(flag => (flag === 'BINDINGS' ? commonBindings(corpus) : flag))
   const vue = vueCompiler(flags)
   const tally = new Tally()
-  for (const [index, actual] of compileFiles(corpus.map(file => file.path), flags).entries()) {
+  for (const [index, actual] of compileFiles(corpus.map(file => file.path), ['--exact', ...flags]).entries()) {
     tally.add(corpus[index].name, vue(corpus[index].text, corpus[index].path), actual)
   }
   return tally

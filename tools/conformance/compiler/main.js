@@ -36,7 +36,7 @@ function compareCases() {
   })
   const tally = new Tally()
   for (const flags of [[], ['--dev'], ['--emit', 'ssr']]) {
-    const results = compileTexts(templates.map(([, template]) => template), flags)
+    const results = compileTexts(templates.map(([, template]) => template), ['--exact', ...flags])
     for (const [index, [name, template]] of templates.entries()) tally.add(`${name} ${flags.join(' ')}`, vueCompiler(flags)(template), results[index])
   }
   lines.push('', `Templates of harness/tests/cases, in both builds and for servers: ${tally.differing.length} differ`)

@@ -1,5 +1,6 @@
 // Vue's production build on jsdom, with a clock that ends every transition at once.
 import { createRequire } from 'node:module'
+import { resolve } from 'node:path'
 import { JSDOM } from 'jsdom'
 import { inChromium } from './chromium.js'
 
@@ -36,7 +37,7 @@ let vue
 /** @returns {typeof import('vue')} */
 export function loadVue() {
   // A new `require` each time, because an old one would keep every forgotten copy alive.
-  vue ??= createRequire(import.meta.url)('@vue/runtime-dom')
+  vue ??= createRequire(process.env.VUE_PROJECT ? resolve(process.env.VUE_PROJECT, 'package.json') : import.meta.url)('@vue/runtime-dom')
   return vue
 }
 

@@ -112,7 +112,8 @@ fn is_sound(template: &Template) -> bool {
 }
 
 fn list(template: &Template) -> Vec<Mutant> {
-    let (arena, options) = (Arena::new(), Options { is_ts: template.is_ts, ..Options::default() });
+    let (arena, options) =
+        (Arena::new(), Options { is_ts: template.is_ts, exact: true, ..Options::default() });
     let root = blocktree_compiler::parse(&arena, &template.text, &options);
     mutants_of(&mut blocktree_compiler::transform(&arena, root, &options))
 }

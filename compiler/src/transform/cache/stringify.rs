@@ -9,7 +9,7 @@ use crate::shared::{
     escape_html, is_boolean_attr, is_known_html_attr, is_known_math_ml_attr, is_known_svg_attr,
     is_void_tag,
 };
-use crate::transform::Context;
+use crate::transform::{Context, link};
 use crate::{List, Span};
 
 /// How much is in a run. It pays from either threshold on.
@@ -37,7 +37,7 @@ pub(super) fn replace_runs<'a>(children: &mut List<'a, Node<'a>>, context: &mut 
         let run = read..read + length.max(1);
         read = run.end;
         let rendered =
-            size.is_worth_it().then(|| render(&children[run.clone()], context)).flatten();
+            size.is_worth_it().then(|| render(&mut children[run.clone()], context)).flatten();
         let remaining = match rendered {
             Some(rendered) => {
                 children[run.start] = rendered;
@@ -115,7 +115,7 @@ fn is_toggle(name: &str) -> bool {
 }
 
 /// The static vnode for `run`, unless one of its constants is beyond the evaluator.
-fn render<'a>(run: &[Node<'a>], context: &mut Context<'a>) -> Option<Node<'a>> {
+fn render<'a>(run: &mut [Node<'a>], context: &mut Context<'a>) -> Option<Node<'a>> {
     let mut writer = Writer {
         html: String::new(),
         urls: Vec::new(),
@@ -126,7 +126,9 @@ fn render<'a>(run: &[Node<'a>], context: &mut Context<'a>) -> Option<Node<'a>> {
     let arena = context.arena;
     let span = run.first()?.span().to(run.last()?.span());
     let (html, urls) = (arena.keep(writer.html.into()), arena.slice(&writer.urls));
-    let vnode = StaticVNode { html, urls, count: run.len() as u32, span };
+    let (count, kept) = (run.len() as u32, if context.options.exact { 0 } else { run.len() });
+    let vnodes = arena.list(run[..kept].iter_mut().map(|node| link::node(node, context)));
+    let vnode = StaticVNode { html, urls, vnodes, count, span };
     Some(Node::Rendered(arena.alloc(Rendered { codegen: Expr::Static(arena.alloc(vnode)), span })))
 }
 

@@ -46,6 +46,9 @@ pub enum Emit {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Code options")]
 pub struct CodeArgs {
+    /// Print Vue's own bytes, with its faults
+    #[arg(long)]
+    exact: bool,
     /// Print an ES module, or the body of a function [default: module]
     #[arg(long, value_parser = one_of(&[("module", Mode::Module), ("function", Mode::Function)]))]
     mode: Option<Mode>,
@@ -88,6 +91,9 @@ pub struct CodeArgs {
     /// Use each input's own name as --filename [default for a .vue file]
     #[arg(long, conflicts_with = "filename")]
     pub self_reference: bool,
+    /// Pass the key of a <slot> among its props, as Vue before 3.5.40 needs it
+    #[arg(long, hide_short_help = true)]
+    slot_key_as_prop: bool,
     /// The code is for hot reloading, which changes nothing in Vue 3.5.48
     #[arg(long, hide_short_help = true)]
     hmr: bool,
@@ -137,6 +143,8 @@ impl Args {
             mode: code.mode.unwrap_or(usual_mode),
             prefix_identifiers: !code.no_prefix_identifiers,
             optimizations,
+            exact: code.exact,
+            slot_key_as_prop: code.slot_key_as_prop,
             inline: code.inline,
             scope_id: code.scope_id.clone(),
             slotted: !code.no_slotted,

@@ -4,7 +4,7 @@ use std::fmt::{Display, Write};
 
 use blocktree_compiler::ast::{Argument, Element, ElementKind, Namespace, Node, Prop};
 use blocktree_compiler::expression::{Access, Expression};
-use blocktree_compiler::ir::{Expr, Handler, Key, PatchFlag, Program, Slot, Tag, VNodeCall};
+use blocktree_compiler::ir::{Expr, Handler, Js, Key, PatchFlag, Program, Slot, Tag, VNodeCall};
 use blocktree_compiler::limits::with_stack;
 use blocktree_compiler::{Span, Token};
 
@@ -95,6 +95,13 @@ impl Outline {
             self.expression(&format!("hoist {} = ", index + 1), None, hoist);
         }
         self.expression("return ", None, &mut program.body);
+        for &(span, repair) in &program.repairs {
+            let (name, description) = (repair.name(), repair.description());
+            self.line(
+                Some(span),
+                format_args!("differs from Vue [{name}]: the code {description}"),
+            );
+        }
         self.text
     }
 
@@ -267,6 +274,10 @@ fn describe(expression: &Expr<'_>) -> (Option<Span>, String) {
         Expr::SlotFunction(it) => {
             format!("function ({})", it.params.map_or("", |params| params.text))
         }
+        Expr::Js(Js::Cache) => "the cache".into(),
+        Expr::Js(Js::Call(..)) => "call".into(),
+        Expr::Js(Js::Function(name, _)) => format!("function ({name})"),
+        Expr::Js(Js::Assign(name, _)) => format!("assignment to {name}"),
         Expr::Server(_) => "server code".into(),
     };
     (None, title)

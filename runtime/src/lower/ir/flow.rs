@@ -48,19 +48,42 @@ impl<'a> Lowerer<'a> {
             return self.helper(Helper::RenderList, &[source, render]);
         };
         let [cache, index] =
-            [ExprKind::Cache, ExprKind::Number(memo.index.into())].map(|kind| self.expr(kind));
+            [self.whole_cache(), ExprKind::Number(memo.index.into())].map(|kind| self.expr(kind));
         self.helper(Helper::RenderList, &[source, render, cache, index])
     }
 
+    fn whole_cache(&self) -> ExprKind<'a> {
+        self.local_cache().map_or(ExprKind::Cache, ExprKind::Local)
+    }
+
+    pub(super) fn js(&mut self, code: &ir::Js<'_>, module: &Module<'_>) -> Expr<'a> {
+        match code {
+            ir::Js::Cache => self.expr(self.whole_cache()),
+            ir::Js::Call(callee, arguments) => {
+                let (callee, arguments) =
+                    (self.ir(callee, module), self.ir_each(arguments, module));
+                self.expr(ExprKind::Call { callee: self.boxed(callee), arguments, optional: false })
+            }
+            ir::Js::Function(name, body) => self.arrow(|this| {
+                let parameter = Pattern::Slot(this.declare(name));
+                (this.slice(&[parameter]), this.ir(body, module))
+            }),
+            ir::Js::Assign(name, value) => {
+                let value = self.ir(value, module);
+                self.assignment(Pattern::Reference(self.variable(name)), value)
+            }
+        }
+    }
+
     pub(super) fn cache(&mut self, cache: &ir::Cache<'_>, module: &Module<'_>) -> Expr<'a> {
-        let (index, value) = (cache.index, self.ir(&cache.value, module));
-        let cached = self.expr(ExprKind::Cached { index, value: self.boxed(value) });
+        let (entry, value) = (self.cache_entry(cache.index), self.ir(&cache.value, module));
+        let cached = self.expr(ExprKind::Cached { entry, value: self.boxed(value) });
         match cache.reason {
             CacheReason::Once => {
                 // Beside a `v-for`, the cache stands at that directive and the vnode at the whole element.
                 let value =
                     if let ExprKind::VNode(_) = value.kind { value } else { self.expr(value.kind) };
-                self.expr(ExprKind::Once { index, value: self.boxed(value) })
+                self.expr(ExprKind::Once { entry, value: self.boxed(value) })
             }
             CacheReason::StaticChildren => self.expr(ExprKind::Array(
                 self.slice(&[self.expr(ExprKind::Spread(self.boxed(cached)))]),

@@ -119,7 +119,7 @@ impl<'a> Lowerer<'a> {
                 let (values, value) = (self.user(memo.dependencies), self.ir(&memo.vnode, module));
                 ExprKind::Memo(self.boxed(Memo {
                     values,
-                    cache: MemoCache::Entry(memo.index),
+                    cache: MemoCache::Entry(self.cache_entry(memo.index)),
                     value,
                 }))
             }
@@ -159,8 +159,13 @@ impl<'a> Lowerer<'a> {
                         function.params.map(|code| this.user_parameters(code)).unwrap_or_default();
                     (parameters, this.ir(&function.body, module))
                 });
-                return self.helper(Helper::WithCtx, &[render]);
+                return if function.is_bare {
+                    render
+                } else {
+                    self.helper(Helper::WithCtx, &[render])
+                };
             }
+            ir::Expr::Js(code) => return crate::limits::with_stack(|| self.js(code, module)),
             ir::Expr::Setup(_) => SETUP,
             ir::Expr::Server(_) => ExprKind::Unsupported("server code"),
         };
