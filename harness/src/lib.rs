@@ -11,8 +11,14 @@
 //! assert_eq!(report.verdict(), Verdict::Mismatch);
 //! ```
 
+// The command uses only what any other program can.
+#[cfg(feature = "cli")]
+extern crate self as blocktree;
+
 mod changes;
 mod check;
+#[cfg(feature = "cli")]
+pub mod commands;
 mod external;
 mod faults;
 pub mod fuzz;

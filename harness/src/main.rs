@@ -1,7 +1,5 @@
 //! The `blocktree` command.
 
-mod commands;
-
 fn main() -> std::process::ExitCode {
-    commands::main()
+    blocktree::commands::main(std::env::args_os()).into()
 }

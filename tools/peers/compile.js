@@ -2,6 +2,7 @@
 //
 // The contenders take turns. A turn is some passes over the corpus, and the table has each contender's best pass.
 // It also compares the sums of each template's best time, which leave out Node's garbage collection.
+import { execFileSync } from 'node:child_process'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { root } from '../conformance/compiler/blocktree.js'
@@ -32,7 +33,9 @@ function bestTimes(items, work) {
 }
 
 /** @param {import('./bench.js').Bench} bench */
-export function measure(bench) {
+export async function measure(bench) {
+  execFileSync('npm', ['run', 'build'], { cwd: join(root, 'node'), stdio: ['ignore', 'ignore', 'inherit'] })
+  const node = await import(join(root, 'node/dist/index.js'))
   cargoBuild('--release', '--manifest-path', 'tools/peers/vize-crate/Cargo.toml', '--target-dir', 'target/peers')
   const vize = createRequire(import.meta.url)('@vizejs/native')
   const { dom, ssr } = builds.production
@@ -40,7 +43,7 @@ export function measure(bench) {
 
   /** @type {(compile: Function, more?: object) => () => number[]} */
   const inNode = (compile, more) => () =>
-    bestTimes(bench.templates, ([text, isTs]) => compile(text, { ...DEFAULTS, isTs, isTS: isTs, ...more }))
+    bestTimes(bench.templates, ([text, isTs]) => compile(text, { ...DEFAULTS, [compile === vize.compile ? 'isTs' : 'isTS']: isTs, ...more }))
   /** @type {(program: string, ...more: string[]) => () => number[]} */
   const inRust = (program, ...more) => () => JSON.parse(outputOf(program, [list, ...more]))
   const ours = bench.program('time-compile')
@@ -48,6 +51,8 @@ export function measure(bench) {
 
   const contenders = {
     blocktree: inRust(ours),
+    exact: inRust(ours, 'exact'),
+    node: inNode(node.compile, { development: false }),
     'vize 0.859': inNode(vize.compile),
     'vize 0.443': inRust(join(root, 'target/peers/release/vize-crate')),
     dom: inNode(dom.compile),
@@ -72,6 +77,9 @@ export function measure(bench) {
   compare('Compile, in process', best.blocktree, faster, best[faster])
   compare('', best.blocktree, slower, best[slower])
   compare('', best.blocktree, '`@vue/compiler-dom`', best.dom)
+  compare('With `exact`', best.exact, faster, best[faster])
+  compare('Through Node', best.node, '`@vue/compiler-dom`', best.dom)
+  compare('', best.node, 'vize 0.859', best['vize 0.859'])
   compare('With source maps', best.ourMaps, '`@vue/compiler-dom`', best.maps)
   compare('For servers', best.ourSsr, '`@vue/compiler-ssr`', best.ssr)
   compare('`compile --json` on the `.vue` files, whole process', best.process, `${faster}, in process`, best[faster])

@@ -1,4 +1,4 @@
-//! Our turn in `tools/peers/compile.js`. A second argument can ask for `ssr` or `map`.
+//! Our turn in `tools/peers/compile.js`. A second argument can ask for `exact`, `ssr` or `map`.
 
 use blocktree_compiler::{Arena, Options, SourceFile, compile};
 
@@ -6,6 +6,7 @@ fn main() {
     let job = std::env::args().nth(2).unwrap_or_default();
     let options = [false, true].map(|is_ts| Options {
         is_ts,
+        exact: job == "exact",
         ssr: job == "ssr",
         source_map: job == "map",
         ..Options::default()

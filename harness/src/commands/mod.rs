@@ -15,7 +15,7 @@ mod stats;
 mod stats_tables;
 mod write;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use blocktree::{ExternalCompiler, input, subject};
@@ -61,8 +61,10 @@ enum Status {
 /// Ctrl-C has been pressed.
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
-pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
+/// Runs the command whose name and arguments are `args`, and gives its exit status. It takes over Ctrl-C, and may end
+/// the process.
+pub fn main(args: impl IntoIterator<Item: Into<OsString> + Clone>) -> u8 {
+    let command = Cli::parse_from(args).command;
     // At the first Ctrl-C, a campaign finishes the cases that it is shrinking, and reports.
     let winds_down = matches!(&command, Command::Fuzz(args) if !args.print);
     let on_interrupt = move || {
@@ -81,5 +83,5 @@ pub fn main() -> ExitCode {
         Command::Run(args) => run::run(&args),
         Command::Stats(args) => stats::run(&args),
     };
-    ExitCode::from(status as u8)
+    status as u8
 }

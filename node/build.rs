@@ -1,0 +1,5 @@
+//! Tells the linker that Node supplies the N-API.
+
+fn main() {
+    napi_build::setup();
+}
