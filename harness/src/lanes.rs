@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use blocktree_compiler::{Arena, Optimizations, Options, ir};
 use blocktree_runtime::program::Program;
-use blocktree_runtime::{App, Bump, Component, Observer, Page, PageOptions};
+use blocktree_runtime::{App, Bump, Component, Observer, lower_setup};
 use rustc_hash::FxHashMap;
 
 use crate::faults::Incidents;
 use crate::observe::{Memos, ObservedPage};
 use crate::origin::Origin;
-use crate::scenario::IN_CODE;
-use crate::state::global_properties;
+use crate::player::{Player, Stage};
+use crate::scenario::{IN_CODE, IN_SCRIPT};
 use crate::{Problem, Scenario, TemplateOptions};
 
 /// The root has no name. `memcmp` is slow on the dangling pointer of a plain `""`.
@@ -65,9 +65,21 @@ type Key<'s> = (Unit<'s>, Option<Arc<TemplateOptions>>, Optimizations);
 pub(crate) struct Unit<'s> {
     pub number: u32,
     pub template: &'s str,
+    pub script: Option<&'s str>,
     pub render: Option<&'s str>,
     pub options: Option<&'s Arc<TemplateOptions>>,
     pub is_ts: bool,
+}
+
+/// The app of a scenario, with how that is to be played.
+#[derive(Clone, Copy)]
+pub(crate) struct Linked<'a> {
+    pub app: &'a App<'a>,
+    pub has_scripts: bool,
+    /// See [`Scenario::is_live`].
+    pub is_live: bool,
+    /// See [`Scenario::strict`].
+    pub is_strict: bool,
 }
 
 impl Unit<'_> {
@@ -109,11 +121,19 @@ impl<'p> Programs<'p> {
         if let Some(&program) = compiled.get(&key) {
             return Ok(program);
         }
-        let program = self.compiler.compile(self.arena, unit, optimizations)?;
+        let program = match unit.script {
+            Some(script) => {
+                let program = self.compile(Unit { script: None, ..unit }, optimizations)?;
+                let is_inline = optimizations.is_all() && unit.options.is_some_and(|it| it.inline);
+                lower_setup(self.arena, program, script, is_inline, unit.number | IN_SCRIPT)
+            }
+            None => self.compiler.compile(self.arena, unit, optimizations)?,
+        };
         let keep = |text: &str| &*self.arena.alloc_str(text);
         let unit = Unit {
             number: unit.number,
             template: keep(unit.template),
+            script: unit.script.map(keep),
             render: unit.render.map(keep),
             options: None,
             is_ts: unit.is_ts,
@@ -128,7 +148,7 @@ impl<'p> Programs<'p> {
         arena: &'a Bump,
         scenario: &'a Scenario,
         optimizations: Optimizations,
-    ) -> Result<&'a App<'a>, Vec<Problem>>
+    ) -> Result<Linked<'a>, Vec<Problem>>
     where
         'p: 'a,
     {
@@ -159,16 +179,11 @@ impl<'p> Programs<'p> {
             return Err(problems);
         }
         let state_keys = scenario.states.iter().flat_map(|state| state.keys()).map(String::as_str);
-        let app = App::new(
-            arena,
-            components[0],
-            &components[1..],
-            state_keys,
-            names(&scenario.targets),
-            arena.alloc(global_properties()),
-        );
+        let app =
+            App::new(arena, components[0], &components[1..], state_keys, names(&scenario.targets));
         self.compiler.vnode_limit.inspect(|&limit| app.limit_vnodes(limit));
-        Ok(app)
+        let has_scripts = scenario.units().any(|unit| unit.script.is_some());
+        Ok(Linked { app, has_scripts, is_live: scenario.is_live(), is_strict: scenario.strict })
     }
 }
 
@@ -228,25 +243,21 @@ impl Lane {
     pub(crate) fn page<'a>(
         self,
         arena: &'a Bump,
-        app: &'a App<'a>,
+        app: Linked<'a>,
         origin: Origin,
         observer: Option<Rc<dyn Observer<'a> + 'a>>,
-    ) -> Page<'a> {
-        let cache = (self != Self::Block).then(|| Rc::new(Memos::new(arena)) as _);
-        Page::new(
-            arena,
-            app,
-            PageOptions { observer, cache, ignores_hooks: origin.ignores_hooks() },
-        )
+    ) -> Player<'a> {
+        let cache = (self != Self::Block).then(|| Rc::new(Memos::new(arena, app.is_strict)) as _);
+        Player::new(Stage { arena, app, lane: self, origin, donors: Vec::new() }, observer, cache)
     }
 
     /// The same, to be compared with others.
     pub(crate) fn checked_page<'a>(
         self,
         arena: &'a Bump,
-        app: &'a App<'a>,
+        app: Linked<'a>,
         origin: Origin,
     ) -> CheckedPage<'a> {
-        CheckedPage::new(arena, app, self == Self::Block, origin.ignores_hooks())
+        CheckedPage::new(Stage { arena, app, lane: self, origin, donors: Vec::new() })
     }
 }

@@ -29,6 +29,7 @@ pub mod message;
 mod observe;
 pub mod options;
 mod origin;
+mod player;
 pub mod policy;
 mod problem;
 pub mod project;
@@ -37,12 +38,17 @@ pub mod scenario;
 mod state;
 pub mod stats;
 pub mod subject;
+mod summary;
+pub mod workspace;
 
 pub use blocktree_runtime::Location;
-pub use check::{Blame, Checker, Finding, Report, Verdict};
+pub use check::{Blame, Checker, Finding, Report, Unchecked, Verdict};
 pub use external::ExternalCompiler;
 pub use faults::{Cause, Manual, Topic};
 pub use lanes::{Lane, Tamper};
 pub use options::TemplateOptions;
 pub use problem::{Problem, ProblemKind};
 pub use scenario::Scenario;
+
+/// The release of Vue whose production build is simulated.
+pub const SIMULATED_VUE: &str = "3.5.48";

@@ -20,6 +20,9 @@ pub struct TemplateOptions {
     /// The whole template stands inside `v-pre`, as that of `<template v-pre>` does.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub v_pre: bool,
+    /// The render function stands inside `setup`, as in the production build of a `<script setup>`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub inline: bool,
     /// What the component's script declares.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub binding_metadata: Option<Setting<BindingMetadata>>,
@@ -69,6 +72,7 @@ impl TemplateOptions {
         Options {
             development: self.development || base.development,
             v_pre: self.v_pre || base.v_pre,
+            inline: self.inline || base.inline,
             binding_metadata: value(&self.binding_metadata).or(base.binding_metadata),
             delimiters: value(&self.delimiters).unwrap_or(base.delimiters),
             whitespace: value(&self.whitespace).unwrap_or(base.whitespace),
@@ -91,6 +95,13 @@ impl TemplateOptions {
 pub struct Setting<T> {
     json: Json,
     value: T,
+}
+
+impl<T> Setting<T> {
+    /// The value.
+    pub fn value(&self) -> &T {
+        &self.value
+    }
 }
 
 /// What a [`Setting`] can hold.

@@ -2,7 +2,7 @@
 
 use blocktree_runtime::Location;
 
-use crate::scenario::IN_CODE;
+use crate::scenario::{IN_CODE, IN_SCRIPT};
 use crate::{Problem, Scenario};
 
 /// Where a scenario's states come from.
@@ -22,7 +22,8 @@ impl Origin {
             _ if location == Location::NOWHERE || location.template & IN_CODE != 0 => None,
             Self::Given => Some(location),
             Self::Invented { subject } => {
-                (location.template == subject).then_some(Location { template: 0, ..location })
+                let template = location.template ^ subject;
+                (template & !IN_SCRIPT == 0).then_some(Location { template, ..location })
             }
         }
     }

@@ -65,7 +65,7 @@ impl From<Box<Failure>> for Problem {
     fn from(failure: Box<Failure>) -> Self {
         let kind = match failure.kind {
             FailureKind::Throw | FailureKind::Syntax | FailureKind::LostNode => ProblemKind::Throws,
-            FailureKind::Unsupported => ProblemKind::Unsupported,
+            FailureKind::Unsupported | FailureKind::ChangesState => ProblemKind::Unsupported,
             FailureKind::Limit => ProblemKind::Limit,
         };
         Self { kind, message: failure.message, hint: None, location: failure.location }

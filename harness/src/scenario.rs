@@ -20,6 +20,15 @@ pub type State = serde_json::Map<String, serde_json::Value>;
 /// Added to a template's number, it says that a [`Location`] lies in the template's `render` code.
 pub(crate) const IN_CODE: u32 = 1 << 30;
 
+/// Likewise for its `script`.
+pub(crate) const IN_SCRIPT: u32 = 1 << 29;
+
+/// The key under which a step has its event.
+pub(crate) const EVENT: &str = "$event";
+
+/// The name by which a script reads an object that holds the number of the step. Nothing tracks it.
+pub(crate) const STEP: &str = "$step";
+
 /// Templates, and the states to show them in.
 ///
 /// A [`Location`] numbers the templates from 0: the root's, then the components' in the order of their names.
@@ -35,6 +44,9 @@ pub struct Scenario {
     // The root's fields are not a flattened `Component`, because serde could then not name a misspelt one.
     /// The root's template.
     pub template: String,
+    /// See [`Component::script`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub script: Option<String>,
     /// See [`Component::render`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub render: Option<String>,
@@ -56,6 +68,10 @@ pub struct Scenario {
     /// Whether the expressions are TypeScript.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub ts: bool,
+    /// Whether the page is held to what its author means: a row's state follows its item, a copy follows its source,
+    /// and `v-memo` and `v-once` excuse nothing.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub strict: bool,
     /// More Teleport targets, each `#id` or `.class`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub targets: Vec<String>,
@@ -69,6 +85,9 @@ pub struct Scenario {
 pub struct Component {
     /// Its template.
     pub template: String,
+    /// Code that declares the names of each instance.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub script: Option<String>,
     /// Another compiler's JavaScript for the template, which the block lane then runs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub render: Option<String>,
@@ -147,15 +166,26 @@ impl Scenario {
 
     /// The templates, in the order of their numbers.
     pub(crate) fn units(&self) -> impl Iterator<Item = Unit<'_>> {
-        let others = self.components.values().map(|it| (&it.template, &it.render, &it.options));
-        let all = [(&self.template, &self.render, &self.options)].into_iter().chain(others);
-        all.zip(0..).map(|((template, render, options), number)| Unit {
+        let others = self.components.values();
+        let others = others.map(|it| (&it.template, &it.script, &it.render, &it.options));
+        let root = (&self.template, &self.script, &self.render, &self.options);
+        let all = [root].into_iter().chain(others);
+        all.zip(0..).map(|((template, script, render, options), number)| Unit {
             number,
+            script: script.as_deref(),
             template,
             render: render.as_deref(),
             options: options.as_ref(),
             is_ts: self.ts,
         })
+    }
+
+    /// Whether its pages change their own state, so that each needs values of its own.
+    pub(crate) fn is_live(&self) -> bool {
+        let has_effects = |script: &str| script.contains("$watch") || script.contains("$onMounted");
+        self.strict
+            || self.units().filter_map(|unit| unit.script).any(has_effects)
+            || self.states.iter().any(|state| state.contains_key(EVENT))
     }
 
     /// The `render` of each template, in the order of their numbers.
@@ -167,6 +197,8 @@ impl Scenario {
     pub(crate) fn keep_steps(&self, keep: impl Fn(usize) -> bool) -> Self {
         let (mut shown, mut pending, mut states) = (State::new(), State::new(), Vec::new());
         for (step, state) in self.states.iter().enumerate() {
+            pending.shift_remove(EVENT);
+            shown.shift_remove(EVENT);
             pending.extend(state.clone());
             if keep(step) {
                 pending.retain(|key, value| shown.get(key) != Some(value));
@@ -206,8 +238,12 @@ impl Scenario {
 
     /// The bytes of `json`, from which this scenario was read, that spell the text at `location`.
     pub fn locate(&self, json: &str, location: Location) -> Option<Range<usize>> {
-        let field = if location.template & IN_CODE == 0 { "template" } else { "render" };
-        let string = match self.component_name(location.template & !IN_CODE) {
+        let field = match location.template & (IN_CODE | IN_SCRIPT) {
+            0 => "template",
+            IN_SCRIPT => "script",
+            _ => "render",
+        };
+        let string = match self.component_name(location.template & !(IN_CODE | IN_SCRIPT)) {
             Some(name) => field_range(json, &["components", name, field]),
             None => field_range(json, &[field]),
         }?;

@@ -75,6 +75,11 @@ impl Subject {
         }
     }
 
+    /// Whether it is a `.vue` file with a template.
+    pub(crate) fn is_component(&self) -> bool {
+        matches!(&self.content, Ok(Content::Template { range, .. }) if range.len() < self.text.len())
+    }
+
     /// What a message underlines for a location in a report.
     pub fn label(&self, location: Location) -> Option<Label> {
         self.locate(location).map(Label::from)

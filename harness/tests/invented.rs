@@ -213,7 +213,6 @@ fn options_computed_targets_and_keys_of_text_are_supplied() {
 fn what_cannot_be_simulated_is_never_ok() {
     let templates = [
         "<p>{{ Symbol() }}</p>",
-        "<p v-for='row in rows.reverse()'>{{ row }}</p>",
         "<p :title='$refs.other.title'/>",
         "<p v-if='a'>{{ class {} }}</p>",
         "<p>{{ null.length }}</p>",

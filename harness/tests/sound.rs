@@ -31,7 +31,9 @@ fn repairs(template: &str) -> Vec<Repair> {
 fn each_fault_of_the_optimisation_is_gone() {
     let is_left = |name: &String| {
         let scenario = saved("faults", name);
-        Checker::default().check(&scenario).findings[0].blame == Blame::Hints
+        // A strict scenario shows a bug of the app itself.
+        !scenario.strict
+            && Checker::default().check(&scenario).findings[0].blame == Blame::Hints
             && !sound_faults(&scenario).is_empty()
     };
     assert_eq!(Vec::from_iter(scenario_names("faults").into_iter().filter(is_left)), [""; 0]);

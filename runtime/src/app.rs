@@ -8,9 +8,9 @@ use rustc_hash::FxBuildHasher;
 
 use crate::component::{Binding, Definition, Render, is_public_property};
 use crate::js::{Map, Name, Text, Value};
-use crate::limits;
 use crate::program::{Helper, Program};
 use crate::renderer::{KEEP_ALIVE, TRANSITION, TRANSITION_GROUP};
+use crate::{PROPS_PREFIX, limits};
 
 /// A component's options.
 #[derive(Clone, Copy)]
@@ -38,22 +38,20 @@ pub struct App<'a> {
     state_slots: Map<'a, usize>,
     /// The keys of the state, by their slots.
     state_keys: &'a [Name<'a>],
-    global_properties: &'a [(&'a str, Value<'a>)],
 }
 
 /// For how many keys of the state there is room at first.
 const FEW: usize = 14;
 
 impl<'a> App<'a> {
-    /// Links `root` and `components`. `targets` are more Teleport targets, each `#id` or `.class`. Every
-    /// template can read the `global_properties`, as with `app.config.globalProperties`.
+    /// Links `root` and `components`. `targets` are more Teleport targets, each `#id` or `.class`. The
+    /// key `Card.user` of the state is `user` to the component `Card` alone.
     pub fn new(
         arena: &'a Bump,
         root: Component<'a>,
         components: &[Component<'a>],
         state_keys: impl IntoIterator<Item = &'a str>,
         targets: &'a [&'a str],
-        global_properties: &'a [(&'a str, Value<'a>)],
     ) -> &'a Self {
         let mut state_slots = Map::with_capacity_and_hasher_in(FEW, FxBuildHasher, arena);
         let mut names = bumpalo::collections::Vec::with_capacity_in(FEW, arena);
@@ -100,7 +98,6 @@ impl<'a> App<'a> {
             registry,
             state_slots,
             state_keys: names.into_bump_slice(),
-            global_properties,
         })
     }
 
@@ -121,10 +118,6 @@ impl<'a> App<'a> {
     pub(crate) fn state_slot_at(&self, key: &Name<'_>, likely: usize) -> Option<usize> {
         let is_there = self.state_keys.get(likely).is_some_and(|name| name.is(key));
         if is_there { Some(likely) } else { self.state_slot(key.text) }
-    }
-
-    pub(crate) fn global_property(&self, name: &str) -> Option<Value<'a>> {
-        self.global_properties.iter().find(|(own, _)| *own == name).map(|&(_, value)| value)
     }
 
     /// What `name` means on the `_ctx` of a component.
@@ -158,9 +151,16 @@ fn bind<'a>(
     state_slots: &Map<'a, usize>,
     name: &'a str,
 ) -> Binding<'a> {
-    if let Some(index) = definition.prop_index(name) {
+    let own_key = || definition.setup().and(state_slots.get(&*[definition.name, name].join(".")));
+    if let Some(index) = definition.variable_index(name) {
+        Binding::Variable(index)
+    } else if let Some(index) =
+        definition.prop_index(name.strip_prefix(PROPS_PREFIX).unwrap_or(name))
+    {
         Binding::Prop(index)
-    } else if let Some(&slot) = state_slots.get(name).filter(|_| !is_public_property(name)) {
+    } else if let Some(&slot) =
+        own_key().or(state_slots.get(name)).filter(|_| !is_public_property(name))
+    {
         Binding::State(slot)
     } else {
         Binding::Other(name)

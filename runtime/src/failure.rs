@@ -29,6 +29,8 @@ pub enum FailureKind {
     Syntax,
     /// The renderer needs the DOM node of a vnode that has none, so Vue throws.
     LostNode,
+    /// A render changes the state, so that each further one may give another page.
+    ChangesState,
     /// The simulator cannot tell what happens.
     Unsupported,
     /// One of the [`limits`](crate::limits) was passed.

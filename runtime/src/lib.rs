@@ -21,11 +21,11 @@ mod vnode;
 
 pub use app::{App, Component};
 pub use bumpalo::Bump;
-pub use component::{Definition, Instance, is_public_property};
+pub use component::{Definition, Instance, Variable, is_public_property};
 pub use counters::Counters;
 pub use dom::{Namespace, NodeId};
 pub use failure::{Eval, Failure, FailureKind};
-pub use lower::{lower, lower_compiled};
+pub use lower::{PROPS_PREFIX, lower, lower_compiled, lower_setup};
 pub use observer::{Cache, ChildList, Event, MemoKind, Observer};
 pub use page::{Page, PageOptions};
 pub use program::Location;

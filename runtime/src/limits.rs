@@ -18,6 +18,9 @@ pub const HTML_DEPTH: usize = 2048;
 pub const DOM_NODES: usize = 4_000_000;
 /// Nested components.
 pub const COMPONENT_DEPTH: usize = 500;
+/// Updates in a row that watchers or hooks bring on.
+pub const RECURSIVE_UPDATES: usize = 100;
+
 /// Bytes that one update adds to the arena.
 pub const MEMORY: usize = 320 << 20;
 

@@ -7,7 +7,7 @@ use crate::js::{Array, Value, Vm};
 use crate::program::{FunctionCode, Site};
 use crate::{DirectiveHook, Instance, Location, NodeId, VNode};
 
-/// Is told what a page does, and changes none of it.
+/// Is told what a page does. All that it can change are the labels and the keys of vnodes.
 pub trait Observer<'a> {
     /// Called for each event, in order.
     fn notify(&self, vm: &Vm<'a>, event: Event<'_, 'a>);
@@ -106,8 +106,12 @@ pub enum Event<'e, 'a> {
     StyleRefused { element: NodeId, value: &'a str },
     /// A radio button or an option has been switched off by another, and is still marked as chosen.
     Overruled { control: NodeId },
+    /// The code at `location` changes a variable or an object, or assigns to the `name` of `owner`.
+    Write { location: Location, is_reactive: bool, variable: Option<(&'a Instance<'a>, &'a str)> },
+    /// The `ref` of `vnode` names a variable that Vue cannot reach.
+    RefUnreachable { vnode: &'a VNode<'a> },
     /// Nothing is left to render or to run.
-    Flushed,
+    Flushed { dom: &'e Dom<'a> },
 }
 
 /// The directives that keep a vnode from one render to the next.

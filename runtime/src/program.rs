@@ -39,6 +39,21 @@ pub struct Program<'a> {
     pub module: &'a FunctionCode<'a>,
     /// The names that are read from or written to `_ctx`.
     pub names: &'a [&'a str],
+    /// The component's script.
+    pub setup: Option<&'a Setup<'a>>,
+}
+
+/// A script, as [`lower_setup`](crate::lower_setup) reads it.
+#[derive(Clone, Copy, Debug)]
+pub struct Setup<'a> {
+    /// All its statements.
+    pub code: &'a FunctionCode<'a>,
+    /// Only those that declare something.
+    pub declarations: &'a FunctionCode<'a>,
+    /// The names that it declares, with their declarations.
+    pub variables: &'a [(&'a str, Location)],
+    /// Whether the render function stands inside it.
+    pub is_inline: bool,
 }
 
 /// An expression and where it comes from.
@@ -127,6 +142,11 @@ pub enum ExprKind<'a> {
     Sequence(&'a [Expr<'a>]),
     Assign {
         target: &'a Pattern<'a>,
+        value: &'a Expr<'a>,
+    },
+    /// Declares a name of [`Program::names`] in a script. For a prop, the value is its options.
+    Declare {
+        name: u32,
         value: &'a Expr<'a>,
     },
     /// An assignment that reads its target first, such as `+=` or `++`.

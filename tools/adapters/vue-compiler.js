@@ -37,11 +37,20 @@ function tagPredicate(globs) {
  * @param {object} [more] other options of Vue's compiler
  * @returns {string}
  */
-export function compileWithVue(name, { template, ts, options: { development, ...options } = {} }, more) {
+export function compileWithVue(name, request, more) {
+  return compileWhole(name, request, more).code
+}
+
+/**
+ * The same, with the imports and the hoists of inline code.
+ * @param {string} name @param {import('./serve.js').Request} request @param {object} [more]
+ * @returns {{ code: string, preamble: string }}
+ */
+export function compileWhole(name, { template, ts, options: { development, ...options } = {} }, more) {
   const environment = development ? 'development' : 'production'
   const key = `${environment} ${name}`
   if (!builds.has(key)) builds.set(key, loadBuild(name, environment))
   for (const [option, value] of Object.entries(options)) if (option.startsWith('is')) options[option] = tagPredicate(value)
   const language = ts ? { isTS: true, expressionPlugins: ['typescript'] } : {}
-  return builds.get(key).compile(template, { mode: 'module', prefixIdentifiers: true, ...language, ...options, ...more }).code
+  return builds.get(key).compile(template, { mode: 'module', prefixIdentifiers: true, ...language, ...options, ...more })
 }

@@ -59,7 +59,7 @@ impl<'c, 'a> Comparison<'c, 'a> {
             actual,
             expected,
             full_lane,
-            is_strict: false,
+            is_strict: actual.record().is_strict,
             pairing: None,
             siblings: Vec::with_capacity(64),
             unvisited: [actual, expected].map(|page| page.dom().node_count()),
@@ -74,7 +74,7 @@ impl<'c, 'a> Comparison<'c, 'a> {
 
     /// Also checks that keyed rows keep their nodes alike in both pages.
     pub fn following(self, pairing: &'c mut Pairing) -> Self {
-        Self { pairing: Some(pairing), ..self }
+        Self { pairing: Some(pairing).filter(|_| !self.actual.record().is_strict), ..self }
     }
 
     pub fn run(mut self) -> Eval<Option<Difference>> {

@@ -80,7 +80,8 @@ fn list<'a>(page: &CheckedPage<'a>, with_kept: bool) -> Eval<Vec<Listed<'a>>> {
         let mut props = Vec::new();
         let definition = shown.instance.definition();
         // No node shows a Transition's props, since transitions end at once. Only some compilers add `persisted`.
-        let is_compared = |name| definition.is_transition() && name != "persisted";
+        let is_compared =
+            |name| definition.is_transition() && name != "persisted" && !page.record().is_strict;
         for (name, value) in
             shown.instance.props().filter(|(name, value)| is_compared(*name) && !value.is_nullish())
         {

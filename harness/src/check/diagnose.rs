@@ -19,11 +19,14 @@ pub(super) fn explain<'a>(
     expected: &CheckedPage<'a>,
     is_diffing: bool,
 ) -> Option<Incident<'a, Cause>> {
+    if difference.kind == DifferenceKind::State {
+        return None;
+    }
     let surroundings = Surroundings::new(difference, actual, expected, is_diffing);
     let (harm, step) = (difference.kind.harm(), actual.step());
     let harm = if harm == Harm::CHOICE && !is_diffing { Harm::PROPERTY } else { harm };
     // A known fault may be at work there too, but Vue's own compiler leaves out no hint.
-    let has_hints = actual.record().has_hints;
+    let has_hints = actual.record().has_hints && !actual.record().is_strict;
     let mut skipped =
         has_hints.then(|| missing_hints(actual.record())).into_iter().flatten().map(|location| {
             let (cause, subject) = (symptom(difference, step), Subject::at(location));

@@ -45,6 +45,8 @@ pub(super) enum DifferenceKind {
     Directives(Pair),
     Ref(Pair),
     Component(Pair),
+    /// A render has changed the state.
+    State,
     /// What stays behind.
     Leak(String),
     /// Whether each row had a node one step ago.
@@ -60,12 +62,11 @@ impl From<DifferenceKind> for Difference {
 impl Difference {
     pub fn thrown(failure: Failure) -> Self {
         let Failure { kind, message, location, node, trail } = failure;
-        Self {
-            kind: DifferenceKind::Throws { kind, message },
-            nodes: (node, None),
-            location,
-            trail,
-        }
+        let kind = match kind {
+            FailureKind::ChangesState => DifferenceKind::State,
+            _ => DifferenceKind::Throws { kind, message },
+        };
+        Self { kind, nodes: (node, None), location, trail }
     }
 }
 
@@ -93,6 +94,7 @@ impl DifferenceKind {
             }
             Self::Listener { .. } | Self::Directives(_) | Self::Ref(_) => Harm::BEHAVIOUR,
             Self::Component(_) => Harm::COMPONENTS,
+            Self::State => Harm::empty(),
             Self::Leak(_) => Harm::LEAK,
             Self::Identity(_) => Harm::IDENTITY,
         }
@@ -109,6 +111,7 @@ impl DifferenceKind {
             Self::Directives(_) => "directive",
             Self::Ref(_) => "ref",
             Self::Component(_) => "component",
+            Self::State => "state",
             Self::Leak(_) => "leak",
             Self::Identity(_) => "identity",
         }
@@ -139,6 +142,16 @@ impl DifferenceKind {
                 "the page shows",
                 "it should show",
             ),
+            Self::Property { name, values: [actual, _] } if name == "focused" => match actual {
+                Some(_) => [
+                    "this control has the focus".into(),
+                    "the one that the user types in should have it".into(),
+                ],
+                None => [
+                    "the control has lost the focus".into(),
+                    "it should keep it while the user types".into(),
+                ],
+            },
             Self::Property { name, values } => words(
                 values,
                 &format!("no .{name}"),
@@ -166,6 +179,9 @@ impl DifferenceKind {
                 "the page has mounted",
                 "it should have mounted",
             ),
+            Self::State => {
+                ["each render changes the state".into(), "it should only read it".into()]
+            }
             Self::Leak(what) => [format!("{what} stays behind"), "it should be unmounted".into()],
             Self::Identity([has_old, should_have_old]) => [
                 format!(

@@ -70,7 +70,8 @@ fn first_difference<'l, K: Ord + Copy, V: PartialEq>(
 /// What each listener of an element does.
 #[inline]
 fn listeners<'a>((page, element): Element<'_, 'a>) -> Eval<Vec<(&'a str, String)>> {
-    if !page.dom().may_have_listeners(element) {
+    // A strict page's listeners are really called.
+    if !page.dom().may_have_listeners(element) || page.record().is_strict {
         return Ok(Vec::new());
     }
     let tried = page

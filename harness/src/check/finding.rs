@@ -11,7 +11,7 @@ use crate::Scenario;
 use crate::changes::{changes, clause, quote};
 use crate::message::{Label, Message};
 use crate::origin::Origin;
-use crate::scenario::IN_CODE;
+use crate::scenario::{EVENT, IN_CODE};
 
 /// Which lanes are wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +33,12 @@ pub struct Finding {
     pub blame: Blame,
     /// The place to change, with a caption, and then other places that are involved.
     pub places: Vec<(Location, String)>,
-    /// What differs: `throws`, `nodes`, `attribute`, `property`, `listener`, `directive`, `ref`, `component`, `leak` or
+
+    /// How the source brings it about, as a clause, where that is known.
+    pub(crate) chain: Option<String>,
+    /// For a `.vue` file, what its message underlines. That may lie in a script, or in another file.
+    pub(crate) labels: Vec<Label>,
+    /// What differs: `state`, `throws`, `nodes`, `attribute`, `property`, `listener`, `directive`, `ref`, `component`, `leak` or
     /// `identity`.
     pub difference: &'static str,
     /// The node of the expected page at which it differs.
@@ -71,6 +76,7 @@ impl Evidence {
         let incident = explain(&difference, actual, expected, blame != Blame::Hints);
         let cause = match incident {
             Some(incident) => incident.cause,
+            None if difference.kind == DifferenceKind::State => Cause::RenderChangesState,
             None if blame == Blame::Hints => symptom(&difference, actual.step()),
             None => Cause::Diffing,
         };
@@ -157,6 +163,8 @@ impl Finding {
             cause,
             blame,
             places,
+            chain: None,
+            labels: Vec::new(),
             actual,
             expected,
             is_compilers_own: false,
@@ -188,6 +196,14 @@ impl Finding {
 
     /// The state change that sets it off, as a clause.
     pub fn trigger(&self) -> String {
+        let event = self.scenario.states.last().and_then(|state| state.get(EVENT));
+        if let Some(chain) = &self.chain {
+            return chain.clone();
+        } else if let Some(event) = event {
+            let what =
+                event["label"].as_str().map_or_else(|| format!("the event is {event}"), Into::into);
+            return format!("at step {}, when {what}", self.step());
+        }
         match changes(&self.scenario.states).last().filter(|_| self.step() > 0) {
             Some(last) => format!("at step {}, when {}", self.step(), clause(&last)),
             None => "at the mount".into(),
@@ -203,10 +219,18 @@ impl Finding {
         }
     }
 
+    pub(super) fn label_places(&self, locate: impl Fn(Location) -> Option<Label>) -> Vec<Label> {
+        let label = |(location, caption): &(_, String)| {
+            Some(Label { caption: caption.clone(), ..locate(*location)? })
+        };
+        self.places.iter().filter_map(label).collect()
+    }
+
     /// The finding as a message. `locate` gives the bytes of the file that a location stands for.
     pub fn message(&self, locate: impl Fn(Location) -> Option<Label>) -> Message {
         let mut notes = vec![self.trigger(), self.actual.clone(), self.expected.clone()];
         notes.extend(match self.blame {
+            _ if self.scenario.strict || self.difference == "state" => None,
             Blame::Hints => None,
             Blame::Diffing => Some("the full lane is wrong too, so diffing is at fault and not only the optimisation".into()),
             Blame::FullDiffOnly => Some("only the full lane is wrong, so this shows once Vue diffs this part in full, as in a dynamic slot".into()),
@@ -216,13 +240,11 @@ impl Finding {
         }));
         Message {
             code: Some(self.cause.name().into()),
-            labels: self
-                .places
-                .iter()
-                .filter_map(|(location, caption)| {
-                    Some(Label { caption: caption.clone(), ..locate(*location)? })
-                })
-                .collect(),
+            labels: if self.labels.is_empty() {
+                self.label_places(locate)
+            } else {
+                self.labels.clone()
+            },
             notes,
             help: Some(self.help().into()),
             ..Message::error(self.cause.title())

@@ -13,7 +13,7 @@ use super::{Blame, Checker, Finding, Report};
 use crate::external::Refusal;
 use crate::lanes::{Programs, Unit};
 use crate::origin::Origin;
-use crate::state::whole_states;
+use crate::state::states_of_lanes;
 use crate::{Cause, Lane, Problem, ProblemKind, Scenario};
 
 impl Checker {
@@ -100,8 +100,8 @@ impl Checker {
             ))
         };
         let (mut foreign, mut vues) = (page(scenario)?, page(&own)?);
-        for (step, state) in whole_states(arena, scenario).enumerate() {
-            vues.show(state).ok()?;
+        for (step, [state, vues_state]) in states_of_lanes(arena, scenario).enumerate() {
+            vues.show(vues_state).ok()?;
             let thrown = exception(foreign.show(state)).ok()?;
             let Some(difference) =
                 thrown.or_else(|| Comparison::new(&foreign, &vues, None).run().ok()?)
@@ -193,6 +193,9 @@ fn refusal_report(refusal: Refusal, unit: Unit<'_>, scenario: Scenario) -> Repor
         node: None,
         blame: Blame::Hints,
         places: vec![(location, String::new())],
+
+        chain: None,
+        labels: Vec::new(),
         actual,
         expected: "it should give code, as Vue's compiler does".into(),
         is_compilers_own: true,

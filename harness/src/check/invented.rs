@@ -3,7 +3,7 @@
 use super::judge::{Outcome, judge};
 use super::shorten::shorten;
 use super::{Checker, Report, Verdict};
-use crate::invent::{Invention, subject_number};
+use crate::invent::{Invention, Member, subject_number};
 use crate::lanes::Programs;
 use crate::origin::Origin;
 use crate::{Lane, Problem, ProblemKind, Scenario};
@@ -28,14 +28,20 @@ impl Checker {
                 Err(report) => return *report,
             }
         }
-        let mut report = self.check_invented(template, is_ts, code.as_deref());
+        let members = [Member::bare(template, self.compiler.template_options.clone())];
+        let mut report = self.check_invented(&members, is_ts, code.as_deref());
         self.attribute(&mut report, None, origin_of);
         self.confirmed(report)
     }
 
-    fn check_invented(&mut self, template: &str, is_ts: bool, code: Option<&str>) -> Report {
+    pub(super) fn check_invented(
+        &mut self,
+        members: &[Member<'_>],
+        is_ts: bool,
+        code: Option<&str>,
+    ) -> Report {
         let mut programs = Programs::new(&mut self.compiler, &mut self.programs);
-        let invention = match Invention::new(&mut programs, template, is_ts) {
+        let invention = match Invention::of(&mut programs, members, is_ts, None) {
             Ok(invention) => invention,
             Err(problems) => return Report::failed(problems),
         };
@@ -103,8 +109,21 @@ impl Checker {
         is_ts: bool,
         lane: Lane,
     ) -> (Vec<String>, Vec<Problem>) {
+        self.run_invented(
+            &[Member::bare(template, self.compiler.template_options.clone())],
+            is_ts,
+            lane,
+        )
+    }
+
+    pub(super) fn run_invented(
+        &mut self,
+        members: &[Member<'_>],
+        is_ts: bool,
+        lane: Lane,
+    ) -> (Vec<String>, Vec<Problem>) {
         let mut programs = Programs::new(&mut self.compiler, &mut self.programs);
-        let invention = match Invention::new(&mut programs, template, is_ts) {
+        let invention = match Invention::of(&mut programs, members, is_ts, None) {
             Ok(invention) => invention,
             Err(problems) => return (Vec::new(), problems),
         };

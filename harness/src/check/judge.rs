@@ -2,7 +2,7 @@
 
 use crate::lanes::CheckedPage;
 use blocktree_runtime::js::Object;
-use blocktree_runtime::{Bump, Eval};
+use blocktree_runtime::{Bump, Eval, FailureKind, Location};
 
 use super::compare::{Comparison, Side};
 use super::difference::{Difference, DifferenceKind};
@@ -12,7 +12,8 @@ use super::{Blame, Finding, Report};
 use crate::Cause;
 use crate::lanes::Programs;
 use crate::origin::Origin;
-use crate::state::whole_states;
+use crate::player::Stage;
+use crate::state::states_of_lanes;
 use crate::{Lane, Problem, ProblemKind, Scenario};
 
 #[derive(Default)]
@@ -22,10 +23,10 @@ pub(super) struct Outcome {
     pub first_rejection: Option<Problem>,
 }
 
-pub(super) fn judge(
-    programs: &mut Programs<'_>,
-    arena: &mut Bump,
-    scenario: &Scenario,
+pub(super) fn judge<'a, 'p: 'a>(
+    programs: &mut Programs<'p>,
+    arena: &'a mut Bump,
+    scenario: &'a Scenario,
     origin: Origin,
 ) -> Outcome {
     arena.reset();
@@ -53,18 +54,32 @@ pub(super) fn judge(
         origin,
     };
     let (mut lanes, mut start) = (new_lanes(), 0);
-    for (step, state) in whole_states(arena, scenario).enumerate() {
-        // At its mount, the full lane is a fresh one.
-        let mut fresh = lanes.is_mounted.then(|| Lane::Fresh.checked_page(arena, plain, origin));
-        let result = match (fresh.as_mut().unwrap_or(&mut lanes.full).show(state), origin) {
-            (Err(failure), Origin::Invented { .. }) if failure.is_exception() => {
-                if !lanes.is_mounted {
+    for (step, states @ [_, state]) in states_of_lanes(arena, scenario).enumerate() {
+        let is_mount = !lanes.is_mounted;
+        let mount_anew = |full: &CheckedPage<'a>| {
+            let donors = if plain.is_live { full.components_with_scripts() } else { Vec::new() };
+            let mut fresh =
+                CheckedPage::new(Stage { arena, app: plain, lane: Lane::Fresh, origin, donors });
+            fresh.show(state)?;
+            plain.is_live.then(|| fresh.take_input_from(full)).transpose().map(|_| fresh)
+        };
+        let result = match lanes.show_expected(state, plain.is_live, mount_anew) {
+            Ok(expected) => lanes.step(states, expected),
+            Err(failure) if failure.kind == FailureKind::ChangesState => {
+                let (difference, page) = (Difference::thrown(*failure), &lanes.full);
+                let evidence = Evidence::gather(Blame::Diffing, difference, page, page, origin);
+                let played = scenario.keep_steps(|it| it == step || (plain.is_live && it < step));
+                outcome.report.findings.push(Finding::new(evidence, played));
+                break;
+            }
+            Err(failure) if failure.is_exception() && matches!(origin, Origin::Invented { .. }) => {
+                if is_mount {
                     lanes = new_lanes();
                 }
                 outcome.reject(step, origin.problem(failure, scenario));
                 continue;
             }
-            (mounted, _) => mounted.and_then(|()| lanes.step(state, fresh.as_ref())),
+            Err(failure) => Err(failure),
         };
         outcome.report.paths |= lanes.block.paths();
         match (result, origin) {
@@ -85,6 +100,9 @@ pub(super) fn judge(
                 match (evidence.cause, evidence.blame) {
                     // The real data may well have distinct keys.
                     (Cause::RepeatedKey, _) if repeats_a_key(&lanes.full) => {}
+                    // It may also well change the key with the component, as a router does.
+                    (Cause::KeptAliveUnderOneKey, _)
+                        if has_invented_key(&lanes.block, scenario) => {}
                     // It may also well choose only one.
                     (Cause::TwoChosen, _) => {}
                     // And it may never give such a value.
@@ -132,20 +150,49 @@ struct Lanes<'a> {
     origin: Origin,
 }
 
-impl<'a> Lanes<'a> {
-    /// Updates both lanes, and compares them with each other and with the `fresh` mount of the same state.
-    ///
+/// What a step is held against.
+struct Expected<'a> {
     /// At the first step there is none, and the full lane has been mounted in its place.
-    fn step(
+    fresh: Option<CheckedPage<'a>>,
+    /// What the full lane has thrown, if it has been updated already.
+    full_throws: Option<Option<Difference>>,
+}
+
+impl<'a> Lanes<'a> {
+    /// Mounts `state` anew. A live page has state of its own, which the full lane has to work out first.
+    fn show_expected(
         &mut self,
         state: &'a Object<'a>,
-        fresh: Option<&CheckedPage<'a>>,
+        is_live: bool,
+        mount_anew: impl FnOnce(&CheckedPage<'a>) -> Eval<CheckedPage<'a>>,
+    ) -> Eval<Expected<'a>> {
+        let full_throws = match (is_live || !self.is_mounted).then(|| self.full.show(state)) {
+            // A script or a listener that throws is no fault of an update.
+            Some(Err(failure))
+                if failure.is_exception() && self.is_mounted && !failure.trail.is_empty() =>
+            {
+                Some(Some(Difference::thrown(*failure)))
+            }
+            shown => shown.transpose()?.map(|()| None),
+        };
+        let fresh = self.is_mounted.then(|| mount_anew(&self.full)).transpose()?;
+        Ok(Expected { fresh, full_throws })
+    }
+
+    /// Updates both lanes, and compares them with each other and with the fresh mount of the same state.
+    fn step(
+        &mut self,
+        [block_state, full_state]: [&'a Object<'a>; 2],
+        Expected { fresh, full_throws }: Expected<'a>,
     ) -> Eval<Option<Evidence>> {
         let is_mount = !std::mem::replace(&mut self.is_mounted, true);
-        let block_throws = exception(self.block.show(state))?;
-        let full_throws = if is_mount { None } else { exception(self.full.show(state))? };
+        let block_throws = exception(self.block.show(block_state))?;
+        let full_throws = full_throws.map_or_else(|| exception(self.full.show(full_state)), Ok)?;
         let (block, full, origin) = (&self.block, &self.full, self.origin);
-        let fresh = fresh.unwrap_or(full);
+        let fresh = fresh.as_ref().unwrap_or(full);
+        if let Some(difference) = missed_target(block).filter(|_| block_throws.is_none()) {
+            return Ok(Some(Evidence::gather(Blame::Diffing, difference, block, fresh, origin)));
+        }
 
         let full_fault = match full_throws {
             Some(thrown) => Some(thrown),
@@ -192,6 +239,29 @@ impl<'a> Lanes<'a> {
 fn has_equal_keys(page: &CheckedPage<'_>) -> bool {
     let mut recent = page.listener().0.iter().rev().take_while(|it| it.step == page.step());
     recent.any(|it| it.cause == Cause::OutletKeyHidesSlot || it.subject.pair.is_some())
+}
+
+/// On a strict page, the content of a Teleport whose target has come too late for it. Every lane lacks it.
+fn missed_target(page: &CheckedPage<'_>) -> Option<Difference> {
+    let mut missed = page.listener().0.iter().filter(|it| it.cause == Cause::LateTarget);
+    let incident = missed.find(|it| it.step == page.step())?;
+    let kind = DifferenceKind::Nodes([None, Some("the content of the Teleport".into())]);
+    Some(Difference { location: Some(incident.subject.location), ..kind.into() })
+}
+
+/// Whether the key that a KeepAlive has found taken is bound to a name.
+fn has_invented_key(page: &CheckedPage<'_>, scenario: &Scenario) -> bool {
+    let mut incidents =
+        page.listener().0.iter().filter(|it| it.cause == Cause::KeptAliveUnderOneKey);
+    incidents.any(|incident| {
+        let Location { template, start, end } = incident.subject.location;
+        let source = scenario
+            .units()
+            .nth(template as usize)
+            .and_then(|it| it.template.get(start as usize..end as usize));
+        let key = source.and_then(|it| it.split_once(":key=")?.1.chars().nth(1));
+        key.is_some_and(|first| first.is_alphabetic() || matches!(first, '$' | '`'))
+    })
 }
 
 fn repeats_a_key(page: &CheckedPage<'_>) -> bool {

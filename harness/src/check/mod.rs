@@ -1,6 +1,8 @@
 //! Plays scenarios in the three lanes, and judges them.
 
+mod app;
 mod compare;
+mod component;
 mod components;
 mod diagnose;
 mod difference;
@@ -24,10 +26,12 @@ use blocktree_runtime::Bump;
 
 pub use self::finding::{Blame, Finding};
 use self::judge::judge;
-pub use self::report::{Report, Verdict};
-use crate::lanes::{Compiler, Programs};
+pub use self::report::{Report, Unchecked, Verdict};
+use crate::lanes::{CheckedPage, Compiler, Programs};
 use crate::origin::Origin;
+use crate::player::Stage;
 use crate::state::whole_states;
+use crate::workspace::Workspace;
 use crate::{ExternalCompiler, Lane, Problem, Scenario, Tamper, TemplateOptions};
 
 /// Checks one input after another. It reuses its memory, so keep one for each thread.
@@ -35,6 +39,7 @@ use crate::{ExternalCompiler, Lane, Problem, Scenario, Tamper, TemplateOptions};
 pub struct Checker {
     compiler: Compiler,
     external: Option<ExternalCompiler>,
+    pub(crate) workspace: Arc<Workspace>,
     seed: u64,
     stops_at_first: bool,
     programs: Bump,
@@ -66,6 +71,13 @@ impl Checker {
     #[must_use]
     pub fn with_sound_code(mut self, is_sound: bool) -> Self {
         self.compiler.is_sound = is_sound;
+        self
+    }
+
+    /// Reads projects through `workspace`, so that the checkers of one run read each file once.
+    #[must_use]
+    pub fn with_workspace(mut self, workspace: Arc<Workspace>) -> Self {
+        self.workspace = workspace;
         self
     }
 
@@ -133,11 +145,19 @@ impl Checker {
         let mut steps = Vec::new();
         let mut page = lane.page(arena, app, origin, None);
         for state in whole_states(arena, scenario) {
-            if lane == Lane::Fresh {
+            if lane == Lane::Fresh && !app.is_live {
                 page = lane.page(arena, app, origin, None);
             }
-            match page.show(state) {
-                Ok(()) => steps.push(page.dom().page_html()),
+            let shown = page.show(state).and_then(|()| {
+                if lane != Lane::Fresh || !app.is_live {
+                    return Ok(page.dom().page_html());
+                }
+                let donors = page.components_with_scripts();
+                let mut fresh = CheckedPage::new(Stage { arena, app, lane, origin, donors });
+                fresh.show(state).map(|()| fresh.dom().page_html())
+            });
+            match shown {
+                Ok(html) => steps.push(html),
                 Err(failure) => return (steps, vec![origin.problem(failure, scenario)]),
             }
         }

@@ -1,6 +1,6 @@
 //! What a check found.
 
-use blocktree_runtime::PatchPaths;
+use blocktree_runtime::{Location, PatchPaths};
 
 use super::Finding;
 use crate::{Problem, ProblemKind};
@@ -14,12 +14,23 @@ pub struct Report {
     pub warnings: Vec<Finding>,
     /// What kept the check from running to its end.
     pub problems: Vec<Problem>,
+    /// What the check has left out.
+    pub unchecked: Vec<Unchecked>,
     /// How many states were compared.
     pub steps: usize,
     /// How many invented states were left out, because the template throws on them.
     pub rejected: usize,
     /// The branches of the renderer that the block lane took.
     pub paths: PatchPaths,
+}
+
+/// A part of a component that was not checked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Unchecked {
+    /// Its place, unless it is the script.
+    pub location: Option<Location>,
+    /// Why, as a clause.
+    pub reason: &'static str,
 }
 
 /// A [`Report`] in one word.

@@ -1,13 +1,14 @@
 //! `blocktree check`.
 
+use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use blocktree::message::{Message, printable_path};
 use blocktree::results::{CheckResult, Command, ProblemResult};
 use blocktree::stats::Meter;
-use blocktree::{Blame, Checker, Finding, Lane, Scenario};
+use blocktree::{Blame, Checker, Finding, Lane, SIMULATED_VUE, Scenario};
 
 use super::batch::{self, Output};
 use super::checker_args::{CheckerArgs, ExternalArgs};
@@ -31,9 +32,20 @@ pub struct Args {
     checker: CheckerArgs,
 }
 
-/// How many files had each verdict, in the order of [`OUTCOMES`].
+/// What the last line sums up.
 #[derive(Default)]
-struct Tally([AtomicUsize; OUTCOMES.len()]);
+struct Tally {
+    /// How many files had each verdict, in the order of [`OUTCOMES`].
+    verdicts: [usize; OUTCOMES.len()],
+    children_resolved: usize,
+    stand_ins: usize,
+    /// Each part that was left out, as its place and the reason.
+    unchecked: BTreeSet<(String, Option<usize>, &'static str)>,
+    other_vues: BTreeSet<String>,
+}
+
+/// The most parts that were left out which the summary lists.
+const MAX_UNCHECKED: usize = 10;
 
 const OUTCOMES: [&str; 5] =
     ["ok", "with a mismatch", "unsupported", "with an error", "with no template"];
@@ -47,14 +59,14 @@ pub fn run(args: &Args) -> Status {
             Ok(review) => review,
             Err(message) => return batch::refuse(&message),
         };
-    let (tally, html) = (Tally::default(), args.html.report("check", &review.jobs));
+    let (tally, html) = (Mutex::new(Tally::default()), args.html.report("check", &review.jobs));
     let new_checker = || args.external.add_to(args.checker.checker());
     let status = review.run(
         |checker: &mut Option<Checker>, subject| {
             checker.get_or_insert_with(new_checker).check_file(subject)
         },
         |checker, subject, result| {
-            tally.0[result.verdict as usize].fetch_add(1, Ordering::Relaxed);
+            tally.lock().unwrap_or_else(PoisonError::into_inner).add(result);
             args.out.iter().for_each(|folder| save_all(folder, subject, result));
             html.add(
                 || Sheet::new(subject, result).with_verdict(result.verdict),
@@ -65,7 +77,9 @@ pub fn run(args: &Args) -> Status {
         },
         show,
     );
-    status.max(review.sum_up("checked", &tally.outcomes())).max(html.write())
+    let tally = tally.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let noted = tally.notes().map(|note| review.note(&note)).max().unwrap_or_default();
+    status.max(noted).max(review.sum_up("checked", &tally.outcomes())).max(html.write())
 }
 
 fn add_details(
@@ -140,13 +154,39 @@ fn save(folder: &Path, subject: &Subject, finding: &Finding) -> Result<String, B
 }
 
 impl Tally {
+    fn add(&mut self, result: &CheckResult) {
+        self.verdicts[result.verdict as usize] += 1;
+        self.children_resolved += result.children_resolved;
+        self.stand_ins += result.stand_ins.len();
+        self.unchecked
+            .extend(result.unchecked.iter().map(|it| (result.path.clone(), it.line, it.reason)));
+        self.other_vues.extend(result.other_vue.clone());
+    }
+
+    fn notes(&self) -> impl Iterator<Item = String> {
+        let unchecked = self.unchecked.iter().take(MAX_UNCHECKED).map(|(path, line, reason)| {
+            let line = line.map_or(String::new(), |line| format!(":{line}"));
+            format!("not checked: {}{line}: {reason}", printable_path(path))
+        });
+        let more = self.unchecked.len().checked_sub(MAX_UNCHECKED).filter(|&more| more > 0);
+        let versions = self.other_vues.iter().map(|version| {
+            format!(
+                "note: the project uses Vue {}, and blocktree simulates {SIMULATED_VUE}",
+                printable_path(version)
+            )
+        });
+        unchecked
+            .chain(more.map(|more| format!("not checked: {more} more, which --json lists")))
+            .chain(versions)
+    }
+
     fn outcomes(&self) -> String {
-        let counts = self.0.each_ref().map(|count| count.load(Ordering::Relaxed));
-        let parts = counts
-            .iter()
-            .zip(OUTCOMES)
-            .filter(|&(&count, _)| count > 0)
-            .map(|(count, outcome)| format!("{count} {outcome}"));
-        Vec::from_iter(parts).join(", ")
+        let parts = self.verdicts.iter().zip(OUTCOMES).filter(|&(&count, _)| count > 0);
+        let verdicts =
+            Vec::from_iter(parts.map(|(count, outcome)| format!("{count} {outcome}"))).join(", ");
+        match self.children_resolved + self.stand_ins {
+            0 => verdicts,
+            all => format!("{verdicts}; {} of {all} children resolved", self.children_resolved),
+        }
     }
 }

@@ -1,5 +1,8 @@
 //! The arguments of the commands that play templates.
 
+use std::sync::Arc;
+
+use blocktree::workspace::Workspace;
 use blocktree::{Checker, ExternalCompiler};
 
 use super::compiler_args::CompilerArgs;
@@ -14,11 +17,17 @@ pub struct CheckerArgs {
     pub sound: bool,
     #[command(flatten)]
     pub template: CompilerArgs,
+
+    #[arg(skip)]
+    workspace: Arc<Workspace>,
 }
 
 impl CheckerArgs {
     pub fn checker(&self) -> Checker {
-        Checker::default().with_seed(self.seed).with_sound_code(self.sound)
+        Checker::default()
+            .with_seed(self.seed)
+            .with_sound_code(self.sound)
+            .with_workspace(self.workspace.clone())
     }
 }
 

@@ -86,6 +86,7 @@ impl CompilerArgs {
         let compat = (!self.compat.is_empty()).then(|| Json::from_iter(compat));
         let delimiters = self.delimiters.last_chunk::<2>().map(|pair| json!(pair));
         let options = TemplateOptions {
+            inline: false,
             development: self.dev,
             v_pre: false,
             binding_metadata: self.bindings.clone(),

@@ -192,6 +192,11 @@ impl<'r> Review<'r> {
         }
     }
 
+    /// Prints a line that goes with the summary.
+    pub fn note(&self, line: &str) -> Status {
+        if self.format == Format::Json { Status::Clean } else { batch::say(Status::Clean, line) }
+    }
+
     /// Prints the last line: what was `done` to how many files, their `outcomes`, and what the run does not show.
     pub fn sum_up(&self, done: &str, outcomes: &str) -> Status {
         if self.format == Format::Json {

@@ -5,13 +5,13 @@ use std::ptr;
 use blocktree_compiler::ir::PatchFlags;
 use blocktree_compiler::shared::parse_string_style;
 use blocktree_runtime::dom::Dom;
-use blocktree_runtime::js::{Roles, Value};
+use blocktree_runtime::js::{Object, Roles, Value};
 use blocktree_runtime::program::{Expr, ExprKind, FunctionCode, Helper, Statement, VNodeCall};
 use blocktree_runtime::{ChildList, Event, NodeId, PatchFlag, VNode, VNodeType};
 use rustc_hash::FxHashMap;
 
 use super::incident::Subject;
-use crate::observe::Record;
+use crate::observe::{Record, RowPairs};
 
 /// Two vnodes from different places that are taken for one.
 pub(super) struct Collision<'a> {
@@ -211,6 +211,37 @@ pub(super) fn misses_target<'a>(old: &VNode<'a>, new: &VNode<'a>) -> bool {
         && !is_disabled(old)
         && is_disabled(new)
         && old.prop("to") != new.prop("to")
+}
+
+/// The Teleports that have found no target in this step, although it is there now.
+pub(super) fn late_targets<'a>(record: &Record<'a>, dom: &Dom<'a>) -> Vec<Subject<'a>> {
+    let is_there = |to| dom.find(to).is_ok_and(|target| target.is_some());
+    let is_disabled =
+        |it: &VNode| it.prop("disabled").is_truthy() || it.prop("disabled").as_str().is_some();
+    let late = record
+        .lost_teleports
+        .iter()
+        .filter(|it| !is_disabled(it) && it.prop("to").as_str().is_some_and(is_there));
+    late.map(|teleport| Subject::vnode(teleport)).collect()
+}
+
+/// On a strict page with hints, how the rows of a list that is being patched stand for the old ones.
+pub(super) fn row_pairs<'a>(
+    record: &Record<'a>,
+    event: Event<'_, 'a>,
+) -> Option<(RowPairs, Subject<'a>)> {
+    let Event::Patch { dom, old: Some(old), new, .. } = event else { return None };
+    let pairs = (record.is_strict && record.has_hints)
+        .then(|| RowPairs::new(&record.memos, dom, old, new))??;
+    Some((pairs, Subject::patched(old, new)))
+}
+
+/// Whether an element is given the very same reactive style object again.
+pub(super) fn has_same_style<'a>(old: &VNode<'a>, new: &VNode<'a>) -> bool {
+    let style = new.props_with(Roles::STYLE).map(|props| props.get("style"));
+    style.is_some_and(|it| {
+        it.as_object().is_some_and(Object::is_reactive) && it == old.prop("style")
+    })
 }
 
 /// Whether a static child has a node of its own, since it has just replaced `old`.

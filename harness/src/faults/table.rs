@@ -148,6 +148,57 @@ faults! { |record, vm|
         on Event::List { rows, .. } => repeated_key(rows), ANY, Siblings, Later;
         on Event::KeyedDiff { children } => children.into_iter().filter_map(repeated_key), ANY, Siblings, Later;
     }
+    IndexKey = "state-in-wrong-row" {
+        title: "what a row holds ends up in the wrong row, because this list is keyed by position",
+        rewrite: "key each row by something of its item that never changes, such as its `id`",
+        topic: Scripts,
+        explanation: "With the index as the key, or with no key, Vue keeps each row where it is and hands it another \
+            item. What the row holds stays behind: typed text, the focus, an open `<details>`, or the state of a \
+            component at any depth. A list that only grows at its end is safe, and so are rows that hold nothing.",
+        on event @ Event::Patch { .. } => row_pairs(record, event).filter(|it| it.0.is_shifted()).map(|it| it.1), ANY, Parent, Later;
+    }
+    KeyEdited = "key-edited" {
+        title: "this row is replaced at each keystroke, because its key is the text that is being typed",
+        rewrite: "key the row by something that the user does not edit",
+        topic: Scripts,
+        explanation: "The row's own `v-model` changes its key, so Vue makes a new row, and the control loses the focus.",
+        on event @ Event::Patch { .. } => row_pairs(record, event).filter(|it| it.0.is_key_edited).map(|it| it.1), ANY, Parent, Later;
+    }
+    StaleCopy = "stale-copy" {
+        title: "this is computed once, and goes stale when what it was computed from changes",
+        rewrite: "make it a `computed`; if the component also assigns it, keep it in step with a `watch`",
+        topic: Scripts,
+        explanation: "A script runs once for each instance. A `const`, a `ref(props.x)` or a field of `data()` keeps the \
+            value of that moment, while the prop, the slot or the ref that it came from goes on changing.",
+        on Event::Flushed { .. } => record.registry.outdated_copies().map(Subject::at), ANY, Page, Now;
+    }
+    NotReactive = "not-reactive" {
+        title: "this shows a value that is not reactive, so it is not updated when that changes",
+        rewrite: "declare it with `ref` or `reactive`, or in `data()`",
+        topic: Scripts,
+        explanation: "Vue does not notice a change of a `let`, of a plain object or array, of the inside of a \
+            `shallowRef`, or of a field of `this` that `data()` does not list. The page catches up only when something \
+            else renders it, and never where the build takes the name for a constant.",
+        on Event::Flushed { .. } => record.variables.changed().map(Subject::at), ANY, Page, Now;
+    }
+    RefUnreachable = "ref-not-set" {
+        title: "the production build never fills the variable that this `:ref` names",
+        rewrite: "use a function, as in `:ref=\"el => field = el\"`, or `useTemplateRef`",
+        upstream: 11518,
+        topic: Scripts,
+        explanation: "A production build puts the render function inside `<script setup>`, and links only a plain \
+            `ref=\"name\"` to its variable. A name that is bound with `:ref` reaches it in development alone.",
+        on Event::RefUnreachable { vnode } => [Subject::vnode(vnode)], ANY, Page, Later;
+    }
+    LateTarget = "teleport-target-late" {
+        title: "the content of this Teleport never appears, because its target is mounted in the same update",
+        rewrite: "add `defer`",
+        upstream: 9270,
+        topic: BuiltIns,
+        explanation: "Vue builds new elements before it puts them on the page, so a Teleport does not find a target that \
+            comes with it. Its content is never mounted, and a later update of that may throw.",
+        on Event::Flushed { dom } => late_targets(record, dom), STRUCTURE, Page, Now;
+    }
     RowWithoutBlock = "constant-loop-drops-block" {
         title: "this has to be a block, but a constant `v-for` takes that away from its row",
         rewrite: "wrap it in an element that has the `v-for`, or loop over a value that is not constant",
@@ -233,7 +284,7 @@ faults! { |record, vm|
         rewrite: "read `$slots` outside the slot, for instance in a `v-if` on the slot's `<template>`",
         topic: Components,
         explanation: "`$slots` is not reactive, and a slot that reads it still counts as stable.",
-        on Event::Flushed
+        on Event::Flushed { .. }
             => record.components.stale_slots_readers().map(|reader| Subject::vnode(reader.vnode())), ANY, Siblings, Later;
     }
     MemoRowsCrossed = "memo-rows-crossed" {
@@ -400,7 +451,7 @@ faults! { |record, vm|
         rewrite: "wrap each branch in an element",
         topic: BuiltIns,
         explanation: "With a `mode`, one child waits for the other's transition, which never runs for text.",
-        on Event::Flushed
+        on Event::Flushed { .. }
             => record.components.mounted().filter(|it| it.is_in_transition()).map(|it| Subject::vnode(it.vnode())), ANY, Parent, Now;
     }
     PropertyRefused = "property-refused" {
@@ -428,6 +479,15 @@ faults! { |record, vm|
         explanation: "The browser refuses `NaN%`, `undefinedpx` and a length with no unit, and keeps the value before. On \
             invented states this is a warning, since the real data may never give such a value.",
         on Event::StyleRefused { element, .. } => [Subject::node(element)], ATTRIBUTE, Node, Later;
+    }
+    StyleMutated = "style-mutated" {
+        title: "this element keeps its old style, because the style inside its `v-bind` object is changed in place",
+        rewrite: "give the object a new `style`, or bind that with `:style`",
+        upstream: 11691,
+        topic: Dom,
+        explanation: "Vue compares the props of a `v-bind` object by identity. A style object that was changed in place \
+            is still the same object, so it is not written again.",
+        on Event::Patch { old: Some(old), new, .. } if has_same_style(old, new) => [Subject::patched(old, new)], ATTRIBUTE, Node, Later;
     }
     InputRestricted = "input-type-changed" {
         title: "this input keeps what was set under its earlier `type`, `min` or `max`",
@@ -477,6 +537,27 @@ faults! { |record, vm|
             => select_around(dom, dom.parent_node(node)), CHOICE, Inside, Later;
     }
 
+    MemoMisses = "memo-misses-value" {
+        title: "this `v-memo` shows old content, because it does not list a value that the content shows",
+        rewrite: "list every value that the content shows and that can change",
+        topic: Caches,
+        explanation: "The content is rendered again only when a listed value changes. Whatever else it shows stays as it was.",
+        on Event::BeforeMemo { location, kind, .. } if record.is_strict && kind != MemoKind::Once => [Subject::at(location)], ANY, Siblings, Later;
+    }
+    OnceOutdated = "once-outdated" {
+        title: "this `v-once` shows a value that the component itself changes",
+        rewrite: "remove `v-once`, unless the first value is the one to show",
+        topic: Caches,
+        explanation: "The content is rendered once. That may be meant, so this is a warning.",
+        on Event::BeforeMemo { location, kind: MemoKind::Once, .. } if record.is_strict => [Subject::at(location)], ANY, Siblings, Later;
+    }
+    RenderChangesState = "render-changes-state" {
+        title: "this changes the state while the template renders, so each render gives another page",
+        rewrite: "work on a copy, as `toReversed()` does, or move the change into a handler",
+        topic: Scripts,
+        explanation: "Vue renders a template as often as it sees fit. One that assigns to its state, or changes a list in \
+            place as `reverse()` does, shows something else each time, and changes the data for everyone else too.",
+    }
     WrongAtMount = "wrong-at-mount" {
         title: "the optimised code mounts something else than the template says",
         rewrite: "if it lies in a long static run, which is parsed as HTML, check that its nesting is valid HTML; else report this to the makers of the compiler",

@@ -43,6 +43,16 @@ impl Condition {
         Self::And([self, other].into())
     }
 
+    /// Whether it depends on the state.
+    pub fn is_steered(&self) -> bool {
+        with_stack(|| match self {
+            Self::Unknown => false,
+            Self::Test(..) => true,
+            Self::Not(inner) => inner.is_steered(),
+            Self::And(both) => both.iter().any(Self::is_steered),
+        })
+    }
+
     pub fn or(self, other: Self) -> Self {
         self.not().and(other.not()).not()
     }
@@ -58,11 +68,13 @@ pub(super) struct Guard {
     pub list: Option<PlaceId>,
     /// Whether it only repeats reads in another setting, so that they may all change in one step.
     pub is_repeat: bool,
+    /// Whether it shows a part of an app that may go stale.
+    pub is_wanted: bool,
 }
 
 impl Guard {
     pub fn new(parent: Option<usize>, condition: Condition, list: Option<PlaceId>) -> Self {
-        Self { parent, condition, reads: Vec::new(), list, is_repeat: false }
+        Self { parent, condition, reads: Vec::new(), list, is_repeat: false, is_wanted: false }
     }
 }
 

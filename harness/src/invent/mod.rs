@@ -1,31 +1,62 @@
-//! Invents scenarios for a bare template.
+//! Invents scenarios for a component.
 //!
 //! 1. [`infer`] walks the template's program, and notes how each [`place`] in the state is used, and under which
 //!    [`condition`]s.
-//! 2. [`variants`] gives each place a few plausible values.
+//! 2. [`variants`] gives each place a few plausible values, within what is [`declared`].
 //! 3. A [`tour`] brings each branch on screen, and there changes one place at a time. [`plan`] cuts it into episodes.
 //! 4. [`values`] writes each step as JSON, and [`stand_ins`] supplies the components around the template,
 //!    and [`targets`] the elements that its Teleports look for.
 
+//!
+//! An app that runs its own scripts needs no tour, but only its [`starts`].
+
 mod condition;
+mod declared;
 mod infer;
 mod place;
 mod plan;
 mod stand_ins;
+mod starts;
 mod targets;
 mod tour;
 mod values;
 mod variants;
 
+use std::sync::Arc;
+
+use blocktree_compiler::script::ValueType;
+use rustc_hash::FxHashMap;
+
 use self::infer::Usage;
+pub(crate) use self::place::{component_name, payload_key};
 use self::plan::Episode;
 use self::stand_ins::Surroundings;
-pub(crate) use self::stand_ins::{component_name, subject_number};
+pub(crate) use self::stand_ins::{STAND_IN, SUBJECT, subject_number};
+pub(crate) use self::starts::Start;
 use self::tour::Purpose;
 use self::values::World;
 use self::variants::Variants;
 use crate::lanes::{Programs, Unit};
-use crate::{Lane, Problem, Scenario};
+use crate::scenario::Component;
+use crate::{Lane, Problem, Scenario, TemplateOptions};
+
+/// A component that is not invented.
+#[derive(Clone, Default)]
+pub(crate) struct Member<'m> {
+    /// The name by which the scripts of the others declare it. The outermost needs none.
+    pub name: &'m str,
+    pub component: Component,
+    /// The values that its props and its variables can take.
+    pub types: Option<&'m FxHashMap<String, ValueType>>,
+}
+
+impl Member<'_> {
+    /// A template with no script.
+    pub fn bare(template: &str, options: Option<Arc<TemplateOptions>>) -> Self {
+        let component = Component { template: template.into(), options, ..Component::default() };
+        Self { component, ..Self::default() }
+    }
+}
 
 /// What is known about one template.
 pub(crate) struct Invention<'p> {
@@ -36,18 +67,57 @@ pub(crate) struct Invention<'p> {
 }
 
 impl<'p> Invention<'p> {
+    /// For a bare template.
     pub fn new(
         programs: &mut Programs<'p>,
         template: &str,
         is_ts: bool,
     ) -> Result<Self, Vec<Problem>> {
-        let options = programs.template_options();
-        let unit = Unit { number: 0, template, render: None, options: options.as_ref(), is_ts };
-        let program = programs.compile(unit, Lane::Full.optimizations())?;
-        let usage = infer::infer(programs.arena, program);
-        let variants = Variants::new(&usage.places, &usage.requirements);
-        let surroundings = Surroundings::new(&usage, unit);
-        Ok(Self { usage, variants, surroundings, size: template.len() })
+        let members = [Member::bare(template, programs.template_options())];
+        Self::of(programs, &members, is_ts, None)
+    }
+
+    /// For the first of `members`, with the others as its real descendants. With a `subject` among them, it is for an
+    /// app that runs by itself.
+    pub fn of(
+        programs: &mut Programs<'p>,
+        members: &[Member<'_>],
+        is_ts: bool,
+        subject: Option<usize>,
+    ) -> Result<Self, Vec<Problem>> {
+        let arena = programs.arena;
+        let compiled = members.iter().zip(0..).map(|(Member { name, component, .. }, number)| {
+            let unit = Unit {
+                number,
+                template: &component.template,
+                script: component.script.as_deref(),
+                render: None,
+                options: component.options.as_ref(),
+                is_ts,
+            };
+            let props = component
+                .props
+                .iter()
+                .map(|it| &*arena.alloc_str(&blocktree_compiler::shared::camelize(it)));
+            let program = programs.compile(unit, Lane::Full.optimizations())?;
+            Ok(infer::Compiled { name: arena.alloc_str(name), props: props.collect(), program })
+        });
+        let mut usage =
+            infer::infer(arena, compiled.collect::<Result<_, Vec<Problem>>>()?, subject);
+        let mut types = FxHashMap::default();
+        for (position, member) in members.iter().enumerate() {
+            let prefix = if position == 0 { String::new() } else { format!("{}.", member.name) };
+            types.extend(declared::apply(member, &prefix, &mut usage.places));
+        }
+        usage.needs_parent |= subject.is_some();
+        let variants = Variants::new(&usage.places, &usage.requirements, |place, variants| {
+            match types.get(&place) {
+                Some(declared) => declared::restrict(&variants, declared, usage.places[place].uses),
+                None => variants,
+            }
+        });
+        let surroundings = Surroundings::new(&usage, members, is_ts);
+        Ok(Self { usage, variants, surroundings, size: members[0].component.template.len() })
     }
 
     /// The scenarios to play. Only the last few depend on `seed`.

@@ -1,5 +1,6 @@
 //! The places in a state that a template reads, such as `rows[*].label`, and what it does with each.
 
+use blocktree_compiler::shared::{camelize, capitalize};
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
@@ -10,6 +11,8 @@ pub(super) const MOUNTED: &str = "$mounted";
 pub(super) const SLOT_TEXT: &str = "$slotText";
 /// With a number after it, the key that holds the props of one slot of a stand-in.
 pub(super) const SLOT_PROPS: &str = "$slotProps";
+/// What the keys start with that hold what the events of stand-ins carry.
+pub(super) const PAYLOAD: &str = "$payload";
 /// The key that stands in for this function.
 pub(super) const RANDOM: &str = "Math.random";
 
@@ -18,6 +21,8 @@ pub(super) const DETAIL: &str = "detail";
 /// The member that an object is given if it is spread.
 pub(super) const SPREAD: &str = "data-spread";
 
+/// The element that a dynamic component may turn out to be.
+pub(super) const ANY_ELEMENT: &str = "span";
 /// Longer paths are not followed, which bounds the nesting of a state.
 const MAX_DEPTH: usize = 24;
 /// The most literals that one place is made to take.
@@ -70,6 +75,8 @@ bitflags::bitflags! {
         const TAKES_ROW = 1 << 21;
         /// A slot of a component that has listeners reads it.
         const CAPTURED = 1 << 22;
+        /// A copy, a list or a `v-memo` that is under check reads it.
+        const FOLLOWED = 1 << 23;
     }
 }
 
@@ -104,6 +111,8 @@ pub(super) struct Place<'p> {
     /// How many lists or tables lie around it.
     pub row_depth: usize,
     pub is_in_result: bool,
+    /// Whether it lies in a constant, and so stays as it is at the mount.
+    pub is_fixed: bool,
     pub members: Vec<PlaceId>,
     /// What a loop or a computed key finds in it.
     pub item: Option<PlaceId>,
@@ -242,6 +251,26 @@ impl<'p> Places<'p> {
             self[parent].parent == Some(STATE) && self[parent].name == GIVEN_SLOTS
         })
     }
+}
+
+/// The key that holds what a stand-in emits with an event of this type.
+pub(crate) fn payload_key(stand_in: &str, event: &str) -> String {
+    format!("{PAYLOAD}:{stand_in}.{event}")
+}
+
+/// A JSON number, written without a fraction where it has none.
+pub(super) fn number(value: f64) -> Json {
+    if value as i64 as f64 == value { (value as i64).into() } else { value.into() }
+}
+
+/// The two components that the place of a dynamic component switches between.
+pub(super) fn dynamic_component_names(place: PlaceId) -> [String; 2] {
+    ['A', 'B'].map(|letter| format!("Dynamic{}{letter}", place.0))
+}
+
+/// The one name for all spellings of a component's tag.
+pub(crate) fn component_name(tag: &str) -> String {
+    capitalize(&camelize(tag))
 }
 
 pub(super) fn add_sample(samples: &mut Vec<Sample>, sample: Sample) {

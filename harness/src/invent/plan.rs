@@ -49,8 +49,9 @@ pub(super) fn episodes(
     for round in (0..RANDOM_EPISODES).filter(|_| !varying.is_empty()) {
         let slots_vary = has_slots && round % 2 == 1;
         let steps = (0..RANDOM_STEPS).map(|step| {
-            let free =
-                varying.iter().filter(|&&place| slots_vary || step == 0 || !places.is_slot(place));
+            let free = varying
+                .iter()
+                .filter(|&&place| step == 0 || !needs_mount(places, place, slots_vary));
             random_changes(free.copied(), variants, &mut random)
         });
         episodes.push(Episode { steps: steps.collect(), slots_vary, unmounts: false });
@@ -86,7 +87,12 @@ fn random_changes(
     places.filter_map(change).collect()
 }
 
-/// Cuts a tour into episodes. Stable slots cannot change, so other slots need another episode.
+/// Constants and stable slots cannot change, so other values need another episode.
+fn needs_mount(places: &Places<'_>, place: PlaceId, slots_vary: bool) -> bool {
+    places[place].is_fixed || (!slots_vary && places.is_slot(place))
+}
+
+/// Cuts a tour into episodes.
 fn split(
     tour: impl Iterator<Item = Changes>,
     places: &Places<'_>,
@@ -96,7 +102,7 @@ fn split(
     let mut unusual = BTreeMap::new();
     for changes in tour {
         let needs_other_parent =
-            !slots_vary && changes.iter().any(|&(place, _)| places.is_slot(place));
+            changes.iter().any(|&(place, _)| needs_mount(places, place, slots_vary));
         if !needs_other_parent
             && episodes.last().is_some_and(|episode| episode.steps.len() >= EPISODE_STEPS)
         {

@@ -2,33 +2,25 @@
 
 use std::collections::BTreeMap;
 
-use blocktree_compiler::shared::{camelize, capitalize, escape_html};
+use blocktree_compiler::shared::{camelize, escape_html};
 
+use super::Member;
 use super::infer::{Callee, Interface, SlotName, Usage};
-use super::place::{GIVEN_ATTRS, GIVEN_SLOTS, MOUNTED, PlaceId, Places, SLOT_TEXT, STATE, Uses};
+use super::place::{
+    GIVEN_ATTRS, GIVEN_SLOTS, MOUNTED, PlaceId, Places, SLOT_TEXT, STATE, Uses,
+    dynamic_component_names,
+};
 use crate::Scenario;
-use crate::lanes::Unit;
 use crate::scenario::Component;
 
 /// The name of the template under check, where it has a parent.
-const SUBJECT: &str = "CheckedFile";
-
-/// The element that a dynamic component may turn out to be.
-pub(super) const ANY_ELEMENT: &str = "span";
+pub(crate) const SUBJECT: &str = "CheckedFile";
+/// The tag of a stand-in's element. Its attribute `of` names the component.
+pub(crate) const STAND_IN: &str = "stand-in";
 
 /// The number that a [`Location`](crate::Location) gives the template under check.
 pub(crate) fn subject_number(scenario: &Scenario) -> u32 {
     scenario.components.keys().position(|name| name == SUBJECT).map_or(0, |index| index as u32 + 1)
-}
-
-/// The one name for all spellings of a component's tag.
-pub(crate) fn component_name(tag: &str) -> String {
-    capitalize(&camelize(tag))
-}
-
-/// The two components that the place of a dynamic component switches between.
-pub(super) fn dynamic_component_names(place: PlaceId) -> [String; 2] {
-    ['A', 'B'].map(|letter| format!("Dynamic{}{letter}", place.0))
 }
 
 /// All of a scenario but its states and its parent's slots.
@@ -46,9 +38,10 @@ pub(super) struct Surroundings {
 }
 
 impl Surroundings {
-    pub fn new(usage: &Usage<'_>, unit: Unit<'_>) -> Self {
-        let places = &usage.places;
-        let mut shell = Scenario { ts: unit.is_ts, ..Scenario::default() };
+    pub fn new(usage: &Usage<'_>, members: &[Member<'_>], is_ts: bool) -> Self {
+        let (places, own) = (&usage.places, &members[0].component);
+        let real = members[1..].iter().map(|it| (it.name.into(), it.component.clone()));
+        let mut shell = Scenario { ts: is_ts, components: real.collect(), ..Scenario::default() };
         let mut events = BTreeMap::new();
         for (callee, Interface { slots, listeners }) in &usage.components {
             let names = match callee {
@@ -69,23 +62,20 @@ impl Surroundings {
         let reads_attrs = places.find(STATE, GIVEN_ATTRS).is_some();
         let needs_parent =
             slots.is_some() || reads_attrs || !usage.props.is_empty() || usage.needs_parent;
-        let props: Vec<_> = usage
-            .props
-            .iter()
-            .filter(|name| name.chars().all(char::is_alphanumeric))
-            .map(ToString::to_string)
-            .collect();
+        let props =
+            usage.props.iter().filter(|name| name.chars().all(|c| c.is_alphanumeric() || c == '_'));
+        let props = Vec::from_iter(props.map(ToString::to_string));
         let mut attributes =
             String::from_iter(props.iter().map(|name| format!(" :{name}=\"this.{name}\"")));
         attributes.extend(reads_attrs.then(|| format!(" v-bind=\"{GIVEN_ATTRS}\"")));
         // A template that hands `$attrs` on does not also let them fall through.
-        let subject = Component {
-            template: unit.template.into(),
-            options: unit.options.cloned(),
-            props,
-            inherit_attrs: reads_attrs.then_some(false),
-            ..Component::default()
+        let mut subject = Component {
+            inherit_attrs: own.inherit_attrs.or(reads_attrs.then_some(false)),
+            ..own.clone()
         };
+        subject.props.extend(
+            props.into_iter().filter(|name| !own.props.iter().any(|it| camelize(it) == **name)),
+        );
         let slots_may_be_empty = places
             .find(STATE, SLOT_TEXT)
             .is_some_and(|text| places[text].uses.contains(Uses::TESTED));
@@ -99,14 +89,13 @@ impl Surroundings {
     pub fn scenario(&self, fixed_slots: Option<&[&str]>, unmounts: bool) -> Scenario {
         let mut scenario = self.shell.clone();
         if fixed_slots.is_none() {
-            for (stand_in, events) in scenario.components.values_mut().zip(self.events.values()) {
-                stand_in.emits.clone_from(events);
+            for (name, component) in &mut scenario.components {
+                self.events.get(name).inspect(|events| component.emits.clone_from(events));
             }
         }
         if !self.needs_parent && !unmounts {
-            scenario.template.clone_from(&self.subject.template);
-            scenario.options.clone_from(&self.subject.options);
-            return scenario;
+            let Component { template, script, options, props, emits, .. } = self.subject.clone();
+            return Scenario { template, script, options, props, emits, ..scenario };
         }
         let is_given =
             |name: &&String| fixed_slots.is_none_or(|fixed| fixed.contains(&name.as_str()));
@@ -165,7 +154,7 @@ fn stand_in(
     });
     Component {
         template: format!(
-            "<stand-in of={} v-bind=\"$standIn($attrs)\">{}</stand-in>",
+            "<{STAND_IN} of={} v-bind=\"$standIn($attrs)\">{}</{STAND_IN}>",
             attribute(name),
             String::from_iter(outlets)
         ),

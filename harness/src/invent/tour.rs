@@ -32,6 +32,7 @@ impl Purpose {
     pub fn varies(self, id: PlaceId, places: &Places<'_>) -> bool {
         let place = &places[id];
         match self {
+            _ if place.is_fixed => false,
             Self::Everyday | Self::Bindings => !places.is_slot(id),
             Self::Surroundings => {
                 places.is_slot(id)
@@ -86,9 +87,11 @@ impl Tour {
             if !visits.is_empty() || (is_new && purpose != Purpose::Surroundings) {
                 // What an update mounts is often patched by other paths than what was there from the start.
                 let outside = setting(&meeting(&guard.condition.clone().not()));
-                if purpose == Purpose::Surroundings
-                    || differences(&outside, &inside).all(|(place, _)| !places.is_slot(place))
-                {
+                let can_change = |place: PlaceId| {
+                    !places[place].is_fixed
+                        && (purpose == Purpose::Surroundings || !places.is_slot(place))
+                };
+                if differences(&outside, &inside).all(|(place, _)| can_change(place)) {
                     tour.go_to(outside);
                 }
                 tour.go_to(inside.clone());
@@ -204,7 +207,7 @@ fn part_to_vary(
 }
 
 /// The places that cannot be as usual within `domains`, in order.
-fn setting(domains: &Domains) -> Changes {
+pub(super) fn setting(domains: &Domains) -> Changes {
     domains
         .iter()
         .map(|(&place, &choices)| (place, first(choices)))

@@ -4,18 +4,14 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value as Json, json};
 
-use super::place::{GIVEN_SLOTS, PlaceId, Places, STATE, Sample, Uses};
-use super::stand_ins::dynamic_component_names;
+use super::place::{
+    GIVEN_ATTRS, GIVEN_SLOTS, PlaceId, Places, STATE, Sample, Uses, dynamic_component_names,
+};
 use super::variants::{Variant, Variants};
 use crate::scenario::State;
 
 /// Lists inside this many others have a single row, so that a state stays small.
 const MAX_ROW_DEPTH: usize = 3;
-
-/// A JSON number, written without a fraction where it has none.
-pub(super) fn number(value: f64) -> Json {
-    if value as i64 as f64 == value { (value as i64).into() } else { value.into() }
-}
 
 /// The variant that each place has now, and the states that have been written.
 pub(super) struct World<'w, 'p> {
@@ -23,6 +19,8 @@ pub(super) struct World<'w, 'p> {
     variants: &'w Variants,
     chosen: Vec<u8>,
     pub states: Vec<State>,
+    /// Whether each object gets an `id`. Equal objects are one, so a script would change them all at once.
+    pub has_distinct_objects: bool,
     /// For each key, the state that last assigned it.
     assigned_in: Vec<Option<usize>>,
     /// Each key of which a part may be copied, with the key that holds the copy.
@@ -65,7 +63,7 @@ impl Row {
 impl<'w, 'p> World<'w, 'p> {
     pub fn new(places: &'w Places<'p>, variants: &'w Variants) -> Self {
         let mut copies = BTreeSet::new();
-        for id in places.ids() {
+        for id in places.ids().filter(|&id| !places[id].is_fixed) {
             for sample in places[id].samples.iter().chain(&places[id].sought) {
                 sample.for_each_place(&mut |original| {
                     copies.insert((places.key_of(original), places.key_of(id)));
@@ -74,7 +72,15 @@ impl<'w, 'p> World<'w, 'p> {
         }
         let count = places.ids().len();
         let (chosen, assigned_in) = (vec![0; count], vec![None; count]);
-        Self { places, variants, chosen, states: Vec::new(), assigned_in, copies }
+        Self {
+            places,
+            variants,
+            chosen,
+            states: Vec::new(),
+            has_distinct_objects: false,
+            assigned_in,
+            copies,
+        }
     }
 
     /// Makes `changes`, and adds a state with the keys that then differ.
@@ -99,6 +105,15 @@ impl<'w, 'p> World<'w, 'p> {
             }
         }
         self.states.push(state);
+    }
+
+    /// What `changes` would make of `key`, if that is anything else.
+    pub fn other_value(&mut self, key: PlaceId, changes: &[(PlaceId, u8)]) -> Option<Json> {
+        let (before, chosen) = (self.value(key, &Row::default()), self.chosen.clone());
+        changes.iter().for_each(|&(place, variant)| self.chosen[place.0] = variant);
+        let after = self.value(key, &Row::default());
+        self.chosen = chosen;
+        (after != before).then(|| after.unwrap_or_else(undefined))
     }
 
     /// The names of the slots that the parent gives now.
@@ -144,7 +159,11 @@ impl<'w, 'p> World<'w, 'p> {
     }
 
     fn text(&self, id: PlaceId, row: &Row, letter: char) -> String {
-        let name = self.places[id].name.trim_start_matches(|c: char| !c.is_ascii_alphabetic());
+        let name = self.places[id].name;
+        let name = name
+            .rsplit_once(".vue.")
+            .map_or(name, |(_, own)| own)
+            .trim_start_matches(|c: char| !c.is_ascii_alphabetic());
         let name = if name.is_empty() { "text" } else { name };
         let mut text = String::with_capacity(name.len() + row.label.len() + 4);
         // The second text starts differently too, for a template that shows only an initial.
@@ -202,7 +221,10 @@ impl<'w, 'p> World<'w, 'p> {
         let place = &self.places[id];
         let mut entries = self.members(id, row);
         let is_row = place.parent.is_some_and(|parent| self.places[parent].item == Some(id));
-        if is_row || (place.members.is_empty() && place.name != GIVEN_SLOTS) {
+        let is_distinct = self.has_distinct_objects
+            && !place.uses.contains(Uses::DICTIONARY)
+            && place.name != GIVEN_ATTRS;
+        if is_row || ((place.members.is_empty() || is_distinct) && place.name != GIVEN_SLOTS) {
             entries.entry("id").or_insert_with(|| self.text(id, row, 'a').into());
         }
         for &method in

@@ -4,15 +4,16 @@ use blocktree_runtime::js::is_host_global;
 use serde_json::{Value as Json, json};
 
 use super::condition::{Condition, Test};
-use super::place::{GIVEN_ATTRS, GIVEN_SLOTS, Place, PlaceId, Places, RANDOM, STATE, Sample, Uses};
-use super::stand_ins::{ANY_ELEMENT, dynamic_component_names};
-use super::values::number;
+use super::place::{
+    ANY_ELEMENT, GIVEN_ATTRS, GIVEN_SLOTS, Place, PlaceId, Places, RANDOM, STATE, Sample, Uses,
+    dynamic_component_names, number,
+};
 
 /// A set of one place's variants, one bit for each.
 pub(super) type Choices = u64;
 
 /// The rows of a list: as usual, rotated, grown in the middle, reversed and shrunk, and then nearly and wholly emptied.
-const ROWS: [&[u32]; 6] = [&[1, 2, 3], &[3, 1, 2], &[3, 4, 1, 2], &[2, 1], &[1], &[]];
+pub(super) const ROWS: [&[u32]; 6] = [&[1, 2, 3], &[3, 1, 2], &[3, 4, 1, 2], &[2, 1], &[1], &[]];
 const MANY_ROWS: &[u32] = &[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12];
 /// A loop over a larger count would only be slow.
 const MAX_COUNT: f64 = 12.0;
@@ -40,8 +41,14 @@ pub(super) enum Variant {
 pub(super) struct Variants(Vec<Vec<Variant>>);
 
 impl Variants {
-    pub fn new(places: &Places<'_>, requirements: &[Condition]) -> Self {
-        let mut variants = Self(places.ids().map(|id| variants_of(places, id)).collect());
+    /// `restrict` is given what the uses of each place suggest.
+    pub fn new(
+        places: &Places<'_>,
+        requirements: &[Condition],
+        restrict: impl Fn(PlaceId, Vec<Variant>) -> Vec<Variant>,
+    ) -> Self {
+        let of = |id| distinct(places, id, restrict(id, variants_of(places, id)));
+        let mut variants = Self(places.ids().map(of).collect());
         let mut pending = Vec::from_iter(requirements.iter().map(|it| (it, true)));
         // The usual state meets the requirements. Of two ways to do so, it takes the first.
         while let Some((condition, holds)) = pending.pop() {
@@ -76,11 +83,15 @@ impl Variants {
     }
 }
 
-fn literal(value: impl Into<Json>) -> Variant {
+pub(super) fn literal(value: impl Into<Json>) -> Variant {
     Variant::Sample(Sample::Literal(value.into()))
 }
 
 impl Variant {
+    pub fn is_truthy(&self) -> bool {
+        self.passes(&Test::Truthy)
+    }
+
     fn passes(&self, test: &Test) -> bool {
         let is_absent =
             matches!(self, Self::Sample(Sample::Undefined | Sample::Literal(Json::Null)));
@@ -119,7 +130,7 @@ impl Variant {
         }
     }
 
-    fn type_name(&self) -> &'static str {
+    pub fn type_name(&self) -> &'static str {
         match self {
             Self::List(_) | Self::ListOf(_) => "array",
             Self::Function { .. } => "function",
@@ -262,6 +273,10 @@ fn variants_of(places: &Places<'_>, id: PlaceId) -> Vec<Variant> {
     if place.uses.contains(Uses::OPTIONAL) {
         variants.push(literal(Json::Null));
     }
+    variants
+}
+
+fn distinct(places: &Places<'_>, id: PlaceId, variants: Vec<Variant>) -> Vec<Variant> {
     // Nothing renders again when a global changes, so its stand-in never does.
     let is_fixed = is_host_global(places[places.key_of(id)].name);
     let mut distinct = Vec::new();

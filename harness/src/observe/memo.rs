@@ -61,12 +61,16 @@ impl Region<'_> {
 pub(crate) struct Notes<'a> {
     pub memo: Option<&'a Memo<'a>>,
     pub(super) region: Option<&'a Region<'a>>,
+    /// Only a strict page notes this.
+    pub(super) row: Option<super::rows::Row<'a>>,
     /// For an outlet: the name of the slot that it shows, and the key of that slot's branch.
     pub slot: Option<(&'a str, Value<'a>)>,
 }
 
 pub(crate) struct Memos<'a> {
     pub(super) arena: &'a Bump,
+    /// Whether no copy keeps its content.
+    is_strict: bool,
     /// By the labels of their vnodes.
     notes: RefCell<Vec<Notes<'a>>>,
     /// The loop items and slot outlets that enclose what is being rendered.
@@ -89,7 +93,8 @@ impl<'a> Cache<'a> for Memos<'a> {
 
     fn keeps(&self, old: &'a VNode<'a>, new: &'a VNode<'a>) -> bool {
         self.of(old).memo.zip(self.of(new).memo).is_some_and(|(old, new)| {
-            (old.location, old.values) == (new.location, new.values)
+            !self.is_strict
+                && (old.location, old.values) == (new.location, new.values)
                 && !old.is_indirect
                 && !new.is_indirect
         })
@@ -97,9 +102,9 @@ impl<'a> Cache<'a> for Memos<'a> {
 }
 
 impl<'a> Memos<'a> {
-    pub fn new(arena: &'a Bump) -> Self {
+    pub fn new(arena: &'a Bump, is_strict: bool) -> Self {
         let (notes, path, first_steps, users) = Default::default();
-        Self { arena, notes, path, first_steps, users }
+        Self { arena, is_strict, notes, path, first_steps, users }
     }
 
     pub fn of(&self, vnode: &VNode<'a>) -> Notes<'a> {

@@ -4,14 +4,14 @@ mod components;
 mod memo;
 mod nodes;
 mod regions;
+mod rows;
+mod variables;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use blocktree_runtime::js::{Object, Vm};
-use blocktree_runtime::{
-    App, Bump, Eval, Event, Instance, Location, NodeId, Observer, Page, PageOptions, VNode,
-};
+use blocktree_runtime::{Eval, Event, Instance, Location, NodeId, Observer, VNode};
 
 use self::components::Components;
 pub(crate) use self::components::ShownComponent;
@@ -19,6 +19,12 @@ pub(crate) use self::memo::{Memos, Region};
 pub(crate) use self::nodes::NodeInfo;
 use self::nodes::Nodes;
 use self::regions::Regions;
+use self::rows::Row;
+pub(crate) use self::rows::RowPairs;
+use self::variables::Variables;
+use crate::Lane;
+use crate::player::{Player, Stage};
+use crate::state::Registry;
 
 /// Sees each event before a [`Record`] takes it in.
 pub(crate) trait Listener<'a>: Default + 'a {
@@ -39,11 +45,29 @@ pub(crate) struct Record<'a> {
     pub components: Components<'a>,
     pub memos: Rc<Memos<'a>>,
     regions: Regions<'a>,
+    /// See [`Scenario::strict`](crate::Scenario::strict). Only then are rows and variables followed.
+    pub is_strict: bool,
+    pub registry: &'a Registry<'a>,
+    pub variables: Variables<'a>,
+    /// What this step's scripts and listeners have changed.
+    pub writes: Vec<Write<'a>>,
+    /// The lists in which this step has moved an item.
+    pub moved_lists: Vec<Location>,
+    /// The Teleports that have found no target in this step.
+    pub lost_teleports: Vec<&'a VNode<'a>>,
+}
+
+/// See [`Event::Write`].
+#[derive(Clone, Copy)]
+pub(crate) struct Write<'a> {
+    pub location: Location,
+    pub is_reactive: bool,
+    pub variable: Option<(&'a Instance<'a>, &'a str)>,
 }
 
 /// A page with its [`Record`], and with what a listener has gathered.
 pub(crate) struct ObservedPage<'a, L> {
-    page: Page<'a>,
+    page: Player<'a>,
     /// It is lent to the observer while a state is shown. A listener that is tried in between is not observed.
     seen: Option<Box<(Record<'a>, L)>>,
     observer: Rc<Recorder<'a, L>>,
@@ -52,33 +76,44 @@ pub(crate) struct ObservedPage<'a, L> {
 struct Recorder<'a, L>(RefCell<Option<Box<(Record<'a>, L)>>>);
 
 impl<'a, L: Listener<'a>> ObservedPage<'a, L> {
-    pub fn new(arena: &'a Bump, app: &'a App<'a>, has_hints: bool, ignores_hooks: bool) -> Self {
-        let (memos, observer) = (Rc::new(Memos::new(arena)), Rc::new(Recorder(RefCell::new(None))));
+    pub fn new(stage: Stage<'a>) -> Self {
+        let (has_hints, is_strict) = (stage.lane == Lane::Block, stage.app.is_strict);
+        let memos = Rc::new(Memos::new(stage.arena, is_strict));
+        let observer = Rc::new(Recorder(RefCell::new(None)));
         let cache = (!has_hints).then(|| memos.clone() as _);
-        let page = Page::new(
-            arena,
-            app,
-            PageOptions { observer: Some(observer.clone()), cache, ignores_hooks },
-        );
-        let (patching, replaced_trees, nodes, components, regions) = Default::default();
+        let page = Player::new(stage, Some(observer.clone()), cache);
         let record = Record {
             step: 0,
             has_hints,
-            patching,
-            replaced_trees,
-            nodes,
-            components,
+            patching: Vec::new(),
+            replaced_trees: Vec::new(),
+            nodes: Nodes::default(),
+            components: Components::default(),
             memos,
-            regions,
+            regions: Regions::default(),
+            is_strict,
+            registry: page.registry,
+            variables: Variables::default(),
+            writes: Vec::new(),
+            moved_lists: Vec::new(),
+            lost_teleports: Vec::new(),
         };
         Self { page, seen: Some(Box::new((record, L::default()))), observer }
     }
 
-    /// See [`Page::show`].
+    /// See [`Player::take_input_from`].
+    pub fn take_input_from(&mut self, other: &Self) -> Eval<()> {
+        self.page.take_input_from(&other.page)
+    }
+
+    /// See [`Player::show`].
     pub fn show(&mut self, state: &Object<'a>) -> Eval<()> {
         if let Some((record, _)) = self.seen.as_deref_mut().filter(|_| self.page.root().is_some()) {
             record.step += 1;
             record.replaced_trees.clear();
+            record.writes.clear();
+            record.moved_lists.clear();
+            record.lost_teleports.clear();
         }
         self.observer.0.replace(self.seen.take());
         let result = self.page.show(state);
@@ -118,9 +153,9 @@ impl<'a, L: Listener<'a>> ObservedPage<'a, L> {
 }
 
 impl<'a, L> std::ops::Deref for ObservedPage<'a, L> {
-    type Target = Page<'a>;
+    type Target = Player<'a>;
 
-    fn deref(&self) -> &Page<'a> {
+    fn deref(&self) -> &Player<'a> {
         &self.page
     }
 }
@@ -135,9 +170,41 @@ impl<'a, L: Listener<'a>> Observer<'a> for Recorder<'a, L> {
 }
 
 impl<'a> Record<'a> {
+    /// Follows what only a strict page is held to.
+    fn take_in_strictly(&mut self, event: Event<'_, 'a>) {
+        match event {
+            Event::Row { item, row } if let Some(row) = row.as_vnode() => {
+                self.memos.annotate(row, |it| it.row = Some(Row { item, key: row.key() }));
+            }
+            Event::Patch { dom, old: Some(old), new, .. }
+                if let Some(pairs) = RowPairs::new(&self.memos, dom, old, new) =>
+            {
+                self.moved_lists.extend(pairs.has_moved().then_some(new.site().location));
+                if !self.has_hints {
+                    pairs.set_keys(old, new);
+                }
+            }
+            Event::Teleport { vnode, target: None, .. } => self.lost_teleports.push(vnode),
+            Event::Render { instance } if self.has_hints => self.variables.note_render(instance),
+            _ => {}
+        }
+    }
+
     fn take_in(&mut self, vm: &Vm<'a>, event: Event<'_, 'a>) {
-        let Self { step, has_hints, patching, replaced_trees, nodes, components, memos, regions } =
-            self;
+        if self.is_strict {
+            self.take_in_strictly(event);
+        }
+        let Self {
+            step,
+            has_hints,
+            patching,
+            replaced_trees,
+            nodes,
+            components,
+            memos,
+            regions,
+            ..
+        } = self;
         match event {
             Event::BeforeRow { item } => memos.enter(item),
             Event::BeforeOutlet { site } => memos.enter(f64::from(site.location.start).into()),
@@ -198,7 +265,10 @@ impl<'a> Record<'a> {
                     None => nodes.set_ref(vnode, reference.map(|it| &*vm.arena().alloc(it))),
                 }
             }
-            Event::Flushed => {
+            Event::Write { location, is_reactive, variable } => {
+                self.writes.push(Write { location, is_reactive, variable })
+            }
+            Event::Flushed { .. } => {
                 nodes.prune();
                 components.prune();
             }

@@ -1,11 +1,14 @@
 //! The result of checking a file.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::{Command, Diagnostic, FileResult, ProblemResult, is_zero};
-use crate::message::{Message, Severity};
+use crate::invent::component_name;
+use crate::message::{Message, Position, Severity};
 use crate::subject::{Content, Subject};
-use crate::{Checker, Finding, Report, Verdict};
+use crate::{Checker, Finding, Report, SIMULATED_VUE, Verdict};
 
 /// What a check of one file found.
 #[derive(Clone, Debug, Serialize)]
@@ -22,6 +25,18 @@ pub struct CheckResult {
     /// What kept the check from its end.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub problems: Vec<ProblemResult>,
+    /// What the check has left out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unchecked: Vec<UncheckedResult>,
+    /// How many of the components that it uses were found in its project.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub children_resolved: usize,
+    /// The names of the others.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stand_ins: Vec<String>,
+    /// The release of Vue that its project has installed or locked, if that is not the simulated one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub other_vue: Option<String>,
     /// See [`Report::steps`].
     pub states_compared: usize,
     /// See [`Report::rejected`].
@@ -35,6 +50,15 @@ pub struct CheckResult {
     /// The verdict once no finding is an error.
     #[serde(skip)]
     otherwise: Verdict,
+}
+
+/// An [`Unchecked`](crate::Unchecked) part, placed in its file.
+#[derive(Clone, Debug, Serialize)]
+pub struct UncheckedResult {
+    /// Its line, unless it is the script.
+    pub line: Option<usize>,
+    /// Why, as a clause.
+    pub reason: &'static str,
 }
 
 /// A [`Finding`], placed in its files.
@@ -75,6 +99,12 @@ impl Checker {
         self.set_template_options(subject.options.clone());
         let mut report = match &subject.content {
             Ok(Content::Scenario(scenario)) => self.check(scenario),
+            // Another compiler is given the template alone.
+            Ok(Content::Template { is_ts, .. })
+                if subject.is_component() && !self.has_compiler() =>
+            {
+                return self.check_in_project(subject, *is_ts);
+            }
             Ok(Content::Template { range, is_ts }) => {
                 self.check_template(&subject.text[range.clone()], *is_ts)
             }
@@ -82,6 +112,35 @@ impl Checker {
         };
         self.mark_repaired(&mut report);
         CheckResult::new(report, subject)
+    }
+
+    fn check_in_project(&mut self, subject: &Subject, is_ts: bool) -> CheckResult {
+        let file = match self.workspace.open(subject) {
+            Ok(file) => file,
+            Err(messages) => {
+                let problems =
+                    messages.into_iter().map(|it| ProblemResult::new(it, subject)).collect();
+                let (verdict, otherwise) = (Verdict::Error, Verdict::Error);
+                return CheckResult {
+                    verdict,
+                    otherwise,
+                    problems,
+                    ..CheckResult::new(Report::default(), subject)
+                };
+            }
+        };
+        let tags =
+            file.structure.tags.iter().map(|tag| (component_name(&tag.name), tag.file.is_some()));
+        let (real, others): (Vec<_>, Vec<_>) =
+            BTreeMap::from_iter(tags).into_iter().partition(|it| it.1);
+        let project = self.workspace.project(&file.path);
+        let other_vue = project.vue_version().filter(|it| it.is_exact && it.text != SIMULATED_VUE);
+        CheckResult {
+            children_resolved: real.len(),
+            stand_ins: others.into_iter().map(|(name, _)| name).collect(),
+            other_vue: other_vue.map(|it| it.text.clone()),
+            ..CheckResult::new(self.check_component(&file, is_ts), subject)
+        }
     }
 }
 
@@ -102,6 +161,20 @@ impl CheckResult {
             findings: place(findings, Severity::Error),
             warnings: place(report.warnings, Severity::Warning),
             problems: ProblemResult::all(&report.problems, subject),
+            unchecked: report
+                .unchecked
+                .iter()
+                .map(|it| UncheckedResult {
+                    line: it
+                        .location
+                        .and_then(|it| subject.locate(it))
+                        .map(|it| Position::of(&subject.text, it.start).line),
+                    reason: it.reason,
+                })
+                .collect(),
+            children_resolved: 0,
+            stand_ins: Vec::new(),
+            other_vue: None,
             states_compared: report.steps,
             states_rejected: report.rejected,
             skipped: (otherwise == Verdict::Skipped).then_some("no template"),

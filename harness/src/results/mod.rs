@@ -18,7 +18,7 @@ mod stats;
 
 use serde::Serialize;
 
-pub use self::check::{CheckResult, FindingResult};
+pub use self::check::{CheckResult, FindingResult, UncheckedResult};
 pub use self::run::{RunResult, Step};
 pub use self::stats::{AdviceResult, StatsResult, WorkResult};
 use crate::Problem;

@@ -34,6 +34,17 @@ impl Checker {
         self.set_template_options(subject.options.clone());
         let (pages, problems) = match &subject.content {
             Ok(Content::Scenario(scenario)) => self.run(scenario, lane),
+            Ok(Content::Template { is_ts, .. }) if subject.is_component() => match self
+                .workspace
+                .open(subject)
+            {
+                Ok(file) => self.run_component(&file, *is_ts, lane),
+                Err(messages) => {
+                    let problems =
+                        messages.into_iter().map(|it| ProblemResult::new(it, subject)).collect();
+                    return RunResult { path: subject.path.clone(), steps: Vec::new(), problems };
+                }
+            },
             Ok(Content::Template { range, is_ts }) => {
                 self.run_template(&subject.text[range.clone()], *is_ts, lane)
             }

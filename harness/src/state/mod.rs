@@ -2,6 +2,7 @@
 
 mod function;
 mod globals;
+mod script;
 
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Range;
@@ -13,7 +14,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde_json::Value as Json;
 
 pub(crate) use self::globals::global_properties;
+pub(crate) use self::script::Registry;
 use crate::Scenario;
+use crate::scenario::{EVENT, State};
 
 type Entry<'a> = (&'a Key<'a>, Value<'a>);
 
@@ -22,14 +25,38 @@ pub(crate) fn whole_states<'a>(
     arena: &'a Bump,
     scenario: &'a Scenario,
 ) -> impl Iterator<Item = &'a Object<'a>> {
-    let mut interner = Interner::new(arena);
-    let whole = &*arena.alloc(Object::default());
-    scenario.states.iter().map(move |state| {
-        state
-            .iter()
-            .for_each(|(key, value)| whole.set(arena, key.as_str(), interner.intern(value)));
-        whole
-    })
+    let mut whole = WholeState::new(arena);
+    scenario.states.iter().map(move |state| whole.assign(state))
+}
+
+/// All the keys that the steps so far have assigned.
+pub(crate) struct WholeState<'a> {
+    interner: Interner<'a>,
+    object: &'a Object<'a>,
+}
+
+impl<'a> WholeState<'a> {
+    pub fn new(arena: &'a Bump) -> Self {
+        Self { interner: Interner::new(arena), object: arena.alloc(Object::default()) }
+    }
+
+    pub fn assign(&mut self, step: &'a State) -> &'a Object<'a> {
+        self.object.remove(EVENT);
+        for (key, value) in step {
+            self.object.set(self.interner.arena, key.as_str(), self.interner.intern(value));
+        }
+        self.object
+    }
+}
+
+/// The same for two pages. Where they change their state, each has its own.
+pub(crate) fn states_of_lanes<'a>(
+    arena: &'a Bump,
+    scenario: &'a Scenario,
+) -> impl Iterator<Item = [&'a Object<'a>; 2]> {
+    let mut own = scenario.is_live().then(|| whole_states(arena, scenario));
+    whole_states(arena, scenario)
+        .map(move |state| [state, own.as_mut().and_then(Iterator::next).unwrap_or(state)])
 }
 
 /// Makes equal JSON values into one object, so that an unchanged row keeps its identity from state to state.

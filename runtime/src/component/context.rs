@@ -9,6 +9,7 @@ use crate::{Eval, Event, Failure};
 pub(crate) enum Binding<'a> {
     Prop(usize),
     State(usize),
+    Variable(usize),
     /// One of Vue's own properties, or a name that nothing defines.
     Other(&'a str),
 }
@@ -42,6 +43,7 @@ impl<'a> Vm<'a> {
                 self.reactivity.track_foreign(&instance.props[index].dep, instance);
                 Ok(instance.props[index].peek())
             }
+            Binding::Variable(index) => self.read_variable(&instance.variables[index]),
             Binding::Other(name) => self.read_public_property(instance, name),
         }
     }
@@ -77,10 +79,20 @@ impl<'a> Vm<'a> {
             "$root" => Value::Instance(ancestors().last().unwrap_or(instance)),
             "$data" => Value::Object(self.object()),
             _ if let Some(value) = instance.ctx.get().and_then(|ctx| ctx.own(name)) => value,
-            _ if !OUTSIDE.contains(&name) => self.app.global_property(name).unwrap_or_default(),
-            _ if self.is_probing() => Value::Opaque(self.text(name)),
+            _ if let Some(function) = super::setup::api(name) => function,
+            _ if !OUTSIDE.contains(&name) => {
+                self.global_properties.iter().find(|it| it.0 == name).map(|it| it.1).into()
+            }
+            _ if self.may_write() => Value::Opaque(self.text(name)),
             _ => return Err(Failure::unsupported(format_args!("`{name}` outside a listener"))),
         })
+    }
+
+    pub(crate) fn write_state(&self, slot: usize, value: Value<'a>) {
+        if self.owns_state {
+            self.reactivity.make_reactive(value);
+        }
+        self.reactivity.write(self.reactivity.state(slot), value);
     }
 
     pub(crate) fn write_context(
@@ -96,11 +108,16 @@ impl<'a> Vm<'a> {
             return Ok(());
         }
         self.log_assignment(name, value)?;
+        let is_plain =
+            matches!(binding, Binding::Variable(index) if instance.variables[index].is_plain());
+        self.notify_write(!is_plain, Some((instance, name)));
         match binding {
+            Binding::Variable(index) => self.write_variable(&instance.variables[index], value),
             Binding::State(slot) => {
-                let signal = self.reactivity.state(slot);
-                self.before_write(signal, value);
-                signal.value.set(value);
+                match self.is_probing() {
+                    true => self.write_on_trial(self.reactivity.state(slot), value),
+                    false => self.write_state(slot, value),
+                }
                 Ok(())
             }
             Binding::Prop(_) => {

@@ -1,9 +1,11 @@
 //! Components: their instances, props, slots and events, and what makes them render again.
 
 mod context;
+mod effect;
 mod emit;
 mod props;
 mod reactivity;
+mod setup;
 mod slots;
 
 use std::cell::{Cell, OnceCell};
@@ -12,9 +14,11 @@ use bumpalo::Bump;
 
 pub(crate) use self::context::Binding;
 pub use self::context::is_public_property;
-pub(crate) use self::reactivity::{Dep, Reactivity, Signal};
+pub(crate) use self::reactivity::{Dep, Proxy, Reactivity, Signal, Subscriber};
+pub use self::setup::Variable;
+pub(crate) use self::setup::VariableKind;
 use crate::js::{Array, AsName, Name, Object, ObjectKind, SCAN_LIMIT, Value, Vm};
-use crate::program::Program;
+use crate::program::{Program, Setup};
 use crate::renderer::{KeepAliveState, TransitionState};
 use crate::vnode::{VNode, VNodeType};
 use crate::{Namespace, NodeId};
@@ -94,6 +98,15 @@ impl<'a> Definition<'a> {
         })
     }
 
+    /// Its script.
+    pub fn setup(&self) -> Option<&'a Setup<'a>> {
+        if let Render::Template { program, .. } = self.render { program.setup } else { None }
+    }
+
+    pub(crate) fn variable_index(&self, name: &str) -> Option<usize> {
+        self.setup()?.variables.iter().position(|(declared, _)| *declared == name)
+    }
+
     /// The name at an index of [`Program::names`].
     pub(crate) fn name_at(&self, index: u32) -> &'a str {
         if let Render::Template { program, .. } = self.render {
@@ -116,6 +129,12 @@ pub struct Instance<'a> {
     pub(crate) sub_tree: Cell<Option<&'a VNode<'a>>>,
     /// One for each of the definition's props.
     pub(crate) props: &'a [Signal<'a>],
+    /// The `default` and the `type` of each, once its script has given any.
+    prop_options: OnceCell<&'a [Cell<Option<&'a Object<'a>>>]>,
+    /// One for each name that its script declares.
+    pub(crate) variables: &'a [Variable<'a>],
+    /// The component whose variables it has taken over.
+    donor: Cell<Option<&'a Instance<'a>>>,
     pub(crate) attrs: &'a Object<'a>,
     pub(crate) attrs_dep: Dep<'a>,
     pub(crate) slots: &'a Object<'a>,
@@ -158,6 +177,11 @@ impl<'a> Instance<'a> {
             vnode: Cell::new(vnode),
             sub_tree: Cell::new(None),
             props: vm.arena.alloc_slice_fill_default(definition.props.len()),
+            prop_options: OnceCell::new(),
+            variables: vm
+                .arena
+                .alloc_slice_fill_default(definition.setup().map_or(0, |it| it.variables.len())),
+            donor: Cell::new(None),
             attrs: vm.object_of_kind(ObjectKind::Internal),
             attrs_dep: Dep::default(),
             slots: vm.object_of_kind(ObjectKind::Slots(0)),
@@ -220,6 +244,15 @@ impl<'a> Instance<'a> {
     pub fn props(&self) -> impl Iterator<Item = (&'a str, Value<'a>)> + use<'a> {
         std::iter::zip(self.definition.props, self.props)
             .map(|(name, prop)| (name.text, prop.peek()))
+    }
+
+    /// One for each of [`Setup::variables`].
+    pub fn variables(&self) -> &'a [Variable<'a>] {
+        self.variables
+    }
+
+    fn variable(&self, name: &str) -> Option<&'a Variable<'a>> {
+        Some(&self.variables[self.definition.variable_index(name)?])
     }
 
     /// How often it has rendered.

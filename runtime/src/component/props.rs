@@ -22,7 +22,7 @@ impl<'a> Vm<'a> {
             .filter(|(key, _)| !key.is(Roles::RESERVED))
         {
             if let Some(index) = instance.declared_prop(key) {
-                self.reactivity.write(&instance.props[index], value);
+                self.set_prop(instance, index, Some(value));
             } else if !instance.definition.is_emit_listener(key)
                 && !instance.attrs.own(key).is_some_and(|old| old.strict_equals(value))
             {
@@ -31,6 +31,45 @@ impl<'a> Vm<'a> {
             }
         }
         attrs_changed
+    }
+
+    /// `$props.name = { default, type }` in a script. The types are the names of constructors.
+    pub(super) fn declare_prop(
+        &self,
+        instance: &Instance<'a>,
+        index: usize,
+        options: Value<'a>,
+    ) -> Eval<()> {
+        let all = instance
+            .prop_options
+            .get_or_init(|| self.arena.alloc_slice_fill_default(instance.props.len()));
+        all[index].set(options.as_object());
+        let mut passed = instance.first_props.get().into_iter().flat_map(|it| it.entries());
+        let passed = passed.rfind(|(key, _)| instance.declared_prop(key) == Some(index));
+        self.set_prop(instance, index, passed.map(|(_, value)| value));
+        Ok(())
+    }
+
+    /// `resolvePropValue`: applies a prop's default, and casts a Boolean one.
+    fn set_prop(&self, instance: &Instance<'a>, index: usize, passed: Option<Value<'a>>) {
+        let mut value = passed.unwrap_or_default();
+        if let Some(options) = instance.prop_options.get().and_then(|all| all[index].get()) {
+            let types = || options.get("type").as_array().into_iter().flat_map(|it| it.iter());
+            let first =
+                types().filter_map(Value::as_str).find(|it| matches!(*it, "Boolean" | "String"));
+            if let (Value::Undefined, Some(default)) = (value, options.own("default")) {
+                value = default;
+            } else if passed.is_none() && types().any(|it| it.as_str() == Some("Boolean")) {
+                value = false.into();
+            }
+            let name = instance.definition.props[index].text;
+            if first == Some("Boolean")
+                && value.as_str().is_some_and(|it| it.is_empty() || it == hyphenate(name))
+            {
+                value = true.into();
+            }
+        }
+        self.reactivity.write(&instance.props[index], value);
     }
 
     pub(crate) fn update_props(
@@ -67,7 +106,7 @@ impl<'a> Vm<'a> {
                     attrs_changed = true;
                 }
             } else if let Some(index) = instance.declared_prop(key) {
-                self.reactivity.write(&instance.props[index], value);
+                self.set_prop(instance, index, Some(value));
             }
         }
         Ok(attrs_changed)
@@ -81,8 +120,8 @@ impl<'a> Vm<'a> {
     ) -> bool {
         let passed = next.props.get();
         let mut attrs_changed = self.set_full_props(instance, passed);
-        for (name, prop) in instance.definition.props.iter().zip(instance.props) {
-            if is_passed(name, passed) || matches!(prop.peek(), Value::Undefined) {
+        for (index, name) in instance.definition.props.iter().enumerate() {
+            if is_passed(name, passed) || matches!(instance.props[index].peek(), Value::Undefined) {
                 continue;
             }
             let kebab = hyphenate(name.text);
@@ -91,7 +130,7 @@ impl<'a> Vm<'a> {
                     .into_iter()
                     .any(|key| !matches!(previous.prop(key), Value::Undefined))
             {
-                self.reactivity.write(prop, Value::Undefined);
+                self.set_prop(instance, index, None);
             }
         }
         for (key, _) in instance.attrs.entries().rev().filter(|&(key, _)| !is_passed(key, passed)) {

@@ -41,6 +41,8 @@ pub(super) struct ControlState<'a> {
     settled_on: Cell<Option<NodeId>>,
     /// The `v-model` that listens to it, with its modifiers, and the function that it assigns through.
     pub model: Cell<Option<(&'a str, Value<'a>)>>,
+    /// The value that it last had.
+    pub model_value: Cell<Value<'a>>,
 }
 
 impl<'a> Dom<'a> {

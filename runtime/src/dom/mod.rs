@@ -7,6 +7,7 @@ mod attributes;
 mod controls;
 mod css;
 mod css_value;
+mod events;
 mod input_value;
 mod node_id;
 mod observe;
@@ -27,6 +28,7 @@ use bumpalo::Bump;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::controls::{Control, ControlState};
+pub use self::events::event_type;
 pub use self::node_id::{Namespace, NodeId};
 pub use self::observe::Observed;
 use crate::js::{Key, Object, Value, Vm};
@@ -50,6 +52,7 @@ pub struct Dom<'a> {
     overruled: RefCell<Vec<NodeId>>,
     /// Until there is a select or a radio button, no insertion needs to look at its surroundings.
     has_groups: bool,
+    focused: Option<NodeId>,
 }
 
 /// What a node is.
@@ -106,6 +109,7 @@ impl<'a> Dom<'a> {
             checked_radios: RefCell::default(),
             overruled: RefCell::default(),
             has_groups: false,
+            focused: None,
         };
         let body = dom.add_element("body", Namespace::Html);
         let mut seen = FxHashSet::default();

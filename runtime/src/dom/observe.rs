@@ -44,6 +44,9 @@ impl<'a> Dom<'a> {
             self.observe_control(element, seen);
             self.observe_fields(element, extras, seen);
         }
+        if self.focused == Some(element) {
+            seen.push((Observed::Property("focused"), "true".into()));
+        }
         seen[start..].sort_unstable_by_key(|&(aspect, _)| aspect);
     }
 

@@ -4,7 +4,8 @@ use super::{Dom, NodeKind};
 use crate::{Eval, Failure, NodeId};
 
 impl Dom<'_> {
-    pub(crate) fn find(&self, selector: &str) -> Eval<Option<NodeId>> {
+    /// The first element that matches.
+    pub fn find(&self, selector: &str) -> Eval<Option<NodeId>> {
         let parts = parse(selector.trim_ascii())?;
         let matches = |&node: &NodeId| {
             matches!(self.kind(node), NodeKind::Element { .. })

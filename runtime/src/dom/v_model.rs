@@ -1,4 +1,4 @@
-//! `v-model` on form controls. Nobody types or has the focus, so only the way from state to control is needed.
+//! `v-model` on form controls. This is the way from state to control, and `events.rs` has the way back.
 
 use super::{Control, Dom};
 use crate::js::{Object, Value, Vm, parse_float};
@@ -50,6 +50,7 @@ impl<'a> Dom<'a> {
             (Helper::VModelDynamic, ..) => Helper::VModelText,
             _ => directive,
         };
+        self.control(element).model_value.set(binding.value);
         let state = &self.control(element).model;
         let assign = props.get("onUpdate:modelValue");
         match hook {

@@ -77,7 +77,9 @@ impl<'a> Vm<'a> {
             MemoCache::Row { cached, key } => {
                 let row = frame.local(cached).get().as_vnode().filter(|row| row.el().is_some());
                 match (row, key) {
-                    (Some(row), Some(key)) if !row.key.strict_equals(self.eval(key, frame)?) => {
+                    (Some(row), Some(key))
+                        if !row.key.get().strict_equals(self.eval(key, frame)?) =>
+                    {
                         None
                     }
                     _ => row,

@@ -20,7 +20,7 @@ impl<'a> Vm<'a> {
                 Value::Object(extra_props),
             ])?;
             clone.props.set(Some(props));
-            clone.key = key_in(props);
+            clone.key.set(key_in(props));
             if extra_props.may_have(Roles::REF) {
                 self.set_ref(clone, extra_props);
             }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use crate::counters::count;
-use crate::js::{Function, FunctionKind, Object, Roles, Value, Vm};
+use crate::js::{Function, FunctionKind, Key, Object, Roles, Value, Vm};
 use crate::program::{Helper, Site};
 use crate::vnode::{Children, PatchFlag, VNode, VNodeType};
 use crate::{Eval, Event, Failure};
@@ -24,7 +24,12 @@ impl<'a> Vm<'a> {
             _ => self.vnode_type(tag)?,
         };
         let props = props_object(self.guard_reactive_props(props))?;
-        let props = props.map(|props| self.normalize_class_and_style(props)).transpose()?;
+        let mut props = props.map(|props| self.normalize_class_and_style(props)).transpose()?;
+        if let Some(all) = props.filter(|props| props.may_have(Roles::STYLE))
+            && let Some(style) = all.get(Key::STYLE).as_object().filter(|it| it.is_reactive())
+        {
+            props = Some(self.with_prop(all, Key::STYLE, style.copy(self.arena).into()));
+        }
         let vnode = self.new_vnode(kind, props, Children::None, flag, site);
         if !children.is_nullish() {
             self.normalize_children(vnode, children)?;
@@ -82,7 +87,7 @@ impl<'a> Vm<'a> {
         count(&self.counters.created);
         let vnode = self.arena.alloc_with(|| VNode {
             kind,
-            key: Value::Null,
+            key: Cell::new(Value::Null),
             props: Cell::new(props),
             children: Cell::new(children),
             dynamic_children: Cell::new(None),
@@ -95,7 +100,7 @@ impl<'a> Vm<'a> {
             extras: Cell::new(None),
         });
         if let Some(props) = props.filter(|props| props.may_have(Roles::KEY | Roles::REF)) {
-            vnode.key = key_in(props);
+            vnode.key.set(key_in(props));
             if props.may_have(Roles::REF) {
                 self.set_ref(vnode, props);
             }

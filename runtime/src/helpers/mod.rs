@@ -79,7 +79,10 @@ impl<'a> Vm<'a> {
                 self.blocks.set_tracking(self.to_number(first)? as i32, argument(1).is_truthy());
                 Value::Undefined
             }
-            Helper::ResolveComponent => self.app.resolve_component(self.to_text(first)?),
+            Helper::ResolveComponent => {
+                let tag = self.to_text(first)?;
+                self.local_component(tag).unwrap_or_else(|| self.app.resolve_component(tag))
+            }
             Helper::ResolveDynamicComponent => {
                 let name =
                     first.as_object().and_then(|it| it.component()).map_or(first, Value::String);

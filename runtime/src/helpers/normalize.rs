@@ -8,6 +8,8 @@ use crate::{Eval, Event};
 
 impl<'a> Vm<'a> {
     pub(crate) fn normalize_style(&self, value: Value<'a>) -> Eval<Value<'a>> {
+        // Vue reads a style object while it patches, which counts as part of the render.
+        value.proxy().inspect(|proxy| proxy.track());
         let Value::Array(items) = value else {
             return Ok(if value.is_object() || value.as_str().is_some() {
                 value
@@ -41,7 +43,7 @@ impl<'a> Vm<'a> {
         };
         props = self.normalize_class_and_style(props)?;
         let style = props.get(Key::STYLE);
-        if style.is_truthy() && style.as_str().is_none() && !style.is_object() {
+        if style.is_truthy() && matches!(self.normalize_style(style)?, Value::Undefined) {
             props = self.with_prop(props, Key::STYLE, Value::Undefined);
         }
         Ok(Value::Object(props))
@@ -68,7 +70,7 @@ impl<'a> Vm<'a> {
     }
 
     /// Vue changes `props` in place. An object of the state is copied first, because pages may share it.
-    fn with_prop(
+    pub(super) fn with_prop(
         &self,
         props: &'a Object<'a>,
         key: &'a Key<'a>,
@@ -82,9 +84,7 @@ impl<'a> Vm<'a> {
 
     pub(super) fn guard_reactive_props(&self, props: Value<'a>) -> Value<'a> {
         match props {
-            Value::Object(object)
-                if matches!(object.kind.get(), ObjectKind::Internal | ObjectKind::Slots(_)) =>
-            {
+            Value::Object(object) if object.is_vues() || object.is_reactive() => {
                 Value::Object(object.copy(self.arena))
             }
             _ if props.is_truthy() => props,

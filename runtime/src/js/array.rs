@@ -24,6 +24,7 @@ pub(crate) struct Traits<'a> {
     pub key: Option<&'a Value<'a>>,
     /// The `index`, `input` and `groups` of a regular expression's match.
     pub properties: Option<&'a Object<'a>>,
+    pub proxy: Option<&'a crate::component::Proxy<'a>>,
 }
 
 impl<'a> Array<'a> {
@@ -69,6 +70,7 @@ impl<'a> std::ops::Deref for Array<'a> {
     type Target = List<'a, Value<'a>>;
 
     fn deref(&self) -> &Self::Target {
+        self.traits.get().and_then(|traits| traits.proxy).inspect(|proxy| proxy.track());
         &self.items
     }
 }

@@ -29,6 +29,9 @@ impl<'a> Vm<'a> {
             None
         };
         let value = self.eval(value, frame)?;
+        if let Pattern::Reference(target) = target {
+            self.note_writer(target);
+        }
         match reference {
             Some(reference) => self.write(reference, value)?,
             None => self.bind(target, value, frame)?,
@@ -55,10 +58,12 @@ impl<'a> Vm<'a> {
             Change::Logical(_, right) => self.eval(right, frame)?,
             Change::Step { by, prefix } => {
                 let old = self.to_number(old)?;
+                self.note_writer(target);
                 self.write(reference, Value::from(old + by))?;
                 return Ok(Value::from(if prefix { old + by } else { old }));
             }
         };
+        self.note_writer(target);
         self.write(reference, new)?;
         Ok(new)
     }
@@ -69,6 +74,7 @@ impl<'a> Vm<'a> {
         frame: &'a Frame<'a>,
     ) -> Eval<Value<'a>> {
         if let Reference::Property(object, name) = self.reference(target, frame)? {
+            self.note_writer(target);
             self.delete(object, name)?;
         }
         Ok(Value::from(true))

@@ -48,6 +48,7 @@ impl<'a> Vm<'a> {
                 self.emit(instance, arguments).map(|()| Value::Undefined)
             }
             FunctionKind::Host(function) => function.call(self, arguments),
+            FunctionKind::Ref(_) => Err(Failure::type_error("a ref is not a function")),
         }
     }
 

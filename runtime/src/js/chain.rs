@@ -55,8 +55,11 @@ impl<'a> Vm<'a> {
             ExprKind::Index { index, .. } => self
                 .get_computed(base.value, self.unlogged(|| self.eval(index, frame))?)
                 .map(member),
-            ExprKind::Call { arguments, .. } => self
-                .with_arguments(arguments, frame, |values| self.call(base.value, base.this, values))
+            ExprKind::Call { callee, arguments, .. } => self
+                .with_arguments(arguments, frame, |values| {
+                    self.note_writer(callee);
+                    self.call(base.value, base.this, values)
+                })
                 .map(|value| Link { value, this: Value::Undefined }),
             _ => unreachable!("`eval_link` admits only these"),
         }

@@ -1,6 +1,6 @@
 //! The text form of a value that `docs/scenarios.md` calls its description.
 
-use super::{FunctionKind, ObjectKind, Value};
+use super::{FunctionKind, Value};
 
 /// Values nested deeper than this are left out, so a cycle ends.
 const MAX_DEPTH: usize = 8;
@@ -47,9 +47,7 @@ fn write(text: &mut String, value: Value<'_>, depth: usize) {
             text.push('"');
         }
         Value::String(string) => text.push_str(&serde_json::Value::from(*string).to_string()),
-        Value::Object(object)
-            if matches!(object.kind.get(), ObjectKind::Internal | ObjectKind::Slots(_)) =>
-        {
+        Value::Object(object) if object.is_vues() => {
             text.push_str("object");
         }
         // Values that share their parts can be exponentially larger as text.

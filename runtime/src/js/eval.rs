@@ -88,6 +88,11 @@ impl<'a> Vm<'a> {
                 parts.iter().try_fold(Value::Undefined, |_, part| self.eval(part, frame))
             }
             ExprKind::Assign { target, value } => self.eval_assignment(target, value, frame),
+            ExprKind::Declare { name, value } => {
+                let instance = context(frame)?;
+                let binding = instance.definition.bindings[name as usize];
+                self.declare(instance, binding, || self.eval(value, frame)).map(Value::from)
+            }
             ExprKind::Modify { target, change } => self.eval_modification(target, change, frame),
             ExprKind::Global(name) => self.global(name)?.ok_or_else(|| {
                 self.notify(|| Event::Undeclared { name });
@@ -101,12 +106,14 @@ impl<'a> Vm<'a> {
                 self.eval_content(MemoKind::Once, value, None, frame).map(Value::VNode)
             }
             ExprKind::Memo(memo) => self.eval_memo(memo, frame),
-            ExprKind::Async(call) if self.is_probing() => {
+            ExprKind::Async(call) if self.may_write() => {
                 self.eval(call, frame).map(|_| Value::Opaque(&"promise"))
             }
             ExprKind::Async(_) => Err(Failure::unsupported("an `async` call outside a listener")),
             // What follows `await` merely runs later.
-            ExprKind::Await(argument) if self.is_probing() => self.eval(argument, frame),
+            ExprKind::Await(argument) if self.may_write() => {
+                self.eval(argument, frame).and_then(|value| self.settle().map(|()| value))
+            }
             ExprKind::Await(_) => Err(Failure::unsupported("`await` outside a listener")),
             ExprKind::SyntaxError(message) => {
                 Err(Failure::new(FailureKind::Syntax, format!("SyntaxError: {message}")))

@@ -31,6 +31,8 @@ pub(crate) enum FunctionKind<'a> {
     /// A component's `$emit`.
     Emit(&'a Instance<'a>),
     Host(&'a dyn HostFunction<'a>),
+    /// What `$ref` and its like give. It is no function, and lives only until a declaration unwraps it.
+    Ref(&'a (crate::component::VariableKind<'a>, Value<'a>)),
 }
 
 /// A function that the caller supplies.

@@ -6,6 +6,7 @@ use bumpalo::Bump;
 use rustc_hash::FxBuildHasher;
 
 use super::{AsName, Function, Key, List, Map, Name, Roles, Text, Value};
+use crate::component::Proxy;
 
 /// A JavaScript object whose properties are all plain data. Keys keep JavaScript's order.
 #[derive(Default)]
@@ -25,6 +26,7 @@ struct Rare<'a> {
     index: RefCell<Map<'a, usize>>,
     fallback: Cell<Option<&'a Function<'a>>>,
     component: Cell<Option<Text<'a>>>,
+    proxy: Cell<Option<&'a Proxy<'a>>>,
 }
 
 /// Up to this many keys, a scan is quicker than a hash.
@@ -93,6 +95,24 @@ impl<'a> Object<'a> {
         self.rare.get()?.fallback.get()
     }
 
+    pub(crate) fn proxy(&self) -> Option<&'a Proxy<'a>> {
+        self.rare.get()?.proxy.get()
+    }
+
+    pub(crate) fn set_proxy(&self, arena: &'a Bump, proxy: &'a Proxy<'a>) {
+        self.rare(arena).proxy.set(Some(proxy));
+    }
+
+    /// Whether a change of it is noticed.
+    pub fn is_reactive(&self) -> bool {
+        self.proxy().is_some()
+    }
+
+    /// Whether it is a component's `$attrs`, `$props` or `$slots`.
+    pub(crate) fn is_vues(&self) -> bool {
+        matches!(self.kind.get(), ObjectKind::Internal | ObjectKind::Slots(_))
+    }
+
     /// How many properties it has.
     pub fn len(&self) -> usize {
         self.entries.len()
@@ -105,6 +125,7 @@ impl<'a> Object<'a> {
 
     /// Its properties as they are now.
     pub(crate) fn cells(&self) -> &'a [Cell<Entry<'a>>] {
+        self.proxy().inspect(|proxy| proxy.track());
         self.entries.cells()
     }
 
@@ -113,7 +134,7 @@ impl<'a> Object<'a> {
         &self,
     ) -> impl DoubleEndedIterator<Item = (&'a Key<'a>, Value<'a>)> + ExactSizeIterator + Clone + use<'a>
     {
-        self.entries.iter()
+        self.cells().iter().map(Cell::get)
     }
 
     /// The names and values of its properties, in order.
@@ -235,7 +256,12 @@ impl<'a> Object<'a> {
     fn rare(&self, arena: &'a Bump) -> &'a Rare<'a> {
         self.rare.get_or_init(|| {
             let index = Map::with_hasher_in(FxBuildHasher, arena);
-            arena.alloc(Rare { index: index.into(), fallback: None.into(), component: None.into() })
+            arena.alloc(Rare {
+                index: index.into(),
+                fallback: None.into(),
+                component: None.into(),
+                proxy: None.into(),
+            })
         })
     }
 

@@ -4,9 +4,9 @@ use std::cell::Cell;
 use std::fmt::{self, Write};
 
 use super::{Function, FunctionKind, Guard, ObjectKind, Value, Vm, write_descriptions};
-use crate::component::Signal;
+use crate::component::{Instance, Signal};
 use crate::program::{Expr, ExprKind, Statement};
-use crate::{Eval, Failure};
+use crate::{Eval, Event, Failure, FailureKind};
 
 /// What the listener under trial has done so far.
 #[derive(Default)]
@@ -67,6 +67,21 @@ impl<'a> Vm<'a> {
         self.probe.borrow().is_some()
     }
 
+    /// Whether the running code is no render.
+    pub(crate) fn may_write(&self) -> bool {
+        self.is_acting.get() || self.is_probing()
+    }
+
+    pub(crate) fn notify_write(
+        &self,
+        is_reactive: bool,
+        variable: Option<(&'a Instance<'a>, &'a str)>,
+    ) {
+        if !self.is_probing() {
+            self.notify(|| Event::Write { location: self.writer(), is_reactive, variable });
+        }
+    }
+
     /// Writes down one thing that the listener under trial does.
     pub fn log(&self, action: fmt::Arguments<'_>) {
         if let Some(probe) = self.probe.borrow_mut().as_mut()
@@ -97,8 +112,8 @@ impl<'a> Vm<'a> {
 
     /// Writes down an assignment to something that outlives a render.
     pub(crate) fn log_assignment(&self, target: &str, value: Value<'a>) -> Eval<()> {
-        if !self.is_probing() {
-            return Err(changes_state());
+        if !self.may_write() {
+            return Err(self.changes_state());
         }
         self.log(format_args!("sets {target} = {value:?}"));
         Ok(())
@@ -113,17 +128,32 @@ impl<'a> Vm<'a> {
         }
     }
 
-    /// To be called before a key of the state is given `value`.
-    pub(crate) fn before_write(&self, signal: &'a Signal<'a>, value: Value<'a>) {
+    /// Assigns to a key of the state or a variable, until the trial ends.
+    pub(crate) fn write_on_trial(&self, signal: &'a Signal<'a>, value: Value<'a>) {
         self.remember(&signal.value);
+        let old = signal.value.replace(value);
         if let Some(probe) = self.probe.borrow_mut().as_mut() {
-            probe.changes_page |=
-                !signal.peek().same_value(value) && signal.dep.readers().next().is_some();
+            probe.changes_page |= !old.same_value(value) && signal.dep.readers().next().is_some();
         }
     }
 
-    /// To be called before an object or an array changes.
-    pub(crate) fn before_change(&self, target: Value<'a>) -> Eval<()> {
+    /// The page would then depend on how often it was rendered.
+    fn changes_state(&self) -> Box<Failure> {
+        Failure::new(FailureKind::ChangesState, "the template changes its state while it renders")
+            .at(self.writer())
+    }
+
+    /// To be called before an object, an array or a collection changes. `added` is what it is given.
+    pub(crate) fn before_change(&self, target: Value<'a>, added: &[Value<'a>]) -> Eval<()> {
+        let proxy = target.proxy();
+        if self.is_acting.get() && !self.is_probing() {
+            self.notify_write(proxy.is_some(), None);
+            if let Some(proxy) = proxy.filter(|proxy| self.reactivity.owns(proxy)) {
+                added.iter().for_each(|&value| self.reactivity.make_reactive(value));
+                self.reactivity.trigger(&proxy.dep);
+            }
+            return Ok(());
+        }
         let (address, is_state) = match target {
             Value::Object(object) => {
                 (std::ptr::from_ref(object).addr(), object.kind.get() == ObjectKind::State)
@@ -132,7 +162,7 @@ impl<'a> Vm<'a> {
             _ => return Ok(()),
         };
         match self.probe.borrow_mut().as_mut() {
-            None if is_state => return Err(changes_state()),
+            None if is_state || proxy.is_some() => return Err(self.changes_state()),
             Some(probe) if !probe.seen.contains(&address) => {
                 probe.seen.insert(address);
                 probe.changes_page |= is_state && !self.reactivity.is_unread_state(target);
@@ -163,10 +193,17 @@ impl<'a> Vm<'a> {
         guard: &Guard<'a>,
         arguments: &[Value<'a>],
     ) -> Eval<Value<'a>> {
-        if !self.is_probing() {
+        if !self.may_write() {
             return Err(Failure::unsupported(
                 "a listener with modifiers that is called while rendering",
             ));
+        }
+        for modifier in guard.names.split('.').filter(|_| !guard.on_keys && !self.is_probing()) {
+            match modifier {
+                "stop" => self.is_propagation_stopped.set(true),
+                "self" if self.is_bubbling.get() => return Ok(Value::Undefined),
+                _ => {}
+            }
         }
         let before = self.log_length();
         self.log(format_args!(
@@ -192,9 +229,4 @@ fn is_empty_handler(handler: Value<'_>) -> bool {
         return false;
     };
     matches!(code.body, [] | [Statement::Return(Expr { kind: ExprKind::Undefined, .. })])
-}
-
-/// The page would then depend on how often it was rendered.
-fn changes_state() -> Box<Failure> {
-    Failure::unsupported("a template that changes its state while it renders")
 }

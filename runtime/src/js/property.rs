@@ -90,11 +90,16 @@ impl<'a> Vm<'a> {
     pub(crate) fn set(&self, object: Value<'a>, name: &'a str, value: Value<'a>) -> Eval<()> {
         match object {
             Value::Object(inner) => {
-                self.before_change(object)?;
-                inner.set(self.arena, name, value);
+                // Vue ignores an assignment that changes nothing, on which a watcher may count.
+                if inner.proxy().is_none()
+                    || !inner.own(name).is_some_and(|old| old.same_value(value))
+                {
+                    self.before_change(object, &[value])?;
+                    inner.set(self.arena, name, value);
+                }
             }
             Value::Array(array) if let Some(index) = array_index(name) => {
-                self.before_change(object)?;
+                self.before_change(object, &[value])?;
                 self.lengthen(array, index)?;
                 if index == array.len() {
                     array.push(self.arena, value);
@@ -105,7 +110,7 @@ impl<'a> Vm<'a> {
                 let length = array_index(self.number_to_string(self.to_number(value)?));
                 let length =
                     length.ok_or_else(|| Failure::throw("RangeError", "Invalid array length"))?;
-                self.before_change(object)?;
+                self.before_change(object, &[])?;
                 self.lengthen(array, length)?;
                 array.truncate(length);
             }
@@ -135,7 +140,7 @@ impl<'a> Vm<'a> {
     /// `delete object.name`.
     pub(super) fn delete(&self, object: Value<'a>, name: &'a str) -> Eval<()> {
         match object {
-            Value::Object(inner) => self.before_change(object).map(|()| inner.remove(name)),
+            Value::Object(inner) => self.before_change(object, &[]).map(|()| inner.remove(name)),
             Value::Undefined | Value::Null => {
                 Err(Failure::type_error("Cannot convert undefined or null to object"))
             }

@@ -12,10 +12,11 @@ use super::pool::Pool;
 use super::probe::Probe;
 use super::{Array, Function, FunctionKind, Key, Object, ObjectKind, Text, Value};
 use crate::app::App;
-use crate::component::{Instance, Reactivity};
+use crate::component::{Instance, Reactivity, Subscriber};
 use crate::helpers::BlockStack;
+use crate::renderer::Renderer;
 use crate::stack::Stack;
-use crate::{Cache, Counters, Eval, Observer, PageOptions};
+use crate::{Cache, Counters, Eval, Location, Observer, PageOptions};
 
 /// The JavaScript side of one page.
 pub struct Vm<'a> {
@@ -26,6 +27,19 @@ pub struct Vm<'a> {
     pub(crate) observer: Option<Rc<dyn Observer<'a> + 'a>>,
     pub(crate) cache: Option<Rc<dyn Cache<'a> + 'a>>,
     pub(crate) ignores_hooks: bool,
+    pub(crate) owns_state: bool,
+    pub(crate) global_properties: &'a [(&'a str, Value<'a>)],
+    pub(crate) has_donors: bool,
+    pub(crate) donors: RefCell<std::vec::IntoIter<&'a Instance<'a>>>,
+    /// Present while code runs that may wait for an update.
+    pub(crate) renderer: Cell<Option<Box<Renderer<'a>>>>,
+    /// Whether the running code is a script's, or a listener that is really called.
+    pub(crate) is_acting: Cell<bool>,
+    /// The place of the latest assignment or call.
+    pub(crate) writer: Cell<Location>,
+    /// Whether the event that is being dispatched has left its target, and whether it is to go no further.
+    pub(crate) is_bubbling: Cell<bool>,
+    pub(crate) is_propagation_stopped: Cell<bool>,
     /// The component whose template is running. In a slot, that is the slot's owner.
     pub(crate) rendering: Cell<Option<&'a Instance<'a>>>,
     /// Present while a listener is being tried.
@@ -49,6 +63,15 @@ impl<'a> Vm<'a> {
             observer: options.observer,
             cache: options.cache,
             ignores_hooks: options.ignores_hooks,
+            owns_state: options.owns_state,
+            global_properties: options.global_properties,
+            has_donors: !options.donors.is_empty(),
+            donors: options.donors.into_iter().into(),
+            renderer: Cell::new(None),
+            is_acting: Cell::new(false),
+            writer: Cell::new(Location::NOWHERE),
+            is_bubbling: Cell::new(false),
+            is_propagation_stopped: Cell::new(false),
             rendering: Cell::new(None),
             probe: RefCell::new(None),
             counters: Counters::default(),
@@ -73,7 +96,11 @@ impl<'a> Vm<'a> {
 
     /// The component that is rendering. In a slot, that is the one that calls it.
     pub fn active_instance(&self) -> Option<&'a Instance<'a>> {
-        self.reactivity.active.get()
+        if let Some(Subscriber::Render(instance)) = self.reactivity.active() {
+            Some(instance)
+        } else {
+            None
+        }
     }
 
     /// Whether a new block would collect its dynamic children.

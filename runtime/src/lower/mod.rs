@@ -4,6 +4,7 @@ mod compiled;
 mod ir;
 mod patterns;
 mod script;
+mod setup;
 mod statements;
 
 use blocktree_compiler::ir::CACHE;
@@ -14,6 +15,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
 
 pub use self::compiled::lower_compiled;
+pub use self::setup::{PROPS_PREFIX, lower_setup};
 use crate::js::{Key, Map, Name, SCAN_LIMIT};
 use crate::program::{
     CacheEntry, Expr, ExprKind, FunctionCode, Helper, Local, Location, Pattern, Program, Record,
@@ -107,7 +109,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn finish(self, module: &'a FunctionCode<'a>) -> Program<'a> {
-        Program { module, names: self.names.into_bump_slice() }
+        Program { module, names: self.names.into_bump_slice(), setup: None }
     }
 
     /// Lowers something that stands at `span`.

@@ -2,6 +2,7 @@
 
 use blocktree_compiler::Span;
 use blocktree_compiler::expression::{Access, Expression};
+use blocktree_compiler::shared::is_globally_allowed;
 use oxc_ast::ast as js;
 use oxc_span::GetSpan;
 use oxc_syntax::operator::UpdateOperator;
@@ -16,6 +17,8 @@ pub(super) enum Script<'s> {
     Template(&'s dyn Origin),
     /// A whole module that a compiler has printed.
     Compiled,
+    /// A component's script, in which any name that is neither local nor JavaScript's own is one of the component.
+    Setup,
 }
 
 /// An [`Expression`] without its lifetime.
@@ -44,7 +47,9 @@ impl<'a> Lowerer<'a> {
     ) -> T {
         match script {
             Script::Template(code) => self.at(code.span(span), lower),
-            Script::Compiled => self.at(Span { start: span.start, end: span.end }, lower),
+            Script::Compiled | Script::Setup => {
+                self.at(Span { start: span.start, end: span.end }, lower)
+            }
         }
     }
 
@@ -185,6 +190,12 @@ impl<'a> Lowerer<'a> {
                 this.identifier(&identifier.name, code.access(identifier.span.start))
             }
             Script::Compiled => this.compiled_reference(&identifier.name),
+            Script::Setup => match identifier.name.as_str() {
+                name if this.find(name).is_some() || is_globally_allowed(name) => {
+                    this.variable(name)
+                }
+                name => this.context(name),
+            },
         })
     }
 
@@ -202,6 +213,12 @@ impl<'a> Lowerer<'a> {
         match (member, object.kind) {
             (js::MemberExpression::StaticMemberExpression(member), ExprKind::This) => {
                 self.context(&member.property.name).kind
+            }
+            // Reading all of `$props` would depend on each of them.
+            (js::MemberExpression::StaticMemberExpression(member), ExprKind::Context(name))
+                if matches!(script, Script::Setup) && self.names[name as usize] == "$props" =>
+            {
+                self.context(&[super::PROPS_PREFIX, &member.property.name].concat()).kind
             }
             (js::MemberExpression::StaticMemberExpression(member), _) => {
                 self.member_named(object, self.text(&member.property.name), optional)

@@ -5,7 +5,7 @@ use std::ptr;
 use super::moves::instance_of;
 use super::{PatchContext, PatchPaths, Renderer, node_of};
 use crate::NodeId;
-use crate::component::{Instance, Render};
+use crate::component::{Instance, Render, Subscriber};
 use crate::counters::count;
 use crate::js::{Function, FunctionKind, Key, Object, Roles, Value};
 use crate::vnode::{VNode, VNodeType};
@@ -52,6 +52,7 @@ impl<'a> Renderer<'a> {
         vnode.component.set(Some(instance));
         self.vm.set_full_props(instance, vnode.props.get());
         self.vm.assign_slots(instance, vnode)?;
+        self.vm.set_up(instance)?;
         let tree = self.render_root(instance)?;
         instance.sub_tree.set(Some(tree));
         self.patch(None, tree, PatchContext { parent: Some(instance), ..context.for_root(tree) })?;
@@ -115,7 +116,7 @@ impl<'a> Renderer<'a> {
         instance.is_dirty.set(false);
         self.vm.notify(|| Event::Render { instance });
         let rendered = self.render(instance);
-        self.vm.reactivity.active.set(None);
+        self.vm.reactivity.end_run(None);
         self.vm.rendering.set(None);
         let mut root = self.vm.normalize_vnode(rendered?)?;
         if let Some(attrs) = self
@@ -140,7 +141,7 @@ impl<'a> Renderer<'a> {
             Render::Template { index, .. } => self.render_functions[index],
             _ => instance.vnode.get().kind.value(),
         };
-        self.vm.reactivity.begin_render(instance);
+        self.vm.reactivity.begin_run(Some(Subscriber::Render(instance)));
         self.vm.rendering.set(Some(instance));
         match (instance.definition.render, function) {
             (

@@ -36,7 +36,7 @@ impl<'a> KeepAliveState<'a> {
 }
 
 fn cache_key<'a>(vnode: &VNode<'a>) -> Value<'a> {
-    if vnode.has_key() { vnode.key } else { vnode.kind.value() }
+    if vnode.has_key() { vnode.key.get() } else { vnode.kind.value() }
 }
 
 fn inner_child<'a>(vnode: &'a VNode<'a>) -> &'a VNode<'a> {

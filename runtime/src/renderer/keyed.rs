@@ -111,12 +111,12 @@ impl<'a> Renderer<'a> {
         let mut unkeyed_by_type = FxHashMap::<Value, VecDeque<u32>>::default();
         for (child, index) in new.iter().zip(0..) {
             match self.prepare(child, optimized)? {
-                child if child.has_key() => drop(by_key.insert(child.key, index)),
+                child if child.has_key() => drop(by_key.insert(child.key.get(), index)),
                 child => unkeyed_by_type.entry(child.kind.value()).or_default().push_back(index),
             }
         }
         let mut target = |child: &VNode<'a>| match child.has_key() {
-            true => by_key.get(&child.key).copied(),
+            true => by_key.get(&child.key.get()).copied(),
             false => unkeyed_by_type.get_mut(&child.kind.value())?.pop_front(),
         };
         Ok(old.iter().map(|child| target(child.get().as_vnode()?)).collect())

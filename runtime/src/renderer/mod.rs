@@ -22,6 +22,7 @@ mod transition;
 mod unmount;
 
 use std::cell::Cell;
+use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -42,7 +43,7 @@ use crate::{Eval, Event, Failure, FailureKind, stack};
 use crate::{Namespace, NodeId};
 
 pub(crate) struct Renderer<'a> {
-    pub vm: Vm<'a>,
+    pub vm: Rc<Vm<'a>>,
     pub dom: Dom<'a>,
     pub paths: PatchPaths,
     pub root: Option<&'a VNode<'a>>,
@@ -99,7 +100,7 @@ impl PatchContext<'_> {
 }
 
 impl<'a> Renderer<'a> {
-    pub fn new(vm: Vm<'a>, dom: Dom<'a>) -> Self {
+    pub fn new(vm: Rc<Vm<'a>>, dom: Dom<'a>) -> Self {
         Self {
             vm,
             dom,

@@ -91,7 +91,8 @@ impl<'a> Renderer<'a> {
         }
         self.post_jobs
             .extend(reference.filter(|it| it.is_function()).map(|it| PostJob::Hook(vnode, it)));
-        self.vm.notify(|| Event::SetRef { vnode, reference });
+        let is_reached = self.vm.fill_template_ref(vnode, reference.is_some());
+        self.vm.notify(|| Event::SetRef { vnode, reference: reference.filter(|_| is_reached) });
         Ok(())
     }
 

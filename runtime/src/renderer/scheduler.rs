@@ -39,6 +39,7 @@ impl<'a> Renderer<'a> {
             if self.post_jobs.is_empty() {
                 return Ok(());
             }
+            self.vm.spend(self.post_jobs.len())?;
             for job in std::mem::take(&mut self.post_jobs) {
                 self.run_post_job(job)?;
             }
@@ -57,6 +58,11 @@ impl<'a> Renderer<'a> {
             PostJob::Entered(transition) => self.finish_delayed_leave(transition)?,
             PostJob::CacheSubTree(keep_alive) => self.cache_sub_tree(keep_alive),
             PostJob::ForgetNode(vnode) => vnode.el.set(None),
+            PostJob::Hook(vnode, hook)
+                if self.vm.owns_state && !self.vm.has_donors && vnode.reference() == Some(hook) =>
+            {
+                self.vm.acting(|| self.vm.call_handlers(hook, &[Value::Opaque(&"element")]))?;
+            }
             PostJob::Hook(..) if self.vm.ignores_hooks => {}
             PostJob::Hook(vnode, hook) => {
                 let location = vnode.site.location;

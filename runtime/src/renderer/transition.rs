@@ -152,9 +152,9 @@ impl<'a> Renderer<'a> {
         for (index, child) in children.iter().enumerate() {
             let mut child = super::mounted(child)?;
             let key = if prefix.is_nullish() {
-                child.key
+                child.key.get()
             } else {
-                let own = if child.has_key() { child.key } else { Value::from(index) };
+                let own = if child.has_key() { child.key.get() } else { Value::from(index) };
                 vm.string(vm.concat(&[vm.to_string(prefix)?, vm.to_string(own)?])?)
             };
             if child.kind.is_fragment() {

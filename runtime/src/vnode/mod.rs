@@ -18,7 +18,7 @@ use crate::{Eval, Failure};
 pub struct VNode<'a> {
     pub(crate) kind: VNodeType<'a>,
     /// `null` if it has none.
-    pub(crate) key: Value<'a>,
+    pub(crate) key: Cell<Value<'a>>,
     pub(crate) props: Cell<Option<&'a Object<'a>>>,
     pub(crate) children: Cell<Children<'a>>,
     pub(crate) dynamic_children: Cell<Option<&'a Block<'a>>>,
@@ -228,7 +228,7 @@ impl<'a> Children<'a> {
 impl<'a> VNode<'a> {
     /// Vue's `isSameVNodeType`: whether one can be patched into the other.
     pub fn is_same_type(&self, other: &Self) -> bool {
-        self.kind.equals(&other.kind) && self.key.strict_equals(other.key)
+        self.kind.equals(&other.kind) && self.key.get().strict_equals(other.key.get())
     }
 
     /// Whether it cannot be in use elsewhere: it has not been mounted, and is not static content from the cache.
@@ -247,7 +247,7 @@ impl<'a> VNode<'a> {
     }
 
     pub(crate) fn has_key(&self) -> bool {
-        !self.key.is_nullish()
+        !self.key.get().is_nullish()
     }
 
     /// One of its props, or `undefined`.
@@ -293,7 +293,7 @@ impl<'a> VNode<'a> {
     pub(crate) fn property(&self, name: &str) -> Eval<Value<'a>> {
         Ok(match name {
             "type" => self.kind.value(),
-            "key" => self.key,
+            "key" => self.key.get(),
             "el" => self.el.get().map_or(Value::Null, |_| Value::Opaque(&"el")),
             "memo" => self.extra(|extras| extras.memo).map_or(Value::Undefined, Value::Array),
             "props" => self.props.get().map_or(Value::Null, Value::Object),

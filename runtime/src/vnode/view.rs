@@ -15,7 +15,12 @@ impl<'a> VNode<'a> {
 
     /// Its key, if it has one.
     pub fn key(&self) -> Option<Value<'a>> {
-        Some(self.key).filter(|key| !key.is_nullish())
+        Some(self.key.get()).filter(|key| !key.is_nullish())
+    }
+
+    /// Gives it another key.
+    pub fn set_key(&self, key: Value<'a>) {
+        self.key.set(key);
     }
 
     /// Its place in a template, with the hints that are the same for all its copies.

@@ -20,8 +20,8 @@ console.log(`Corpus: ${judged.length} of ${reports.length} templates are judged`
 if (judged.length < reports.length) process.exitCode = 1
 
 const replays = new Tally()
-for (const { path, findings } of reports) {
-  for (const finding of findings) {
+for (const { path, findings, warnings = [] } of reports) {
+  for (const finding of [...findings, ...warnings]) {
     // oxlint-disable-next-line no-await-in-loop -- there is one document
     if (await confirm(JSON.parse(readFileSync(finding.saved, 'utf8')), finding)) replays.count('same')
     else replays.differ(path, `no such difference at step ${finding.step}`, finding.cause)
@@ -31,8 +31,8 @@ replays.report('Findings in real Vue')
 rmSync(folder, { recursive: true })
 
 const readBack = new Tally()
-for (const [index, { path, verdict }] of check('--compiler', 'node adapters/compiler-dom.js').entries()) {
-  if (verdict === reports[index].verdict) readBack.count('same')
-  else readBack.differ(path, reports[index].verdict, verdict)
+for (const { path, verdict, findings } of check('--compiler', 'node adapters/compiler-dom.js')) {
+  if (verdict === 'ok' || (verdict === 'mismatch' && !findings.some(finding => finding.compilers_own))) readBack.count('same')
+  else readBack.differ(path, "no fault of the compiler's own", verdict)
 }
 readBack.report("Verdicts on Vue's own output")

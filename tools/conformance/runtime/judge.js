@@ -36,6 +36,7 @@ export async function judge(scenario) {
  */
 export async function confirm(scenario, { step, difference: kind }) {
   const [block, full, fresh] = [await playLane(scenario, 'block', observe), await playLane(scenario, 'full', observe), await playLane(scenario, 'fresh', observe)]
+  if (kind === 'state') return fresh[step]?.hasChangedState ? { actual: 'a render changes the state', expected: 'no change' } : undefined
   if (![block, full, fresh].every(lane => lane[step]) || fresh[step].error) return undefined
   const faults = [block, full].map(lane => difference(lane[step], fresh[step], 'shown'))
   if (!block[step].error && !full[step].error) faults.push(...differencesInHistory(block[step], full[step]))

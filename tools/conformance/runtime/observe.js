@@ -51,13 +51,13 @@ export function observe(page) {
   const holders = [...page.directives.keys(), ...refs.keys(), ...[...page.instances.keys()].map(firstNode)]
   const hasLeft = node => node?.isConnected === false && !storages.has(node.getRootNode())
   const released = Math.min(page.releasedRefs, [...page.functionRefs.keys()].filter(hasLeft).length)
-  return { shown, history, keyed, held, leftBehind: holders.filter(hasLeft).length - released }
+  return { shown, history, keyed, held, hasChangedState: page.hasChangedState, leftBehind: holders.filter(hasLeft).length - released }
 }
 
 /** The props of a Transition or a TransitionGroup, if the vnode is one. */
 function transitionOf({ type, component }, page) {
   const name = ['Transition', 'TransitionGroup'].find(builtIn => loadVue()[builtIn] === type)
-  if (!name || !component) return []
+  if (!name || !component || page.isLive) return []
   const props = Object.entries(component.props).flatMap(([key, value]) => {
     const text = key.startsWith('on') ? tryListener(value, page) : describe(value)
     return text && key !== 'persisted' && value !== undefined && value !== null ? `${key}: ${text}` : []
@@ -76,7 +76,7 @@ function visible(nodes) {
 }
 
 /** What Vue keeps on a node under a symbol. */
-function hidden(node, name) {
+export function hidden(node, name) {
   return node[Object.getOwnPropertySymbols(node).find(symbol => symbol.description === name)]
 }
 
@@ -109,9 +109,11 @@ function aspectsOf(element, page) {
   const own = Object.keys(element).filter(name => (name.startsWith('_') ? isReadByModel(name) : element[name]))
   const properties = [...live, ...own].map(name => `.${name} = ${describe(element[name])}`)
 
+  if (element === page.focused) properties.push('.focused = true')
   const handlers = Object.entries(hidden(element, '_vei') ?? {}).filter(([, invoker]) => invoker).map(([key, { value }]) => [key, value])
   if (model) handlers.push([`v-model.${model}`, hidden(element, '_assign')])
-  const listeners = handlers.map(([key, handler]) => [key, tryListener(handler, page)]).flatMap(([key, does]) => (does ? `${key} ${does}` : []))
+  // A live page's listeners are really called.
+  const listeners = (page.isLive ? [] : handlers).map(([key, handler]) => [key, tryListener(handler, page)]).flatMap(([key, does]) => (does ? `${key} ${does}` : []))
   const directives = [...(page.directives.get(element) ?? [])].map(([name, seen]) => `v-${name} saw ${describe(seen)}`)
   return [attributes, properties, listeners, directives].flatMap(lines => lines.toSorted())
 }
@@ -124,6 +126,7 @@ function refsByValue(page) {
       for (const value of [held ?? []].flat()) refs.set(value, [...(refs.get(value) ?? []), `ref ${name}`].toSorted())
     }
   }
+  for (const [name, { value }] of page.templateRefs) if (value) refs.set(value, [...(refs.get(value) ?? []), `variable ${name}`])
   return refs
 }
 

@@ -1,14 +1,28 @@
 // One scenario, mounted in real Vue.
 import { document, forgetVue, loadVue, settle } from './browser.js'
+import { createContext, inlineScope } from './context.js'
+import { guarded, perform } from './events.js'
 import { load } from './render-functions.js'
+import { Script, Scripts, runIn } from './script.js'
+import { asMeant } from './strict.js'
 import { guards } from './try-listener.js'
 import { Values, describe, opaqueObjects, standIn } from './values.js'
 
 /**
- * @typedef {{ template: string, render?: string, options?: object, props?: string[], emits?: string[], inheritAttrs?: boolean }} Component
- * @typedef {Component & { states: object[], components?: Record<string, Component>, targets?: string[], ts?: boolean }} Scenario
- * @typedef {(component: Component, scenario: Scenario) => { code: string, hasHints: boolean }} Compile
+ * @typedef {{ template: string, script?: string, render?: string, options?: object, props?: string[], emits?: string[], inheritAttrs?: boolean }} Component
+ * @typedef {Component & { states: object[], components?: Record<string, Component>, targets?: string[], ts?: boolean, strict?: boolean }} Scenario
+ * @typedef {(component: Component, scenario: Scenario) => import('./render-functions.js').Compiled} Compile
+ * @typedef {{ compile: Compile, isAsMeant?: boolean }} Lane
  */
+
+/** The properties of an instance that the state cannot supply. */
+const VUES_OWN = /^\$(|el|refs|host|forceUpdate|nextTick|watch|attrs|slots|props|emit|parent|root|data|event)$/
+
+/** Whether its pages change their own state. @param {Scenario} scenario */
+export function isLive(scenario) {
+  const scripts = [scenario, ...Object.values(scenario.components ?? {})].map(({ script }) => script)
+  return Boolean(scenario.strict) || /\$(watch|onMounted)/.test(scripts.join()) || scenario.states.some(state => state.$event)
+}
 
 export class Page {
   values = new Values()
@@ -19,6 +33,8 @@ export class Page {
   /** The `$function` that was last called as the ref of each element or component. @type {Map<object, string>} */
   functionRefs = new Map()
   releasedRefs = 0
+  /** The variables that a `ref` attribute should fill, with their names. @type {[string, { value: unknown }][]} */
+  templateRefs = []
   /** The components that are mounted, with the names of those that the scenario defines. @type {Map<object, string>} */
   instances = new Map()
   /** Those that have been, whose refs should be empty. @type {object[]} */
@@ -28,14 +44,22 @@ export class Page {
   /** Told of each `$emit`. */
   onEmit
   errors = []
+  /** @type {object | undefined} */
+  state
+  /** @type {Scripts | undefined} */
+  scripts
+  /** The control that the user is typing in. @type {Element | undefined} */
+  focused
+  /** Whether a render has changed the state. */
+  hasChangedState = false
   #scenario
-  #compile
-  #state
+  #lane
 
-  /** @param {Scenario} scenario @param {Compile} compile */
-  constructor(scenario, compile) {
+  /** @param {Scenario} scenario @param {Lane} lane */
+  constructor(scenario, lane) {
     this.#scenario = scenario
-    this.#compile = compile
+    this.#lane = lane
+    this.isLive = isLive(scenario)
     this.stopListening()
   }
 
@@ -51,12 +75,22 @@ export class Page {
   }
 
   /** Mounts the first state that it is given, and assigns each later one. Throws what Vue throws. */
-  async show(step) {
+  async show({ $event, ...step }) {
     const assigned = Object.fromEntries(Object.entries(step).map(([key, json]) => [key, this.values.build(json)]))
+    const lists = this.isLive ? [] : this.values.objects.filter(Array.isArray).map(list => [list, [...list]])
+    const isMount = !this.state
+    this.focused = undefined
+    this.scripts ??= new Scripts(Boolean(this.#lane.isAsMeant))
+    this.scripts.beginStep()
     try {
-      if (this.#state) Object.assign(this.#state, assigned)
-      else this.#mount(assigned)
+      if (isMount) this.#mount(assigned)
+      else Object.assign(this.state, assigned)
       await settle()
+      if ($event && !isMount) perform($event, this, this.state)
+      // oxlint-disable-next-line no-await-in-loop -- a copy may be made of another
+      do await settle()
+      while (this.scripts.followCopies())
+      this.hasChangedState ||= lists.some(([list, copy]) => list.length !== copy.length || list.some((item, at) => item !== copy[at]))
     } catch (error) {
       this.errors.push(error)
     }
@@ -81,7 +115,7 @@ export class Page {
   #mount(initial) {
     const Vue = loadVue()
     const scenario = this.#scenario
-    this.#state = Vue.shallowReactive(initial)
+    this.state = (this.isLive ? Vue.reactive : Vue.shallowReactive)(initial)
     this.containers = [...new Set(['#app', '#a', '#b', ...(scenario.targets ?? [])])].map(createContainer)
     document.body = document.createElement('body')
     document.body.append(...this.containers)
@@ -107,35 +141,58 @@ export class Page {
   }
 
   #define(name, component) {
-    const { props, emits, inheritAttrs } = component
-    const loaded = load(this.#compile(component, this.#scenario), this.#helpers(), this.#globals())
-    // Code that was compiled with bindings also reads `$props`, `$setup`, `$data` and `$options`.
-    const compiled = (context, cache) => loaded(context, cache, context, context, context, context)
-    const render = this.#scenario.states.some(state => '$options' in state) ? this.#withOptions(compiled) : compiled
-    return { props, emits, inheritAttrs, render, label: name, setup: () => this.#setUp() }
-  }
+    const Vue = loadVue()
+    const { emits, inheritAttrs, options } = component
+    const compiled = this.#lane.compile(component, this.#scenario)
+    const script = new Script(component.script)
+    const create = load(compiled, this.#helpers(), this.#globals())
+    const shared = compiled.isInline ? undefined : create()
+    const keys = new Set(this.#scenario.states.flatMap(Object.keys).filter(key => !VUES_OWN.test(key)))
+    const keyOf = key => [component.script !== undefined && `${name}.${key}`, key].find(candidate => keys.has(candidate))
+    const renders = new WeakMap()
 
-  /** Vue answers `$options` itself, before it looks at `ctx`. */
-  #withOptions(render) {
-    const handler = { get: (context, key) => (key === '$options' ? this.#state.$options : context[key]) }
-    return (context, ...rest) => render(new Proxy(context, handler), ...rest)
+    const setup = () => {
+      const instance = Vue.getCurrentInstance()
+      const variables = new Map()
+      const context = createContext(instance, script.names, variables, keyOf, this)
+      this.#listenTo(instance, context)
+      if (component.script) this.scripts.setUp(script, context, variables, this.#globals())
+      const render = shared ?? create(inlineScope(options.bindingMetadata ?? {}, context, variables))
+      // Code that was compiled with bindings also reads `$props`, `$setup`, `$data` and `$options`.
+      renders.set(instance, cache => render.call(context, context, cache, context, context, context, context))
+      instance.components = Object.fromEntries([...variables].flatMap(([tag, held]) => (!Vue.isRef(held) && held.value?.label ? [[tag, held.value]] : [])))
+      // A build that puts the render function inside `setup` does not hand Vue the variables.
+      const templateRefs = [...variables].filter(([, held]) => held.isTemplateRef)
+      this.templateRefs.push(...templateRefs)
+      const reachable = compiled.isInline && compiled.hasHints ? [] : templateRefs
+      return reachable.length > 0 ? Object.fromEntries(reachable) : undefined
+    }
+    const propOf = prop => {
+      const evaluate = $props => runIn(`return (${script.props.get(prop)})`, new Proxy({}, { get: (_, key) => this.state[keyOf(key)] }), { $props })
+      const given = script.props.has(prop) ? evaluate({}) : {}
+      const type = (given.type ?? []).flatMap(kind => ({ Boolean, String })[kind] ?? [])
+      return [prop, 'default' in given ? { type, default: $props => evaluate($props).default } : { type }]
+    }
+    const props = component.props && Object.fromEntries(component.props.map(Vue.camelize).map(propOf))
+    return { props, emits, inheritAttrs, label: name, setup, render: (proxy, cache) => renders.get(proxy.$)(cache) }
   }
 
   #globals() {
-    const globals = Object.fromEntries(['Date', 'Intl', 'Error', 'require'].filter(name => this.#state[name]).map(name => [name, this.#state[name]]))
-    const random = this.#state['Math.random']
+    const globals = Object.fromEntries(['Date', 'Intl', 'Error', 'require'].filter(name => this.state[name]).map(name => [name, this.state[name]]))
+    const random = this.state['Math.random']
     return random ? { ...globals, Math: Object.create(Math, { random: { value: random } }) } : globals
   }
 
   /** Vue's helpers, of which a few also write down what no DOM node tells. */
   #helpers() {
-    const helpers = { ...loadVue() }
+    const helpers = this.#lane.isAsMeant ? asMeant(loadVue()) : { ...loadVue() }
     helpers.resolveDynamicComponent = is => loadVue().resolveDynamicComponent(nameOf(is) ?? is)
     for (const name of ['withModifiers', 'withKeys']) {
       helpers[name] = (handler, modifiers) => {
-        const guarded = loadVue()[name](handler, modifiers)
-        if (guarded) guards.set(guarded, { handler, modifiers })
-        return guarded
+        if (this.isLive) return guarded(handler, modifiers)
+        const listener = loadVue()[name](handler, modifiers)
+        if (listener) guards.set(listener, { handler, modifiers })
+        return listener
       }
     }
     for (const kind of ['Text', 'Checkbox', 'Radio', 'Select', 'Dynamic']) {
@@ -150,24 +207,13 @@ export class Page {
     return helpers
   }
 
-  /** The state goes on `ctx`, where props shadow it, `$` may start a name, and no ref writes to it. */
-  #setUp() {
-    const Vue = loadVue()
-    const instance = Vue.getCurrentInstance()
-    for (const key of new Set(this.#scenario.states.flatMap(Object.keys))) {
-      Object.defineProperty(instance.ctx, key, {
-        get: () => this.#state[key],
-        set: value => {
-          this.onAssign?.(key, value)
-        },
-      })
-    }
+  #listenTo(instance, context) {
     const { emit } = instance
     instance.emit = (...args) => {
       this.onEmit?.(args)
       emit(...args)
     }
-    for (const part of [instance.props, instance.attrs, instance.slots, instance.proxy]) opaqueObjects.add(part)
+    for (const part of [instance.props, instance.attrs, instance.slots, instance.proxy, context]) opaqueObjects.add(part)
   }
 
   #directive(name) {

@@ -36,7 +36,26 @@ impl<'p> Walker<'p> {
         arguments: &'p [Expr<'p>],
         optional: bool,
     ) -> Followed<'p> {
+        if let Some(flow) = self.script_call(callee, arguments) {
+            return flow.into();
+        }
         let function = match callee.kind {
+            ExprKind::Member { object, name, .. }
+                if matches!(name.text, "push" | "unshift" | "splice") && self.has_scripts() && let receiver = self.flow(object)
+                    // A router has a `push` too.
+                    && (name.text != "push" || !matches!(receiver[..], [Source::Place(_)])) =>
+            {
+                let (numbers, added) = arguments.split_at(if name.text == "splice" {
+                    arguments.len().min(2)
+                } else {
+                    0
+                });
+                self.note(&receiver, Uses::LIST);
+                self.arguments(numbers, Uses::NUMBER);
+                let added = self.flows(added).into_iter().fold(Flow::new(), either);
+                self.assign(object, list_of(added));
+                return receiver.into();
+            }
             ExprKind::Global(name) if !is_host_global(name) => {
                 return self.global_call(name, "", arguments);
             }
@@ -56,6 +75,14 @@ impl<'p> Walker<'p> {
             }
             _ => self.used(callee, if optional { Uses::OPTIONAL } else { Uses::empty() }),
         };
+        if function.iter().any(|source| matches!(source, Source::Closure(_) | Source::Emit(_))) {
+            let arguments = self.flows(arguments);
+            // Whoever listens is told of the values.
+            if matches!(function[0], Source::Emit(_)) {
+                arguments.iter().for_each(|argument| self.note(argument, Uses::SHOWN));
+            }
+            return self.call_own(&function, &arguments);
+        }
         let first = self.arguments(arguments, Uses::SHOWN);
         let takes_row = places_of(&first).any(|place| self.usage.places[place].row_depth > 0);
         let callable: Vec<_> = places_of(&function)
@@ -78,6 +105,10 @@ impl<'p> Walker<'p> {
             self.read(result)
         });
         Flow::from_iter(results).into()
+    }
+
+    pub(super) fn flows(&mut self, all: &'p [Expr<'p>]) -> Vec<Flow<'p>> {
+        all.iter().map(|one| self.flow(one)).collect()
     }
 
     /// Follows all the arguments, and gives the first.
@@ -131,15 +162,26 @@ impl<'p> Walker<'p> {
             ("Math", "random") => {
                 let random = self.usage.places.key(RANDOM);
                 self.usage.places.result(random);
-                Flow::new()
+                vec![Source::Derived]
+            }
+            ("JSON", "parse")
+                if let [
+                    Expr { kind: ExprKind::Call { callee, arguments: [original], .. }, .. },
+                ] = arguments
+                    && matches!(callee.kind, ExprKind::Member { name, .. } if name.text == "stringify") =>
+            {
+                self.used(original, Uses::SHOWN)
             }
             ("JSON", "parse") => {
                 self.arguments(arguments, Uses::JSON);
                 Flow::new()
             }
             ("Object", "assign") => {
-                arguments.iter().for_each(|argument| self.spread(argument));
-                Flow::new()
+                let all = arguments
+                    .iter()
+                    .fold(Flow::new(), |all, argument| either(all, self.spread(argument)));
+                arguments.first().inspect(|target| self.assign(target, all.clone()));
+                all
             }
             _ => {
                 let takes_numbers = matches!(
@@ -245,6 +287,9 @@ impl<'p> Walker<'p> {
         };
         match callback.kind {
             ExprKind::Function(code) => self.function(code, &parameters),
+            ExprKind::Context(name) if let Some(own) = self.own_name(self.name_at(name)) => {
+                self.call_own(&own.flow, &parameters)
+            }
             _ => self.call(callback, &[], false),
         }
     }

@@ -7,8 +7,7 @@ use serde_json::Value as Json;
 
 use super::{Flow, Followed, Source, Walker, places_of};
 use crate::invent::condition::{Condition, Test};
-use crate::invent::place::{PlaceId, STATE, Sample, Uses, add_sample};
-use crate::invent::values::number;
+use crate::invent::place::{PlaceId, STATE, Sample, Uses, add_sample, number};
 
 impl<'p> Walker<'p> {
     pub(super) fn binary(

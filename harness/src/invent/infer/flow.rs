@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use blocktree_runtime::program::FunctionCode;
 use serde_json::Value as Json;
 
 use crate::invent::condition::{Condition, Test};
@@ -23,8 +24,28 @@ pub(super) enum Source<'p> {
     Sample(Sample),
     List(Rc<Flow<'p>>),
     Record(Rc<Vec<(&'p str, Flow<'p>)>>),
+    /// The tag of a stand-in.
     Component(&'p str),
-    Props,
+    /// A real component, by its position.
+    Member(usize),
+    /// The `$props` of a scope.
+    Props(usize),
+    /// Its `$emit`.
+    Emit(usize),
+    Closure(Rc<Closure<'p>>),
+    /// A computed value, by its getter. Its setter is the next source.
+    Computed(Rc<Flow<'p>>),
+    /// It is worked out from some place, in a way that is not followed.
+    Derived,
+}
+
+/// A function of a template or a script.
+pub(super) struct Closure<'p> {
+    pub code: &'p FunctionCode<'p>,
+    pub frames: Vec<usize>,
+    pub scope: usize,
+    /// One of a template is followed where it stands, and one of a script only where it is used.
+    pub is_in_script: bool,
 }
 
 /// All the sources of a value that are known.
@@ -66,6 +87,20 @@ pub(super) fn either<'p>(mut first: Flow<'p>, second: Flow<'p>) -> Flow<'p> {
 pub(super) fn places_of<'f>(flow: &'f Flow<'_>) -> impl Iterator<Item = PlaceId> + 'f {
     flow.iter()
         .filter_map(|source| if let Source::Place(place) = source { Some(*place) } else { None })
+}
+
+/// Whether anything in it comes from the state. What lies deep inside is taken to.
+pub(super) fn is_invented(flow: &Flow<'_>) -> bool {
+    fn search(flow: &Flow<'_>, depth: u8) -> bool {
+        flow.iter().any(|source| match source {
+            Source::List(_) | Source::Record(_) if depth == 0 => true,
+            Source::List(items) => search(items, depth - 1),
+            Source::Record(fields) => fields.iter().any(|(_, field)| search(field, depth - 1)),
+            Source::Sample(sample) => matches!(sample, Sample::Joined(_)),
+            _ => matches!(source, Source::Place(_) | Source::Length(_) | Source::Derived),
+        })
+    }
+    search(flow, 3)
 }
 
 pub(super) fn single_place(flow: &Flow<'_>) -> Option<PlaceId> {

@@ -1,7 +1,7 @@
 //! The template's own functions: their parameters and their statements.
 
 use blocktree_compiler::limits::with_stack;
-use blocktree_runtime::program::{ExprKind, FunctionCode, Pattern, Statement};
+use blocktree_runtime::program::{ExprKind, FunctionCode, Local, Pattern, Statement};
 
 use super::{Flow, Followed, Walker, either, list_of};
 use crate::invent::place::Uses;
@@ -25,13 +25,18 @@ impl<'p> Walker<'p> {
         arguments: &[Flow<'p>],
         follow: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        self.frames.push(vec![Flow::new(); code.slots as usize]);
+        self.frames.push(self.slots.len());
+        self.slots.resize(self.slots.len() + code.slots as usize, Flow::new());
         for (index, parameter) in code.parameters.iter().enumerate() {
             self.bind(parameter, arguments.get(index).unwrap_or(&Flow::new()));
         }
         let result = follow(self);
         self.frames.pop();
         result
+    }
+
+    pub(super) fn local(&mut self, Local { depth, slot }: Local) -> &mut Flow<'p> {
+        &mut self.slots[self.frames[self.frames.len() - 1 - depth as usize] + slot as usize]
     }
 
     /// Follows statements, and gives what they return.
@@ -81,11 +86,11 @@ impl<'p> Walker<'p> {
 
     pub(super) fn bind(&mut self, pattern: &'p Pattern<'p>, value: &Flow<'p>) {
         with_stack(|| match pattern {
-            Pattern::Slot(slot) => {
-                let depth = self.frames.len() - 1;
-                self.frames[depth][*slot as usize] = value.clone();
+            Pattern::Slot(slot) => *self.local(Local { depth: 0, slot: *slot }) = value.clone(),
+            Pattern::Reference(target) => {
+                self.flow(target);
+                self.assign(target, value.clone());
             }
-            Pattern::Reference(target) => drop(self.flow(target)),
             Pattern::Ignore => {}
             Pattern::Rest(inner) => self.bind(inner, &list_of(value.clone())),
             Pattern::Default(inner, default) => {

@@ -1,21 +1,38 @@
 //! Names, members and items: which place each stands for.
 
+use blocktree_runtime::PROPS_PREFIX;
+
 use super::Walker;
 use super::flow::{Flow, Source, either, literal, places_of};
 use crate::invent::place::{GIVEN_ATTRS, GIVEN_SLOTS, STATE, Uses};
+use crate::scenario::STEP;
 
 impl<'p> Walker<'p> {
     pub(super) fn context(&mut self, name: &'p str) -> Flow<'p> {
+        if let Some(own) = self.own_name(name) {
+            return own.flow;
+        }
+        let (member, name) = (self.member_here(), name.trim_start_matches(PROPS_PREFIX));
         let key = match name {
+            "$emit" => return vec![Source::Emit(self.scope)],
+            STEP if member.program.setup.is_some() => return vec![Source::Derived],
             "$slots" => GIVEN_SLOTS,
             "$attrs" => GIVEN_ATTRS,
-            "$props" => return vec![Source::Props],
+            "$props" => return vec![Source::Props(self.scope)],
             "$parent" | "$root" => {
                 self.usage.needs_parent = true;
                 return vec![Source::Place(STATE)];
             }
             _ if blocktree_runtime::is_public_property(name) => return Flow::new(),
-            _ => name,
+            _ if self.scope > 0 => {
+                let key =
+                    self.usage.places.key(self.arena.alloc_str(&[member.name, name].join(".")));
+                return self.read(Some(key)).into_iter().collect();
+            }
+            _ => {
+                self.usage.props.extend(member.has_prop(name).then_some(name));
+                name
+            }
         };
         let place = self.usage.places.key(key);
         self.usage.places[place].uses |= if key == name { Uses::empty() } else { Uses::OBJECT };
@@ -26,10 +43,13 @@ impl<'p> Walker<'p> {
         object.iter().fold(Flow::new(), |all, source| {
             let found = match *source {
                 Source::Place(STATE) => self.context(name),
-                Source::Props => {
-                    self.usage.props.insert(name);
-                    self.context(name)
+                Source::Props(scope) => {
+                    let is_known = scope > 0 || !self.members[0].props.is_empty();
+                    self.usage.props.extend((!is_known).then_some(name));
+                    let name = self.arena.alloc_str(&[PROPS_PREFIX, name].concat());
+                    self.in_scope(scope, |this| this.context(name))
                 }
+                Source::Derived => vec![Source::Derived],
                 // A slot is a real function, so nothing in it is invented.
                 Source::Place(place) if self.usage.places.is_slot(place) => Flow::new(),
                 Source::Place(place) if name == "length" => {
@@ -84,6 +104,7 @@ impl<'p> Walker<'p> {
             Source::Record(fields) => {
                 fields.iter().fold(all, |all, (_, field)| either(all, field.clone()))
             }
+            Source::Derived => either(all, vec![Source::Derived]),
             _ => all,
         })
     }

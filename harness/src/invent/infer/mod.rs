@@ -5,6 +5,7 @@ mod comparisons;
 mod flow;
 mod functions;
 mod members;
+mod scopes;
 mod vnodes;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -14,15 +15,34 @@ use blocktree_compiler::limits::with_stack;
 use blocktree_runtime::Bump;
 use blocktree_runtime::js::is_host_global;
 use blocktree_runtime::program::{
-    Change, Expr, ExprKind, Helper, LogicalOperator, Pattern, Program, UnaryOperator,
+    Change, Expr, ExprKind, FunctionCode, Helper, LogicalOperator, Pattern, Program, UnaryOperator,
 };
+use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 use self::flow::{
     Flow, Followed, Source, either, list_of, literal, own_truth, places_of, single_place,
 };
+use self::scopes::{Given, Scope};
 use super::condition::{Condition, Guard, Test};
-use super::place::{PlaceId, Places, STATE, Sample, Uses};
+use super::place::{PlaceId, Places, STATE, Sample, Uses, number};
+use crate::scenario::IN_SCRIPT;
+
+/// After this many expressions, no further function or child is entered.
+const FUEL: usize = 200_000;
+
+/// A component that is not invented.
+pub(super) struct Compiled<'p> {
+    pub name: &'p str,
+    pub props: Vec<&'p str>,
+    pub program: Program<'p>,
+}
+
+impl Compiled<'_> {
+    fn has_prop(&self, name: &str) -> bool {
+        self.props.contains(&name)
+    }
+}
 
 /// All that a template does with its surroundings.
 pub(super) struct Usage<'p> {
@@ -37,6 +57,8 @@ pub(super) struct Usage<'p> {
     pub has_teleport: bool,
     /// Whether it reads `$parent`.
     pub needs_parent: bool,
+    /// For the offset of each vnode of the subject, whether its key is invented, or the presence of a Teleport.
+    pub assumed: FxHashMap<u32, bool>,
 }
 
 /// A component that the template uses.
@@ -62,11 +84,26 @@ pub(super) type SlotName<'p> = Option<&'p str>;
 struct Walker<'p> {
     usage: Usage<'p>,
     arena: &'p Bump,
-    names: &'p [&'p str],
+    members: Vec<Rc<Compiled<'p>>>,
+    /// The member that is under check in an app that runs by itself.
+    subject: Option<usize>,
+    scopes: Vec<Scope<'p>>,
+    /// By the scope of the parent and the address of the tag.
+    scope_at: FxHashMap<(usize, usize), usize>,
+    scope: usize,
     guard: usize,
-    frames: Vec<Vec<Flow<'p>>>,
-    /// The listeners among the props that are being followed.
-    listeners: Vec<&'p str>,
+    /// Where each open frame starts among the `slots`.
+    frames: Vec<usize>,
+    slots: Vec<Flow<'p>>,
+    /// The closures and the children that are being followed.
+    running: Vec<&'p FunctionCode<'p>>,
+    fuel: usize,
+    /// How many values that come from the state have been met.
+    invented_count: usize,
+    /// The props and the slots of the vnode that is being followed.
+    given: Given<'p>,
+    /// See [`Uses::FOLLOWED`].
+    is_followed: bool,
     /// Whether the code lies in a slot of a component that has listeners.
     is_captured: bool,
     /// Whether the code lies in a function that is handed on, such as a listener.
@@ -75,7 +112,11 @@ struct Walker<'p> {
     last_search: Option<Condition>,
 }
 
-pub(super) fn infer<'p>(arena: &'p Bump, program: Program<'p>) -> Usage<'p> {
+pub(super) fn infer<'p>(
+    arena: &'p Bump,
+    members: Vec<Compiled<'p>>,
+    subject: Option<usize>,
+) -> Usage<'p> {
     let usage = Usage {
         places: Places::new(),
         guards: vec![Guard::new(None, Condition::Unknown, None)],
@@ -84,24 +125,52 @@ pub(super) fn infer<'p>(arena: &'p Bump, program: Program<'p>) -> Usage<'p> {
         requirements: Vec::new(),
         has_teleport: false,
         needs_parent: false,
+        assumed: FxHashMap::default(),
     };
     let mut walker = Walker {
         usage,
         arena,
-        names: program.names,
+        members: members.into_iter().map(Rc::new).collect(),
+        subject,
+        scopes: vec![Scope::default()],
+        scope_at: FxHashMap::default(),
+        scope: 0,
         guard: 0,
         frames: Vec::new(),
-        listeners: Vec::new(),
+        slots: Vec::new(),
+        running: Vec::new(),
+        fuel: FUEL,
+        invented_count: 0,
+        given: Given::default(),
+        is_followed: false,
         is_captured: false,
         is_deferred: false,
         last_search: None,
     };
-    walker.function(program.module, &[]);
+    if subject.is_some() {
+        // A variable is read before the code is met that assigns to it.
+        walker.component();
+        walker.usage.guards.truncate(1);
+        walker.fuel = FUEL;
+    }
+    walker.component();
     walker.usage.places.add_details();
     walker.usage
 }
 
 impl<'p> Walker<'p> {
+    fn member_here(&self) -> Rc<Compiled<'p>> {
+        self.members[self.scopes[self.scope].member].clone()
+    }
+
+    fn name_at(&self, index: u32) -> &'p str {
+        self.members[self.scopes[self.scope].member].program.names[index as usize]
+    }
+
+    fn has_scripts(&self) -> bool {
+        self.subject.is_some()
+    }
+
     fn flow(&mut self, expr: &'p Expr<'p>) -> Flow<'p> {
         self.follow(expr).flow
     }
@@ -122,9 +191,17 @@ impl<'p> Walker<'p> {
     }
 
     fn note(&mut self, flow: &Flow<'p>, uses: Uses) {
+        self.fuel = self.fuel.saturating_sub(1);
         for source in flow {
             match source {
                 Source::Place(place) => self.usage.places[*place].uses |= uses,
+                // What a script builds can hold the same parts any number of times.
+                _ if self.fuel == 0 && self.member_here().program.setup.is_some() => {}
+                Source::Closure(closure)
+                    if closure.is_in_script && uses.intersects(Uses::FUNCTION | Uses::SHOWN) =>
+                {
+                    self.call_later(&vec![source.clone()], &[]);
+                }
                 Source::RowIndex(Some(list)) if uses.contains(Uses::TEXT) => {
                     self.usage.places[*list].uses |= Uses::DICTIONARY
                 }
@@ -135,7 +212,9 @@ impl<'p> Walker<'p> {
                     fields.iter().for_each(|(_, render)| self.note(render, Uses::FUNCTION));
                 }
                 Source::Record(fields) if uses.intersects(Uses::STYLE | Uses::SHOWN) => {
-                    fields.iter().for_each(|(_, field)| self.note(field, Uses::SHOWN));
+                    let joined =
+                        if uses.contains(Uses::STYLE) { Uses::JOINED } else { Uses::empty() };
+                    fields.iter().for_each(|(_, field)| self.note(field, Uses::SHOWN | joined));
                 }
                 _ => {}
             }
@@ -147,6 +226,9 @@ impl<'p> Walker<'p> {
         self.usage.guards[self.guard].reads.extend(place);
         if let Some(place) = place.filter(|_| self.is_captured) {
             self.usage.places[place].uses |= Uses::CAPTURED;
+        }
+        if let Some(place) = place.filter(|_| self.is_followed) {
+            self.usage.places[place].uses |= Uses::FOLLOWED;
         }
         place.map(Source::Place)
     }
@@ -178,7 +260,25 @@ impl<'p> Walker<'p> {
     }
 
     fn follow(&mut self, expr: &'p Expr<'p>) -> Followed<'p> {
+        let before = self.invented_count;
+        self.fuel = self.fuel.saturating_sub(1);
+        let mut followed = self.follow_kind(expr);
+        let is_invented =
+            |it: &Source| matches!(it, Source::Place(_) | Source::Length(_) | Source::Derived);
+        if followed.flow.iter().any(is_invented) {
+            self.invented_count += 1;
+        } else if self.has_scripts()
+            && self.invented_count > before
+            && matches!(followed.flow[..], [] | [Source::Sample(Sample::Joined(_))])
+        {
+            followed.flow.push(Source::Derived);
+        }
+        followed
+    }
+
+    fn follow_kind(&mut self, expr: &'p Expr<'p>) -> Followed<'p> {
         with_stack(|| match expr.kind {
+            ExprKind::Context(name) if let Some(own) = self.own_name(self.name_at(name)) => own,
             ExprKind::Logical { operator, left, right } => self.logical(operator, left, right),
             ExprKind::Unary { operator: UnaryOperator::LogicalNot, argument } => {
                 self.tested(argument).1.not().into()
@@ -200,14 +300,11 @@ impl<'p> Walker<'p> {
             ExprKind::Undefined => return vec![Source::Sample(Sample::Undefined)],
             ExprKind::Null => return literal(Json::Null),
             ExprKind::Boolean(boolean) => return literal(boolean),
-            ExprKind::Number(number) => return literal(super::values::number(number)),
+            ExprKind::Number(value) => return literal(number(value)),
             ExprKind::String(text) => return literal(text),
-            ExprKind::Local(local) => {
-                return self.frames[self.frames.len() - 1 - local.depth as usize]
-                    [local.slot as usize]
-                    .clone();
-            }
-            ExprKind::Context(name) => return self.context(self.names[name as usize]),
+            ExprKind::Local(local) => return self.local(local).clone(),
+            ExprKind::Context(name) => return self.context(self.name_at(name)),
+            ExprKind::Declare { name, value } => self.declare(self.name_at(name), value),
             ExprKind::Global(name) if is_host_global(name) => {
                 return vec![Source::Place(self.usage.places.key(name))];
             }
@@ -243,9 +340,9 @@ impl<'p> Walker<'p> {
             }
             ExprKind::Unary {
                 operator: UnaryOperator::UnaryNegation,
-                argument: Expr { kind: ExprKind::Number(number), .. },
+                argument: Expr { kind: ExprKind::Number(value), .. },
             } => {
-                return literal(super::values::number(-number));
+                return literal(number(-value));
             }
             ExprKind::Sequence(parts) => {
                 return parts.iter().fold(Flow::new(), |_, part| self.flow(part));
@@ -258,7 +355,9 @@ impl<'p> Walker<'p> {
             }
             ExprKind::Helper { helper, arguments, .. } => return self.helper(helper, arguments),
             ExprKind::Object(entries) => {
-                entries.iter().for_each(|(key, value)| self.entry(key.as_ref(), value))
+                let parts = entries.iter().map(|(key, value)| self.entry(key.as_ref(), value));
+                let all = parts.fold(Flow::new(), either);
+                return if expr.location.template & IN_SCRIPT == 0 { Flow::new() } else { all };
             }
             ExprKind::Template(parts) | ExprKind::Concat(parts) => {
                 let parts = Vec::from_iter(
@@ -276,7 +375,9 @@ impl<'p> Walker<'p> {
                 value,
             } if !self.is_deferred => return self.flow(value),
             ExprKind::Assign { target, value } => {
-                let value = self.used(value, Uses::SHOWN);
+                let is_in_script = expr.location.template & IN_SCRIPT != 0;
+                let value =
+                    self.used(value, if is_in_script { Uses::empty() } else { Uses::SHOWN });
                 self.bind(target, &value);
             }
             ExprKind::Modify { target, change: Change::Step { .. } } => {
@@ -289,16 +390,27 @@ impl<'p> Walker<'p> {
                 [target, value].into_iter().for_each(|part| drop(self.used(part, Uses::SHOWN)));
             }
             ExprKind::Function(code) => {
-                // The module's own function is the render function.
-                let outer = std::mem::replace(&mut self.is_deferred, self.frames.len() > 1);
-                self.function(code, &[]);
-                self.is_deferred = outer;
+                let is_in_script = expr.location.template & IN_SCRIPT != 0;
+                if !is_in_script {
+                    // The module's own function is the render function.
+                    let outer = (self.is_deferred, self.is_followed);
+                    self.is_deferred = self.frames.len() > 1;
+                    self.is_followed &= !self.is_deferred;
+                    self.function(code, &[]);
+                    (self.is_deferred, self.is_followed) = outer;
+                }
+                return self.closure(code, is_in_script);
             }
             ExprKind::VNode(call) => self.vnode(call),
-            ExprKind::Cached { value, .. } | ExprKind::Once { value, .. } => drop(self.flow(value)),
+            ExprKind::Cached { value, .. } => drop(self.flow(value)),
+            ExprKind::Once { value, .. } => {
+                self.want();
+                self.flow(value);
+            }
             ExprKind::Memo(memo) => {
                 self.used(&memo.values, Uses::SHOWN);
-                self.flow(&memo.value);
+                self.want();
+                self.following(|this| this.flow(&memo.value));
             }
             _ => {}
         }
@@ -306,13 +418,11 @@ impl<'p> Walker<'p> {
     }
 
     /// An entry of an object literal with computed keys or spreads.
-    fn entry(&mut self, key: Option<&'p Expr<'p>>, value: &'p Expr<'p>) {
-        match key {
-            Some(key) => {
-                [key, value].into_iter().for_each(|part| drop(self.used(part, Uses::SHOWN)))
-            }
-            None => self.spread(value),
-        }
+    fn entry(&mut self, key: Option<&'p Expr<'p>>, value: &'p Expr<'p>) -> Flow<'p> {
+        let Some(key) = key else { return self.spread(value) };
+        let [_, value] = [key, value].map(|part| self.used(part, Uses::SHOWN));
+        let name = if let ExprKind::String(name) = key.kind { name } else { "" };
+        vec![Source::Record(vec![(name, value)].into())]
     }
 
     fn logical(

@@ -8,11 +8,14 @@ use blocktree_runtime::program::{
 };
 use serde_json::Value as Json;
 
+use super::flow::is_invented;
 use super::{Callee, Flow, SlotName, Source, Walker, either, literal, places_of, single_place};
 use crate::invent::condition::{Condition, Test};
-use crate::invent::place::{GIVEN_SLOTS, SLOT_PROPS, SLOT_TEXT, SPREAD, STATE, Sample, Uses};
-use crate::invent::stand_ins::{ANY_ELEMENT, component_name};
-use crate::invent::values::number;
+use crate::invent::place::{
+    ANY_ELEMENT, GIVEN_SLOTS, SLOT_PROPS, SLOT_TEXT, SPREAD, STATE, Sample, Uses, component_name,
+    number, payload_key,
+};
+use blocktree_runtime::dom::event_type;
 
 /// The slot that the parent gives for an outlet whose name is computed.
 const ANY_SLOT: &str = "extra";
@@ -39,25 +42,65 @@ impl<'p> Walker<'p> {
         let tag = if owner == Owner::Other { self.used(&call.tag, Uses::TAG) } else { Flow::new() };
         let callees: Vec<_> = tag.iter().filter_map(|source| self.callee(source)).collect();
         let first_read = self.usage.guards[self.guard].reads.len();
-        self.listeners.clear();
+        let outer = std::mem::take(&mut self.given);
         call.props.as_ref().inspect(|props| self.props(props, owner));
-        for callee in &callees {
-            self.usage
-                .components
-                .entry(callee.clone())
-                .or_default()
-                .listeners
-                .extend(&self.listeners);
-        }
+        self.note_assumptions(call, owner);
+        let is_listener = |(name, _): &&(Option<&str>, Flow)| name.is_some_and(is_on);
+        let listeners = Vec::from_iter(self.given.props.iter().filter(is_listener).cloned());
+        callees.iter().for_each(|callee| self.listen(callee, &listeners));
+
         let was_captured = self.is_captured;
-        self.is_captured |= !callees.is_empty() && !self.listeners.is_empty();
+        let real =
+            tag.iter().find_map(|it| if let Source::Member(it) = it { Some(*it) } else { None });
+        self.is_captured |= (!callees.is_empty() || real.is_some()) && !listeners.is_empty();
         match &call.children {
             Some(children) if call.is_element => drop(self.flow(children)),
-            Some(children) => drop(self.slots(children, &callees)),
+            Some(children) => drop(self.slots(children, real.is_none().then_some(&callees))),
             None => {}
+        }
+        let given = std::mem::replace(&mut self.given, outer);
+        if let Some(member) = real {
+            self.child(call, member, given);
         }
         self.is_captured = was_captured;
         self.repeat_as_element(&callees, first_read);
+    }
+
+    /// In an app that runs by itself, a stand-in emits each event that is listened to.
+    fn listen(&mut self, callee: &Callee, listeners: &[(Option<&'p str>, Flow<'p>)]) {
+        let interface = self.usage.components.entry(callee.clone()).or_default();
+        interface.listeners.extend(listeners.iter().filter_map(|(key, _)| *key));
+        let (Callee::Named(name), true) = (callee, self.has_scripts()) else { return };
+        for (key, listener) in listeners {
+            let key = payload_key(name, &event_type(&key.unwrap_or_default().replace(':', "-")));
+            let payload = self.usage.places.key(self.arena.alloc_str(&key));
+            self.call_later(listener, &[vec![Source::Place(payload)]]);
+        }
+    }
+
+    fn note_assumptions(&mut self, call: &VNodeCall<'p>, owner: Owner<'p>) {
+        if !self.is_in_subject() {
+            return;
+        }
+        let has = |wanted, accept: fn(&Flow) -> bool| {
+            self.given.props.iter().any(|(name, value)| *name == wanted && accept(value))
+        };
+        let guards = &self.usage.guards;
+        let mut around =
+            std::iter::successors(Some(&guards[self.guard]), |it| Some(&guards[it.parent?]));
+        let is_assumed = match owner {
+            Owner::Teleport => {
+                around.any(|it| it.condition.is_steered()) || has(Some("disabled"), is_invented)
+            }
+            _ => has(Some("key"), |key| key.is_empty() || is_invented(key)),
+        };
+        if owner == Owner::Teleport || has(None, |_| true) || has(Some("ref"), |_| true) {
+            self.want();
+        }
+        if owner == Owner::Teleport || self.given.props.iter().any(|(name, _)| *name == Some("key"))
+        {
+            *self.usage.assumed.entry(call.site.location.start).or_default() |= is_assumed;
+        }
     }
 
     /// An element is patched by other rules than a component, so a dynamic one gets its changes as both.
@@ -104,7 +147,8 @@ impl<'p> Walker<'p> {
                             self.flow(key);
                             self.used(value, Uses::FUNCTION);
                         }
-                        _ => self.entry(key.as_ref(), value),
+                        Some(_) => drop(self.entry(key.as_ref(), value)),
+                        None => self.props(value, owner),
                     }
                 }
             }
@@ -115,24 +159,30 @@ impl<'p> Walker<'p> {
             } => {
                 arguments.iter().for_each(|argument| self.props(argument, owner));
             }
-            _ => self.spread(props),
+            _ => {
+                let object = self.spread(props);
+                self.given.props.push((None, object));
+            }
         }
     }
 
     /// Follows an object whose properties are all copied. It is given one, so that something in it can change.
-    pub(super) fn spread(&mut self, object: &'p Expr<'p>) {
-        self.spread_with(object, SPREAD, Uses::SHOWN);
+    pub(super) fn spread(&mut self, object: &'p Expr<'p>) -> Flow<'p> {
+        self.spread_with(object, SPREAD, Uses::SHOWN)
     }
 
-    fn spread_with(&mut self, object: &'p Expr<'p>, name: &'p str, uses: Uses) {
-        let mut object = self.used(object, Uses::OBJECT | Uses::SHOWN);
-        if object.iter().any(|source| matches!(source, Source::Props)) {
-            let prop = self.member(&vec![Source::Props], ANY_PROP);
+    fn spread_with(&mut self, object: &'p Expr<'p>, name: &'p str, uses: Uses) -> Flow<'p> {
+        let whole = self.used(object, Uses::OBJECT | Uses::SHOWN);
+        if whole.iter().any(|source| matches!(source, Source::Props(0))) {
+            let first = self.members[0].props.first().copied();
+            let prop = self.member(&vec![Source::Props(0)], first.unwrap_or(ANY_PROP));
             self.note(&prop, Uses::SHOWN);
         }
-        object.retain(|source| matches!(*source, Source::Place(place) if place != STATE && self.usage.places[place].name != GIVEN_SLOTS));
-        let member = self.member(&object, name);
+        let is_plain = |&place: &_| place != STATE && self.usage.places[place].name != GIVEN_SLOTS;
+        let member =
+            self.member(&places_of(&whole).filter(is_plain).map(Source::Place).collect(), name);
         self.note(&member, uses);
+        whole
     }
 
     fn prop(&mut self, name: &'p str, value: &'p Expr<'p>, owner: Owner<'p>) {
@@ -161,14 +211,12 @@ impl<'p> Walker<'p> {
                 // An empty text counts as on, and so does `false` where the element has no such property.
                 Uses::TESTED | Uses::OPTIONAL
             }
-            _ if is_on(name) => {
-                self.listeners.push(name);
-                Uses::FUNCTION
-            }
+            _ if is_on(name) => Uses::FUNCTION,
             _ => Uses::SHOWN,
         };
         self.usage.has_teleport |= uses == Uses::TELEPORT_TARGET;
-        self.used(value, uses);
+        let value = self.used(value, uses);
+        self.given.props.push((Some(name), value));
     }
 
     /// In a class object only the truth of the values counts.
@@ -188,19 +236,23 @@ impl<'p> Walker<'p> {
     pub(super) fn helper(&mut self, helper: Helper, arguments: &'p [Expr<'p>]) -> Flow<'p> {
         match (helper, arguments) {
             (Helper::ResolveComponent, [Expr { kind: ExprKind::String(name), .. }]) => {
-                return vec![Source::Component(name)];
+                return self
+                    .own_component(&component_name(name))
+                    .unwrap_or(vec![Source::Component(name)]);
             }
             (Helper::ResolveDynamicComponent | Helper::NormalizeStyle, [value]) => {
                 return self.flow(value);
             }
             (Helper::WithModifiers | Helper::WithKeys, [handler, _]) => {
-                drop(self.used(handler, Uses::FUNCTION))
+                let mut handler = self.used(handler, Uses::FUNCTION);
+                handler.retain(|source| matches!(source, Source::Closure(_)));
+                return handler;
             }
             (Helper::ToHandlers, [listeners, ..]) => match listeners.kind {
                 ExprKind::Record(fields) => {
                     fields.iter().for_each(|(_, handler)| drop(self.used(handler, Uses::FUNCTION)))
                 }
-                _ => self.spread_with(listeners, "click", Uses::FUNCTION),
+                _ => drop(self.spread_with(listeners, "click", Uses::FUNCTION)),
             },
             (Helper::RenderList, [source, render, ..]) => {
                 self.render_list(source, render, Self::flow)
@@ -249,8 +301,8 @@ impl<'p> Walker<'p> {
         let ExprKind::Function(code) = render.kind else { return };
         let names_key_and_index =
             matches!(code.parameters.get(2), Some(pattern) if !matches!(pattern, Pattern::Ignore));
-        let list =
-            self.used(source, if names_key_and_index { Uses::DICTIONARY } else { Uses::LOOPED });
+        let uses = if names_key_and_index { Uses::DICTIONARY } else { Uses::LOOPED };
+        let list = self.following(|this| this.used(source, uses));
         let is_over_slots =
             places_of(&list).any(|place| self.usage.places[place].name == GIVEN_SLOTS);
         let place = single_place(&list).filter(|_| !is_over_slots);
@@ -260,6 +312,7 @@ impl<'p> Walker<'p> {
         self.within(has_rows.unwrap_or(Condition::Unknown), |this| {
             let guard = &mut this.usage.guards[this.guard];
             guard.list = place.or(guard.list);
+            this.want();
             let item = if is_over_slots { this.any_slot(&Flow::new()) } else { this.items(&list) };
             let [key, index] = [place, None].map(|of| vec![Source::RowIndex(of)]);
             this.in_frame(code, &[item, key, index], |this| {
@@ -286,6 +339,20 @@ impl<'p> Walker<'p> {
     }
 
     fn outlet(&mut self, name: &'p Expr<'p>, props: &'p Expr<'p>, fallback: &'p Expr<'p>) {
+        if let Some(given) = &self.scopes[self.scope].given {
+            let wanted = if let ExprKind::String(name) = name.kind { Some(name) } else { None };
+            let fitting =
+                given.slots.iter().filter(|(own, _)| own.zip(wanted).is_none_or(|(a, b)| a == b));
+            let slots = Flow::from_iter(fitting.flat_map(|(_, slot)| slot.clone()));
+            self.used(name, Uses::SHOWN);
+            let props = self.slot_props(props);
+            if slots.is_empty()
+                && let ExprKind::Function(code) = fallback.kind
+            {
+                self.function(code, &[]);
+            }
+            return drop(self.call_own(&slots, &[props]));
+        }
         let slot = if let ExprKind::String(name) = name.kind {
             let slots = self.context("$slots");
             self.member(&slots, name)
@@ -293,7 +360,7 @@ impl<'p> Walker<'p> {
             let name = self.used(name, Uses::SHOWN);
             self.any_slot(&name)
         };
-        self.props(props, Owner::Other);
+        self.slot_props(props);
         let text = self.slot_text();
         let (_, is_given) = self.truth_of(slot.into());
         if let ExprKind::Function(code) = fallback.kind {
@@ -301,6 +368,19 @@ impl<'p> Walker<'p> {
             let (_, shows_something) = self.truth_of(text.into());
             self.within(is_given.and(shows_something).not(), |this| this.function(code, &[]));
         }
+    }
+
+    fn slot_props(&mut self, props: &'p Expr<'p>) -> Flow<'p> {
+        let outer = std::mem::take(&mut self.given);
+        self.props(props, Owner::Other);
+        let (mut fields, mut spread) = (Vec::new(), Flow::new());
+        for (name, value) in std::mem::replace(&mut self.given, outer).props {
+            match name {
+                Some(name) => fields.push((name, value)),
+                None => spread.extend(value),
+            }
+        }
+        either(vec![Source::Record(fields.into())], spread)
     }
 
     fn slot_text(&mut self) -> Flow<'p> {
@@ -323,8 +403,8 @@ impl<'p> Walker<'p> {
         found
     }
 
-    /// Follows the children of a component.
-    fn slots(&mut self, slots: &'p Expr<'p>, callees: &[Callee]) -> Flow<'p> {
+    /// Follows the children of stand-ins. With no `callees`, it only gathers them for a real component.
+    fn slots(&mut self, slots: &'p Expr<'p>, callees: Option<&[Callee]>) -> Flow<'p> {
         match slots.kind {
             ExprKind::Record(record)
                 if let [(first, name), (second, function), ..] = record.fields
@@ -366,7 +446,7 @@ impl<'p> Walker<'p> {
         computed: Option<&'p Expr<'p>>,
         mut name: SlotName<'p>,
         function: &'p Expr<'p>,
-        callees: &[Callee],
+        callees: Option<&[Callee]>,
     ) {
         match computed.map(|computed| (computed, computed.kind)) {
             Some((_, ExprKind::String(text))) => name = Some(text),
@@ -377,6 +457,10 @@ impl<'p> Walker<'p> {
             function.kind
         else {
             return;
+        };
+        let Some(callees) = callees else {
+            let slot = self.closure(code, false);
+            return self.given.slots.push((name, slot));
         };
         let mut props = Flow::new();
         for callee in callees {

@@ -67,7 +67,14 @@ pub(super) static PROTOTYPE: Members = Members {
         native!("splice", |call| change(call, |items| splice(call, items))),
         native!("fill", fill),
         native!("reverse", |call| reorder(call, this(call)?.iter().rev().collect())),
-        native!("sort", |call| reorder(call, sort::sorted(call, this(call)?)?)),
+        native!("sort", |call| {
+            let (vm, array) = (call.vm, this(call)?);
+            let is_state = array.traits().is_state || array.traits().proxy.is_some();
+            match sort::sorted(call, array)? {
+                sorted if is_state && vm.ignores_hooks && !vm.may_write() => call.array(sorted),
+                sorted => reorder(call, sorted),
+            }
+        }),
         native!("toReversed", |call| call.array(this(call)?.iter().rev())),
         native!("toSorted", |call| call.array(sort::sorted(call, this(call)?)?)),
         native!("toSpliced", to_spliced),
@@ -238,13 +245,13 @@ fn with<'a>(call: Call<'_, 'a>) -> Eval<&'a Array<'a>> {
 
 fn push(call: Call<'_, '_>) -> Eval<usize> {
     let array = receiver(call)?;
-    call.vm.before_change(call.this)?;
+    call.vm.before_change(call.this, call.arguments)?;
     call.arguments.iter().try_for_each(|&item| call.push(array, item)).map(|()| array.len())
 }
 
 fn pop<'a>(call: Call<'_, 'a>) -> Eval<Option<Value<'a>>> {
     let array = receiver(call)?;
-    call.vm.before_change(call.this)?;
+    call.vm.before_change(call.this, &[])?;
     Ok(array.iter().next_back().inspect(|_| array.truncate(array.len() - 1)))
 }
 
@@ -253,7 +260,7 @@ fn change<'a, T>(call: Call<'_, 'a>, edit: impl FnOnce(&mut Vec<Value<'a>>) -> E
     let array = this(call)?;
     let mut items = Vec::from_iter(array.iter());
     let result = edit(&mut items)?;
-    call.vm.before_change(call.this)?;
+    call.vm.before_change(call.this, call.arguments)?;
     call.vm.check_array_length(items.len())?;
     array.truncate(0);
     items.into_iter().for_each(|item| array.push(call.vm.arena, item));

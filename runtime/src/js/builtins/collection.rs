@@ -1,11 +1,12 @@
 //! `Set`, `Map`, and the iterators that they and arrays give.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use bumpalo::Bump;
 use rustc_hash::FxBuildHasher;
 
 use super::{Call, Members};
+use crate::component::Proxy;
 use crate::js::{List, Native, Value, Vm};
 use crate::{Eval, Failure};
 
@@ -17,6 +18,7 @@ pub struct Collection<'a> {
     positions: RefCell<hashbrown::HashMap<Value<'a>, usize, FxBuildHasher, &'a Bump>>,
     /// Whether a listener made it. What a listener does to an older one could not be undone.
     is_temporary: bool,
+    pub(crate) proxy: Cell<Option<&'a Proxy<'a>>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,6 +39,10 @@ static SHARED: Members = Members {
     methods: &[
         native!("has", |call| Ok(this(call)?.has(call.argument(0)))),
         native!("delete", delete),
+        native!("clear", |call| changeable(call).map(|it| {
+            it.positions.borrow_mut().clear();
+            it.entries.truncate(0);
+        })),
         native!("forEach", for_each),
         native!("keys", |call| iterator(call, this(call)?.entries().map(|(key, _)| key))),
         native!("values", |call| iterator(call, this(call)?.entries().map(|(_, value)| value))),
@@ -46,7 +52,7 @@ static SHARED: Members = Members {
         )),
     ],
     constants: &[],
-    unsupported: "clear difference intersection isDisjointFrom isSubsetOf isSupersetOf symmetricDifference union",
+    unsupported: "difference intersection isDisjointFrom isSubsetOf isSupersetOf symmetricDifference union",
 };
 
 static ADD: Native = native!("add", |call| insert(call, call.argument(0)));
@@ -61,22 +67,31 @@ impl<'a> Collection<'a> {
             entries: List::default(),
             positions,
             is_temporary: vm.is_probing(),
+            proxy: Cell::new(None),
         })
     }
 
+    fn track(&self) {
+        self.proxy.get().inspect(|proxy| proxy.track());
+    }
+
     pub(crate) fn has(&self, key: Value<'a>) -> bool {
+        self.track();
         self.positions.borrow().contains_key(&key)
     }
 
     pub(crate) fn size(&self) -> usize {
+        self.track();
         self.positions.borrow().len()
     }
 
     fn get(&self, key: Value<'a>) -> Option<Value<'a>> {
+        self.track();
         Some(self.entries.get(*self.positions.borrow().get(&key)?)??.1)
     }
 
     pub(crate) fn entries(&self) -> impl Iterator<Item = (Value<'a>, Value<'a>)> + use<'a> {
+        self.track();
         self.entries.iter().flatten()
     }
 
@@ -168,7 +183,9 @@ fn this<'a>(call: Call<'_, 'a>) -> Eval<&'a Collection<'a>> {
 
 fn changeable<'a>(call: Call<'_, 'a>) -> Eval<&'a Collection<'a>> {
     match this(call)? {
-        collection if collection.is_temporary == call.vm.is_probing() => Ok(collection),
+        collection if collection.is_temporary == call.vm.is_probing() => {
+            call.vm.before_change(call.this, call.arguments).map(|()| collection)
+        }
         _ => Err(Failure::unsupported("a listener that changes a Set or a Map")),
     }
 }

@@ -18,9 +18,6 @@ use crate::program::{
 const MODULE: usize = 0;
 const RENDER: usize = 1;
 
-const SETUP: ExprKind<'_> =
-    ExprKind::Unsupported("code that is compiled for the inside of `<script setup>`");
-
 /// What the parts of one IR program refer to.
 struct Module<'i> {
     /// What each hoist says about a vnode that uses it.
@@ -90,9 +87,15 @@ impl<'a> Lowerer<'a> {
             ir::Expr::Concat(parts) => ExprKind::Concat(self.ir_each(parts, module)),
             ir::Expr::Array(items) => ExprKind::Array(self.ir_each(items, module)),
             ir::Expr::Object(object) => {
+                // After `ref_key` comes the ref itself, for which its name stands here.
+                let mut ref_key = None;
                 let entries = self.each(&object.properties, |this, property| {
                     this.at(property.span, |this| {
-                        (Some(this.key(property.key)), this.ir(&property.value, module))
+                        let key = this.key(property.key);
+                        let value =
+                            ref_key.take().unwrap_or_else(|| this.ir(&property.value, module));
+                        ref_key = matches!(key.kind, ExprKind::String("ref_key")).then_some(value);
+                        (Some(key), value)
                     })
                 });
                 return self.object(entries);
@@ -166,7 +169,12 @@ impl<'a> Lowerer<'a> {
                 };
             }
             ir::Expr::Js(code) => return crate::limits::with_stack(|| self.js(code, module)),
-            ir::Expr::Setup(_) => SETUP,
+            // A tag is lowered with its vnode, so this is a directive: `vFocus` for `v-focus`.
+            ir::Expr::Setup(binding) => {
+                let name = blocktree_compiler::shared::hyphenate(binding.name);
+                let name = self.string(name.strip_prefix("v-").unwrap_or(&name));
+                return self.helper(Helper::ResolveDirective, &[name]);
+            }
             ir::Expr::Server(_) => ExprKind::Unsupported("server code"),
         };
         self.expr(kind)

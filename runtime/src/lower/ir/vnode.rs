@@ -19,6 +19,10 @@ impl<'a> Lowerer<'a> {
         let tag = match &call.tag {
             Tag::Element(tag) => self.string(tag),
             Tag::Fragment => self.expr(ExprKind::Symbol(Helper::Fragment)),
+            Tag::Component(ir::Expr::Setup(binding)) => {
+                let name = self.string(&[binding.name, binding.member].concat());
+                self.helper(Helper::ResolveComponent, &[name])
+            }
             Tag::Component(component) => self.ir(component, module),
         };
         let props = call.props.as_ref().map(|props| self.ir(props, module));
