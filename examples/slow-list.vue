@@ -1,18 +1,20 @@
 <script setup>
+import { ref } from 'vue'
 import ProductRow from './ProductRow.vue'
 
-defineProps({ products: Array, selected: Number })
+defineProps({ products: Array })
+const search = ref('')
 </script>
 
 <template>
-  <h1>Products</h1>
+  <input v-model="search" placeholder="Highlight a product" />
   <ul>
     <ProductRow
       v-for="product in products"
       :key="product.id"
       :name="product.name"
       :price="{ amount: product.price, currency: 'EUR' }"
-      :active="product.id === selected"
+      :active="product.name === search"
     />
   </ul>
 </template>

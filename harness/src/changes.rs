@@ -16,6 +16,43 @@ pub(crate) struct Change<'s> {
     after: Option<&'s Json>,
 }
 
+/// The sort of a change.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Motion {
+    /// One text replaces another.
+    Text,
+    Flag,
+    Grows,
+    Shrinks,
+    Reorders,
+    Other,
+}
+
+impl Change<'_> {
+    pub fn motion(&self) -> Motion {
+        match self.before.zip(self.after) {
+            Some((Json::String(_), Json::String(_))) => Motion::Text,
+            Some((Json::Bool(_), Json::Bool(_))) => Motion::Flag,
+            Some((Json::Array(before), Json::Array(after))) if before.len() < after.len() => {
+                Motion::Grows
+            }
+            Some((Json::Array(before), Json::Array(after))) if before.len() > after.len() => {
+                Motion::Shrinks
+            }
+            Some((Json::Array(_), Json::Array(_))) => Motion::Reorders,
+            _ => Motion::Other,
+        }
+    }
+    /// Whether it replaces a function, or what one gives.
+    pub fn is_of_function(&self) -> bool {
+        self.path.contains("()")
+            || [self.before, self.after]
+                .into_iter()
+                .flatten()
+                .any(|it| it.get("$function").is_some())
+    }
+}
+
 /// For each step, what it changes. The mount changes nothing.
 pub(crate) fn changes(states: &[State]) -> impl Iterator<Item = Vec<Change<'_>>> {
     let mut whole = rustc_hash::FxHashMap::default();
@@ -83,6 +120,18 @@ pub(crate) fn clause(changes: &[Change<'_>]) -> String {
         "nothing changes".into()
     } else {
         Vec::from_iter(clauses.chain(more)).join(" and ")
+    }
+}
+
+/// The same for invented values, of which only a flag or the order of a list says anything.
+pub(crate) fn invented_clause(changes: &[Change<'_>]) -> String {
+    let Some(change @ Change { path, .. }) = changes.first() else { return clause(changes) };
+    match change.motion() {
+        Motion::Flag => clause(&changes[..1]),
+        Motion::Grows => format!("`{path}` gains items"),
+        Motion::Shrinks => format!("`{path}` loses items"),
+        Motion::Reorders => format!("the items of `{path}` move"),
+        Motion::Text | Motion::Other => format!("`{path}` changes"),
     }
 }
 

@@ -107,10 +107,6 @@ impl<'p> Programs<'p> {
         self.compiler.is_sound
     }
 
-    pub fn template_options(&self) -> Option<Arc<TemplateOptions>> {
-        self.compiler.template_options.clone()
-    }
-
     pub fn compile(
         &mut self,
         unit: Unit<'_>,

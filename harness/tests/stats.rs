@@ -2,7 +2,7 @@
 
 mod common;
 
-use blocktree::stats::{Advice, Counters, Meter, NodeStatus, Stats, WasteKind, declared_emits};
+use blocktree::stats::{Advice, Counters, Meter, NodeStatus, Stats, WasteKind};
 use blocktree::{Checker, Lane, Scenario};
 use common::{Folder, blocktree, scenario};
 use serde_json::{Value as Json, json};
@@ -47,7 +47,7 @@ fn flags_spare_the_static_props() {
 #[test]
 fn what_a_teleport_sends_to_a_computed_target_is_measured() {
     let template = "<Teleport :to='`#pane-${id}`'><p>{{ text }}</p></Teleport>";
-    let stats = Meter::default().measure_template(template, false, &Default::default()).unwrap();
+    let stats = Meter::default().measure_template(template, false).unwrap();
     let update = stats.updates.iter().find(|update| update.paths == ["text"]).unwrap();
     assert_eq!(update.statuses, [NodeStatus::Visited, NodeStatus::Changed]);
 }
@@ -146,6 +146,8 @@ fn a_component_handler_that_cannot_be_cached() {
     };
     let advice = advice_for(WasteKind::UncachedHandler, &with(json!([])), &with(json!(["pick"])));
     assert_eq!(advice.caveat, None);
+    // The root and three rows, and then the root alone.
+    assert_eq!((advice.before.renders, advice.after.renders), (4, 1));
 }
 
 #[test]
@@ -226,62 +228,193 @@ fn a_list_with_no_key_or_its_index_as_key() {
     assert!(measure(&with("", json!({ "rows": rows(0..6) }))).advice.is_empty());
 }
 
+fn vue(script: &str, template: &str) -> String {
+    format!(
+        "<script setup>\nimport {{ computed, ref }} from 'vue'\nimport Row from './Row.vue'\n{script}\n</script>\n<template>{template}</template>"
+    )
+}
+
+/// The advice that `stats` gives on `List.vue`.
+fn advice_on(name: &str, list: &str, row: &str, flags: &[&str]) -> Vec<Json> {
+    let folder = Folder::new(&format!("stats-{name}"));
+    folder.write("List.vue", list);
+    folder.write("Row.vue", row);
+    let ran = folder.run(&[&["stats", "--json", "List.vue"], flags].concat());
+    ran.json()[0]["advice"].as_array().expect(&ran.stderr).clone()
+}
+
+const ROW: &str = "<script setup>defineProps(['name', 'on', 'user'])</script><template><li :class='{ on }'>{{ name }}<slot/></li></template>";
+const PEOPLE: &str = "const people = Array.from({ length: 20 }, (_, id) => ({ id, name: `Person ${id}` }))\nconst picked = ref(1)";
+
 #[test]
-fn a_handler_costs_nothing_if_the_imported_child_declares_its_event() {
-    let folder = Folder::new("stats-emits");
-    let parent = "<script setup>import Row from './Row.vue'</script><template>{{ n }}<Row v-for='r in rows' :key='r.id' @pick='go(r)'/></template>";
-    let parent = folder.write("List.vue", parent);
-    let messages = || {
-        Vec::from_iter(
-            blocktree(&["stats", "--json", &parent]).json()[0]["advice"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .map(|it| it["message"].to_string()),
+fn an_event_that_falls_through_is_declared_and_emitted() {
+    let list = |more| {
+        vue(
+            PEOPLE,
+            &format!(
+                "<Row v-for='p in people' :key='p.id' {more} :on='p.id === picked' @click='picked = p.id'/>"
+            ),
         )
     };
-    assert!(messages()[0].contains("this depends on `Row`"));
-    folder.write("Row.vue", "<script setup>defineEmits(['other'])</script>");
-    assert!(!messages()[0].contains("depends"));
-    folder.write("Row.vue", "<script setup>defineEmits(['pick'])</script>");
-    assert!(messages().is_empty());
+    let [advice] = &advice_on("click", &list(""), ROW, &[])[..] else { panic!() };
+    assert_eq!(advice["before"]["renders"], 21);
+    assert!(advice["after"]["renders"].as_u64() <= Some(3));
+    assert!(advice["message"].as_str().unwrap().contains("with 20 rows"));
+    assert!(
+        advice["help"]
+            .as_str()
+            .unwrap()
+            .contains("put `@click=\"$emit('click', $event)\"` on its root")
+    );
+    assert!(advice_on("click", &list("v-memo='[p.id === picked]'"), ROW, &["--all"]).is_empty());
 }
 
 #[test]
-fn events_are_read_where_they_are_written_out() {
-    let events = |script: &str| {
-        declared_emits(&format!("<script lang='ts'>{script}</script>"))
-            .map(|events| events.join(" "))
+fn the_advice_on_a_handler_follows_the_child() {
+    let list = vue(
+        "defineProps(['rows'])\nconst n = ref(0)",
+        "<b @click='n++'>{{ n }}</b><Row v-for='r in rows' :key='r.id' @pick='n = r.id'/>",
+    );
+    let with = |row: &str| advice_on("emits", &list, row, &["--all"]);
+    let emitting = |script| {
+        format!(
+            "<script setup>{script}</script><template><li @click=\"$emit('pick')\"/></template>"
+        )
     };
-    let written_out = [
-        "const emit = defineEmits(['a', 'b'])",
-        "defineEmits({ a: null, 'b': () => true })",
-        "defineEmits<{ a: [id: number], b: [] }>()",
-        "defineEmits<{ (event: 'a' | 'b'): void }>()",
-        "export interface Events { (e: 'a'): void, (e: 'b'): void }\ndefineEmits<Events>()",
-        "export default { name: 'X', emits: ['a', 'b'] }",
-        "export default defineComponent({ emits: { a: null, b: null } })",
+    assert_eq!(
+        with(&emitting("defineEmits(['other'])"))[0]["help"],
+        "declare `pick` in the `emits` of `Row`"
+    );
+    assert!(with(&emitting("defineEmits(['pick'])")).is_empty());
+    let unknown = with(&emitting("import { names } from 'library'; defineEmits(names)"));
+    assert!(
+        unknown[0]["message"].as_str().unwrap().contains("this depends on `Row`")
+            && unknown[0]["minor"] == true
+    );
+    // Declaring it would take the listener off the button.
+    let forwarding = with(
+        "<script setup>defineOptions({ inheritAttrs: false })</script><template><li><button v-bind='$attrs'/></li></template>",
+    );
+    assert!(forwarding[0]["help"].as_str().unwrap().starts_with("move the row"));
+}
+
+#[test]
+fn a_memo_does_not_spare_the_rows_that_move() {
+    let script = "const rows = ref(load())\nfunction drop(id) { rows.value = rows.value.filter(it => it.id !== id) }";
+    let list = vue(
+        script,
+        "<Row v-for='r in rows' :key='r.id' v-memo='[r.name]' :name='r.name' @click='drop(r.id)'/>",
+    );
+    let [advice] = &advice_on("memo", &list, ROW, &[])[..] else { panic!() };
+    assert_eq!(
+        (&advice["cause"], &advice["after"]["renders"]),
+        (&json!("uncached-handler"), &json!(1))
+    );
+}
+
+#[test]
+fn a_saving_grows_with_the_real_child_and_with_the_loops_across_components() {
+    let list = vue(
+        "defineProps(['rows'])\nconst n = ref(0)",
+        "<b @click='n++'>{{ n }}</b><Row v-for='r in rows' :key='r.id' :user='{ on: r.on }'/>",
+    );
+    let saving = |row: &str| advice_on("cost", &list, row, &[])[0]["saving"].as_u64().unwrap();
+    assert!(saving(&ROW.replace("<slot/>", &"<i>{{ user.on }}</i>".repeat(30))) > 3 * saving(ROW));
+
+    let list = vue(
+        "defineProps(['rows'])\nconst n = ref(0)",
+        "<b @click='n++'/><Row v-for='r in rows' :key='r.id' :cells='r.cells' :n='n'/>",
+    );
+    let row = "<script setup>defineProps(['cells', 'n'])</script><template><p>{{ n }}<Cell v-for='c in cells' :key='c.id' :size='[c.size]'/></p></template>";
+    let [advice] = &advice_on("nested", &list, row, &[])[..] else { panic!() };
+    let paths = Vec::from_iter(
+        advice["labels"].as_array().unwrap().iter().map(|it| it["path"].as_str().unwrap()),
+    );
+    assert_eq!(paths, ["Row.vue", "List.vue", "Row.vue"]);
+    assert!(advice["message"].as_str().unwrap().contains("with 9 rows"));
+}
+
+#[test]
+fn the_reasons_of_one_row_make_one_piece() {
+    let list = vue(
+        "defineProps(['rows', 'n'])",
+        "{{ n }}<Row v-for='r in rows' :key='r.id' v-focus :user='{ r }'>{{ r.name }}</Row>",
+    );
+    let [advice] = &advice_on("merged", &list, ROW, &["--all"])[..] else { panic!() };
+    assert_eq!(advice["labels"].as_array().unwrap().len(), 4);
+}
+
+#[test]
+fn a_constant_object_is_not_blamed() {
+    let list = vue(
+        PEOPLE,
+        "{{ picked }}<Row v-for='p in people' :key='p.id' :user='{ on: true }' @click='picked = p.id'/>",
+    );
+    let [advice] = &advice_on("constant", &list, ROW, &[])[..] else { panic!() };
+    assert_eq!(advice["cause"], "uncached-handler");
+    assert!(!advice["help"].as_str().unwrap().contains("user"));
+}
+
+#[test]
+fn two_listeners_make_a_new_array() {
+    let list = "<template><div>{{ n }}<Kid v-for='r in rows' :key='r' @keydown='stable' @keydown.esc='close()'/></div></template>";
+    assert_eq!(advice_on("listeners", list, ROW, &[])[0]["cause"], "merged-listeners");
+}
+
+#[test]
+fn what_saves_little_is_shown_on_request_and_claims_no_list() {
+    let list = "<template><div>{{ n }}<Field v-focus/></div></template>";
+    assert!(advice_on("minor", list, ROW, &[]).is_empty());
+    let [advice] = &advice_on("minor", list, ROW, &["--all"])[..] else { panic!() };
+    assert!(!advice["message"].as_str().unwrap().contains("rows"));
+    assert!(advice["help"].as_str().unwrap().starts_with("move this `Field` into a component"));
+
+    let menu = "const n = ref(0)\nconst rows = computed(() => [{ id: t('a') }, { id: t('b') }])";
+    let list =
+        vue(menu, "<b @click='n++'>{{ n }}</b><Row v-for='r in rows' :key='r.id' :user='{ r }'/>");
+    assert_eq!(advice_on("minor", &list, ROW, &["--all"])[0]["minor"], true);
+}
+
+#[test]
+fn no_advice_rests_on_what_an_app_does_not_do() {
+    let cases = [
+        ("", "<div>{{ n }}<KeepAlive><Row/></KeepAlive></div>"),
+        // Only a new `format` would render this again.
+        ("defineProps(['format'])", "{{ format(1) }}<Row v-for='r in 9' :key='r' :user='{ r }'/>"),
+        // The rows do change with `unit`, though `label` cannot be evaluated.
+        (
+            "import { convert } from 'units'\nconst unit = ref('m')\nconst label = r => convert(r, unit.value)",
+            "<input v-model='unit'><Row v-for='r in 9' :key='r' :name='label(r)' :user='{ r }'/>",
+        ),
     ];
-    written_out
-        .into_iter()
-        .for_each(|script| assert_eq!(events(script).as_deref(), Some("a b"), "{script}"));
-    assert_eq!(events("defineModel('open')").as_deref(), Some("update:open"));
-    for script in [
-        "defineEmits(names)",
-        "defineEmits<Imported>()",
-        "export default { extends: Base }",
-        "defineEmits([...more])",
-        "let = = 1",
-    ] {
-        assert_eq!(events(script), None, "{script}");
+    let independent = vue(&cases[2].0.replace(", unit.value", ""), cases[2].1);
+    assert_eq!(advice_on("none", &independent, ROW, &["--all"]).len(), 1);
+    for (script, template) in cases {
+        assert_eq!(
+            advice_on("none", &vue(script, template), ROW, &["--all"]),
+            Vec::<Json>::new(),
+            "{template}"
+        );
     }
 }
 
 #[test]
-fn the_table_puts_the_worst_file_first() {
-    let ran = blocktree(&["stats", "examples/rows.json", "examples/stale-invoice.vue"]);
-    let order = ["stale-invoice.vue", "rows.json", "total", "without stable slots"]
-        .map(|text| ran.stdout.find(text).unwrap());
-    assert!(order.is_sorted(), "{}", ran.stdout);
+fn the_terminal_opens_with_ten_pieces_and_orders_files_by_waste() {
+    let folder = Folder::new("stats-terminal");
+    folder.write("Row.vue", ROW);
+    for count in 1..=12 {
+        let script = PEOPLE.replace("20", &(20 * count).to_string());
+        let template = "<b @click='picked++'>{{ picked }}</b><Row v-for='r in people' :key='r.id' :user='{ r }'/>";
+        folder.write(&format!("List{count:02}.vue"), vue(&script, template));
+    }
+    let (usual, all) = (folder.run(&["stats"]).stdout, folder.run(&["stats", "--all"]).stdout);
+    assert_eq!([&usual, &all].map(|it| it.matches("warning[").count()), [10, 12]);
+    assert!(usual.starts_with("warning[") && usual.contains("2 more worth a look"));
+    let table = &usual[usual.find("The work of all updates").unwrap()..];
+    assert!(
+        ["List12", "List11", "List03", "total", "without stable slots"]
+            .map(|it| table.find(it).unwrap())
+            .is_sorted()
+    );
     assert!(blocktree(&["stats", "examples/rows.json"]).stdout.contains("By state change"));
 }

@@ -9,7 +9,7 @@ pub use oxc_syntax::operator::{BinaryOperator, LogicalOperator, UnaryOperator};
 use crate::js::{Key, Name, Roles};
 
 /// A range of bytes in one of an app's templates.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Location {
     /// The number that the template was given when it was lowered.
     pub template: u32,

@@ -172,10 +172,22 @@ test('a finding that spans two templates shows both', async t => {
   await picture(page, 'two-files')
 })
 
+test('a finding that spans two files marks a line in each, and its step names the click', async t => {
+  const cwd = project({
+    'App.vue': `<script setup>\nimport { ref } from 'vue'\nimport Total from './Total.vue'\nconst n = ref(1)\n</script>\n${vue('<button @click="n++">More</button><Total :n="n"/>')}`,
+    'Total.vue': `<script setup>\nconst props = defineProps(['n'])\nconst total = props.n * 2\n</script>\n${vue('<p>{{ total }}</p>')}`,
+  })
+  const page = await open(t, ['check', 'Total.vue'], { cwd })
+  assert.deepEqual(await texts(page, '#source section:has(.caption:visible) h2'), ['Total.vue', 'App.vue'])
+  assert.ok(await isInView(page.locator('#source mark', { hasText: 'total = ' })))
+  assert.ok(await isInView(page.locator('#source mark', { hasText: 'n++' })))
+  assert.match(await page.textContent('#change'), /^Step 1 of 1: "More" .* is clicked/)
+})
+
 test('advice moves the stepper to its update, and leads to its node', async t => {
   const page = await open(t, ['stats', 'examples/slow-list.vue'])
   await page.locator('#step').press('Home')
-  await page.getByRole('button', { name: 'line 14' }).click()
+  await page.getByRole('button', { name: 'line 16' }).click()
   const change = (await page.textContent('#change')).match(/: (.*?)\. Vue/)[1]
   assert.ok((await page.textContent('article')).includes(`when ${change}`))
   assert.match(await page.textContent('#tree .linked'), /^ProductRow/)

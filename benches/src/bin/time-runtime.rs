@@ -7,7 +7,7 @@
 use std::time::Duration;
 
 use blocktree::fuzz::Reducer;
-use blocktree::stats::{Emits, Meter};
+use blocktree::stats::Meter;
 use blocktree::{Checker, ExternalCompiler, Lane, Scenario};
 use blocktree_benches::timing::{median, median_pass};
 
@@ -32,11 +32,11 @@ fn main() {
 }
 
 fn on_templates(job: &str, templates: &[(String, bool)], mut checker: Checker) -> Duration {
-    let (mut meter, emits) = (Meter::default(), Emits::new());
+    let mut meter = Meter::default();
     time_all(templates, |(text, is_ts)| match job {
         "run" => checker.run_template(text, *is_ts, Lane::Block).0.len(),
         "check" => checker.check_template(text, *is_ts).steps,
-        "stats" => meter.measure_template(text, *is_ts, &emits).map_or(0, |it| it.updates.len()),
+        "stats" => meter.measure_template(text, *is_ts).map_or(0, |it| it.updates.len()),
         _ => panic!("`{job}` is no job for templates"),
     })
 }

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::app::ComponentTree;
-use super::{Checker, Report};
+use super::{Checker, ComponentTree, Report};
 use crate::invent::SUBJECT;
 use crate::scenario::IN_SCRIPT;
 use crate::workspace::ComponentFile;

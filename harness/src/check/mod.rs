@@ -24,6 +24,7 @@ use std::sync::Arc;
 use blocktree_compiler::Options;
 use blocktree_runtime::Bump;
 
+pub(crate) use self::app::ComponentTree;
 pub use self::finding::{Blame, Finding};
 use self::judge::judge;
 pub use self::report::{Report, Unchecked, Verdict};

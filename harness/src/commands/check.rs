@@ -71,7 +71,13 @@ pub fn run(args: &Args) -> Status {
             html.add(
                 || Sheet::new(subject, result).with_verdict(result.verdict),
                 |sheet| {
-                    add_details(sheet, checker.get_or_insert_with(new_checker), subject, result)
+                    add_details(
+                        sheet,
+                        checker.get_or_insert_with(new_checker),
+                        args.checker.meter().brief(),
+                        subject,
+                        result,
+                    )
                 },
             );
         },
@@ -85,10 +91,10 @@ pub fn run(args: &Args) -> Status {
 fn add_details(
     sheet: &mut Sheet<'_>,
     checker: &mut Checker,
+    mut meter: Meter,
     subject: &Subject,
     result: &CheckResult,
 ) {
-    let mut meter = Meter::default().brief();
     for placed in result.findings.iter().chain(&result.warnings) {
         let Finding { scenario, blame, .. } = &placed.original;
         // A step that throws cannot be measured, but those before can.

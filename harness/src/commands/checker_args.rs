@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use blocktree::stats::Meter;
 use blocktree::workspace::Workspace;
 use blocktree::{Checker, ExternalCompiler};
 
@@ -23,6 +24,12 @@ pub struct CheckerArgs {
 }
 
 impl CheckerArgs {
+    pub fn meter(&self) -> Meter {
+        let mut meter = Meter::default().with_workspace(self.workspace.clone());
+        meter.set_sound_code(self.sound);
+        meter
+    }
+
     pub fn checker(&self) -> Checker {
         Checker::default()
             .with_seed(self.seed)

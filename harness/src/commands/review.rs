@@ -48,7 +48,7 @@ pub struct Job {
 pub struct Review<'r> {
     args: &'r ReviewArgs,
     flags: ReadOptions,
-    policy: Policy,
+    pub policy: Policy,
     format: Format,
     pub jobs: Vec<Job>,
     excluded: usize,

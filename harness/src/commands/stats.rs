@@ -15,6 +15,9 @@ use super::subject::Subject;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// Also give the advice that saves little, and print all advice and all files
+    #[arg(long)]
+    all: bool,
     #[command(flatten)]
     html: HtmlArgs,
     #[command(flatten)]
@@ -27,13 +30,19 @@ pub fn run(args: &Args) -> Status {
     if let Err(reason) = args.html.may_write() {
         return batch::fail(&reason);
     }
-    let review =
+    let mut review =
         match Review::new(&args.review, Command::Stats, args.checker.template.read_options()) {
             Ok(review) => review,
             Err(message) => return batch::refuse(&message),
         };
+    if args.all {
+        review.policy.keep_minor_advice();
+    }
     let (summaries, report) = (Mutex::new(Vec::new()), args.html.report("stats", &review.jobs));
-    let keep = |_: &mut Meter, subject: &Subject, result: &mut StatsResult| {
+    let measure = |meter: &mut Option<Meter>, subject: &Subject| {
+        meter.get_or_insert_with(|| args.checker.meter()).measure_file(subject)
+    };
+    let keep = |_: &mut Option<Meter>, subject: &Subject, result: &mut StatsResult| {
         let (stats, advice) = (&result.original, &result.advice);
         report.add(
             || Sheet::new(subject, result).with_work(stats, advice),
@@ -42,10 +51,6 @@ pub fn run(args: &Args) -> Status {
                 result.problems.iter().for_each(|it| sheet.add_problem(&it.diagnostic));
             },
         );
-    };
-    let measure = |meter: &mut Meter, subject: &Subject| {
-        meter.set_sound_code(args.checker.sound);
-        meter.measure_file(subject)
     };
     let status = review.run(measure, keep, |subject, result| {
         if !result.original.outlines.is_empty() {
@@ -56,6 +61,6 @@ pub fn run(args: &Args) -> Status {
         Output { messages, ..Output::default() }
     });
     let summaries = summaries.into_inner().unwrap_or_else(PoisonError::into_inner);
-    let printed = batch::print(Output { report: tables(summaries), ..Output::default() });
+    let printed = batch::print(Output { report: tables(summaries, args.all), ..Output::default() });
     status.max(printed).max(review.sum_up("measured", "")).max(report.write())
 }

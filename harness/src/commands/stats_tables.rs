@@ -1,16 +1,19 @@
 //! What `stats` prints on a terminal.
 
+use std::cmp::Reverse;
 use std::fmt::Write;
+use std::path::PathBuf;
 
 use anstyle::Style;
 use blocktree::message::printable_path;
-use blocktree::results::StatsResult;
+use blocktree::policy::absolute;
+use blocktree::results::{AdviceResult, StatsResult};
 use blocktree::stats::{Counters, OPTIMIZATIONS, Stats, Work, share_skipped};
 
 use super::subject::Subject;
 
-/// The most pieces of advice that are printed. JSON and the HTML report have them all.
-const MAX_ADVICE: usize = 20;
+/// The most pieces of advice and the most files that are printed without `--all`.
+const MAX_SHOWN: usize = 10;
 /// The most paths that name one state change.
 const MAX_PATHS: usize = 3;
 const COUNTS: [&str; 5] = ["visited", "created", "props", "DOM ops", "renders"];
@@ -23,34 +26,41 @@ pub struct Summary {
     without: [Counters; OPTIMIZATIONS.len()],
     /// The work of the block and the full lane for each kind of state change.
     changes: Vec<(String, Counters, Counters)>,
-    advice_count: usize,
-    /// The first pieces of advice, rendered, each with its weight.
-    advice: Vec<(u64, String)>,
+    minor_advice: usize,
+    advice: Vec<Piece>,
+}
+
+/// A piece of advice, rendered.
+struct Piece {
+    is_minor: bool,
+    saving: u64,
+    /// The file, the line and the column to change.
+    place: Option<(PathBuf, usize, usize)>,
+    text: String,
 }
 
 impl Summary {
     pub fn new(subject: &Subject, result: &StatsResult, is_alone: bool) -> Self {
         let stats = &result.original;
-        let advice = result.advice.iter().take(MAX_ADVICE);
+        let piece = |it: &AdviceResult| Piece {
+            is_minor: it.minor,
+            saving: it.saving,
+            place: it.diagnostic.labels.first().map(|it| (absolute(&it.path), it.line, it.column)),
+            text: super::batch::render(subject, [&it.diagnostic]),
+        };
         Self {
             path: printable_path(&subject.path),
             block: stats.block,
             full: stats.full,
             without: stats.without,
             changes: if is_alone { by_change(stats) } else { Vec::new() },
-            advice_count: result.advice.len(),
-            advice: advice
-                .map(|it| (it.original.weight(), super::batch::render(subject, [&it.diagnostic])))
-                .collect(),
+            minor_advice: result.minor_advice,
+            advice: result.advice.iter().map(piece).collect(),
         }
     }
 
-    fn skipped(&self) -> f64 {
-        if self.full.counters.visited == 0 {
-            f64::INFINITY
-        } else {
-            share_skipped(self.block.counters, self.full.counters)
-        }
+    fn waste(&self) -> u64 {
+        self.advice.iter().map(|it| it.saving).sum()
     }
 }
 
@@ -72,14 +82,19 @@ fn by_change(stats: &Stats) -> Vec<(String, Counters, Counters)> {
         rows[position].1 += update.block;
         rows[position].2 += update.full;
     }
+    rows.sort_by_key(|(_, block, _)| Reverse(block.visited));
     rows
 }
 
-pub fn tables(mut files: Vec<Summary>) -> String {
+/// The advice, and then the tables.
+pub fn tables(mut files: Vec<Summary>, shows_all: bool) -> String {
+    let most = if shows_all { usize::MAX } else { MAX_SHOWN };
     if files.is_empty() {
         return String::new();
     }
-    files.sort_by(|a, b| a.skipped().total_cmp(&b.skipped()).then_with(|| a.path.cmp(&b.path)));
+    files.sort_by_cached_key(|it| {
+        (Reverse((it.waste(), it.block.counters.visited)), it.path.clone())
+    });
     let (mut block, mut full, mut without) =
         (Work::default(), Work::default(), [Counters::default(); OPTIMIZATIONS.len()]);
     for file in &files {
@@ -96,10 +111,16 @@ pub fn tables(mut files: Vec<Summary>) -> String {
         [side_by_side(block.counters, full.counters), vec![time, label.into()]].concat()
     };
     let mut rows: Vec<_> =
-        files.iter().map(|file| timed(file.block, file.full, &file.path)).collect();
-    rows.extend((files.len() > 1).then(|| timed(block, full, "total")));
-    let mut text = table(
-        "The work of all updates, as block lane / full lane",
+        files.iter().take(most).map(|file| timed(file.block, file.full, &file.path)).collect();
+    let total = format!(
+        "total of {} files{}",
+        files.len(),
+        if files.len() > most { ", which --all lists" } else { "" }
+    );
+    rows.extend((files.len() > 1).then(|| timed(block, full, &total)));
+    let mut text = advice(&files, most);
+    text += &table(
+        "The work of all updates, with Vue's hints / without them",
         &[&["skipped"], &COUNTS[..], &["ms", "file"]].concat(),
         &rows,
     );
@@ -107,6 +128,7 @@ pub fn tables(mut files: Vec<Summary>) -> String {
     let rows: Vec<_> = files[0]
         .changes
         .iter()
+        .take(most)
         .map(|(label, block, full)| [side_by_side(*block, *full), vec![label.clone()]].concat())
         .collect();
     text +=
@@ -125,17 +147,24 @@ pub fn tables(mut files: Vec<Summary>) -> String {
             each(counters).map(|count| count.to_string()).into_iter().chain([label]).collect()
         })
         .collect();
-    text += &table("What each optimisation is worth", &[&COUNTS[..], &[""]].concat(), &rows);
-    text + &advice(&files)
+    text + &table("What each optimisation is worth", &[&COUNTS[..], &[""]].concat(), &rows)
 }
 
-fn advice(files: &[Summary]) -> String {
+fn advice(files: &[Summary], most: usize) -> String {
     let mut all: Vec<_> = files.iter().flat_map(|file| &file.advice).collect();
-    all.sort_by_key(|(weight, _)| std::cmp::Reverse(*weight));
-    let shown: String = all.iter().take(MAX_ADVICE).map(|(_, text)| text.as_str()).collect();
-    match files.iter().map(|file| file.advice_count).sum::<usize>().saturating_sub(MAX_ADVICE) {
-        0 => shown,
-        more => format!("{shown}{more} more places waste less; --json and --html list them\n"),
+    all.sort_by_key(|it| (it.is_minor, Reverse(it.saving)));
+    // A line that several lists repeat is shown once, with the list in which it costs the most.
+    let mut places = rustc_hash::FxHashSet::default();
+    all.retain(|it| places.insert(&it.place));
+    let shown: String = all.iter().take(most).map(|it| it.text.as_str()).collect();
+    let minor: usize = files.iter().map(|file| file.minor_advice).sum();
+    let left_out = [(all.len().saturating_sub(most), "more worth a look"), (minor, "minor")];
+    let left_out = Vec::from_iter(
+        left_out.iter().filter(|it| it.0 > 0).map(|(count, what)| format!("{count} {what}")),
+    );
+    match left_out.join(" and ") {
+        rest if rest.is_empty() => shown,
+        rest => format!("{shown}Advice that is not shown: {rest}. --all shows it.\n\n"),
     }
 }
 

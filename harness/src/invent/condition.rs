@@ -70,11 +70,21 @@ pub(super) struct Guard {
     pub is_repeat: bool,
     /// Whether it shows a part of an app that may go stale.
     pub is_wanted: bool,
+    /// Whether it lies in a real child.
+    pub is_in_child: bool,
 }
 
 impl Guard {
     pub fn new(parent: Option<usize>, condition: Condition, list: Option<PlaceId>) -> Self {
-        Self { parent, condition, reads: Vec::new(), list, is_repeat: false, is_wanted: false }
+        Self {
+            parent,
+            condition,
+            reads: Vec::new(),
+            list,
+            is_repeat: false,
+            is_wanted: false,
+            is_in_child: false,
+        }
     }
 }
 

@@ -67,16 +67,6 @@ pub(crate) struct Invention<'p> {
 }
 
 impl<'p> Invention<'p> {
-    /// For a bare template.
-    pub fn new(
-        programs: &mut Programs<'p>,
-        template: &str,
-        is_ts: bool,
-    ) -> Result<Self, Vec<Problem>> {
-        let members = [Member::bare(template, programs.template_options())];
-        Self::of(programs, &members, is_ts, None)
-    }
-
     /// For the first of `members`, with the others as its real descendants. With a `subject` among them, it is for an
     /// app that runs by itself.
     pub fn of(

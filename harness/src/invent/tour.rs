@@ -33,7 +33,12 @@ impl Purpose {
         let place = &places[id];
         match self {
             _ if place.is_fixed => false,
-            Self::Everyday | Self::Bindings => !places.is_slot(id),
+            // An app does not replace its functions, and the keys of a child are not the subject's to change.
+            Self::Everyday if place.is_in_result || place.uses.contains(Uses::FUNCTION) => false,
+            Self::Everyday => {
+                !places.is_slot(id) && !places[places.key_of(id)].name.contains(['$', '.'])
+            }
+            Self::Bindings => !places.is_slot(id),
             Self::Surroundings => {
                 places.is_slot(id)
                     || place.name == SLOT_TEXT
@@ -74,6 +79,10 @@ impl Tour {
                 narrow(outer.unwrap_or(&Domains::new()), enclosing, condition, places, variants)
             };
             let domains = meeting(&guard.condition);
+            if guard.is_in_child && purpose == Purpose::Everyday {
+                open.push((index, domains));
+                continue;
+            }
             let inside = setting(&domains);
             let is_new = !tried.contains_key(&inside);
             let tried = tried.entry(inside.clone()).or_default();

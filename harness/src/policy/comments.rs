@@ -57,8 +57,7 @@ impl Comments {
             let (rule, note) = match &comment.rule {
                 Err(reason) => (Rule::InvalidIgnore, reason.clone()),
                 Ok(rule)
-                    if rule.command().or(command) == command
-                        && command.is_some()
+                    if command.is_some_and(|it| rule.belongs_to(it))
                         && !comment.is_used.load(Ordering::Relaxed) =>
                 {
                     (Rule::UnusedIgnore, format!("what follows it has no `{}`", rule.name()))

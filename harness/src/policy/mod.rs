@@ -24,12 +24,18 @@ use crate::subject::Subject;
 pub struct Policy {
     baseline: Option<Baseline>,
     comments: Comments,
+    keeps_minor_advice: bool,
 }
 
 impl Policy {
     /// A policy that also accepts what `baseline` lists.
     pub fn new(baseline: Option<Baseline>) -> Self {
-        Self { baseline, comments: Comments::default() }
+        Self { baseline, ..Self::default() }
+    }
+
+    /// Also keeps the advice that saves little.
+    pub fn keep_minor_advice(&mut self) {
+        self.keeps_minor_advice = true;
     }
 
     /// Its baseline.
@@ -44,6 +50,10 @@ impl Policy {
             let is_ignored = self.comments.accept(rule, diagnostic, subject);
             !is_ignored && config.apply_level(rule, diagnostic)
         });
+        // A comment may accept minor advice, but a baseline is not filled with it.
+        if !self.keeps_minor_advice {
+            result.leave_out_minor();
+        }
         if let Some(baseline) = &self.baseline {
             let mut is_listed = baseline.lists(subject, result).into_iter();
             result.retain(|_| is_listed.next() == Some(false));

@@ -24,7 +24,11 @@ impl Rule {
     pub fn all() -> impl Iterator<Item = Self> {
         let findings = Cause::ALL.iter().copied().map(Self::Finding);
         let others = [Self::Unsupported, Self::UnusedIgnore, Self::InvalidIgnore];
-        findings.chain(WasteKind::ALL.map(Self::Advice)).chain(others)
+        // A cause that is both a finding and advice counts as the finding.
+        let advice = WasteKind::ALL
+            .into_iter()
+            .filter(|kind| Cause::ALL.iter().all(|it| it.name() != kind.name()));
+        findings.chain(advice.map(Self::Advice)).chain(others)
     }
 
     /// The rule that a diagnostic falls under. A compile error has none.
@@ -91,12 +95,13 @@ impl Rule {
         }
     }
 
-    /// The one command that reports it.
-    pub(super) fn command(self) -> Option<Command> {
+    /// Whether no other command than `command` reports it.
+    pub(super) fn belongs_to(self, command: Command) -> bool {
+        let is_advice = WasteKind::ALL.iter().any(|it| it.name() == self.name());
         match self {
-            Self::Finding(_) | Self::Unsupported => Some(Command::Check),
-            Self::Advice(_) => Some(Command::Stats),
-            Self::UnusedIgnore | Self::InvalidIgnore => None,
+            Self::Finding(_) | Self::Unsupported => command == Command::Check && !is_advice,
+            Self::Advice(_) => command == Command::Stats,
+            Self::UnusedIgnore | Self::InvalidIgnore => true,
         }
     }
 }

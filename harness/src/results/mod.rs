@@ -45,6 +45,9 @@ pub trait FileResult: Serialize {
     /// Shows `keep` each of those in that order. It may change their severity.
     fn retain(&mut self, keep: impl FnMut(&mut Diagnostic) -> bool);
 
+    /// Takes out the advice that is not worth a developer's time.
+    fn leave_out_minor(&mut self) {}
+
     /// How many [`retain`](Self::retain) has taken out.
     fn accepted(&self) -> usize;
 

@@ -1,14 +1,11 @@
 //! The result of measuring a file.
 
-use std::path::{Path, PathBuf};
-
 use serde::Serialize;
 
 use super::{Command, Diagnostic, FileResult, ProblemResult, is_zero};
-use crate::input::Input;
-use crate::stats::{
-    Advice, Counters, Emits, Meter, OPTIMIZATIONS, Stats, Work, declared_emits, imported_components,
-};
+use crate::Location;
+use crate::message::Label;
+use crate::stats::{Advice, Counters, Meter, OPTIMIZATIONS, Stats, Work};
 use crate::subject::{Content, Subject};
 
 /// What was measured on one file. If there are problems, the figures are zero.
@@ -28,6 +25,9 @@ pub struct StatsResult {
     pub updates: usize,
     /// What to rewrite, the greatest waste first.
     pub advice: Vec<AdviceResult>,
+    /// How many pieces of advice [`leave_out_minor`](FileResult::leave_out_minor) has taken out.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub minor_advice: usize,
     /// What kept it from being measured.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub problems: Vec<ProblemResult>,
@@ -63,6 +63,14 @@ pub struct AdviceResult {
     pub diagnostic: Diagnostic,
     /// See [`Advice::change`].
     pub trigger: String,
+    /// See [`Advice::before`].
+    pub before: Counters,
+    /// See [`Advice::after`].
+    pub after: Counters,
+    /// See [`Advice::saving`].
+    pub saving: u64,
+    /// See [`Advice::is_minor`].
+    pub minor: bool,
     /// See [`Advice::waste`].
     pub waste: Counters,
     /// See [`Advice::per_100_rows`].
@@ -76,25 +84,51 @@ impl Meter {
     /// Measures a scenario on its own states, or a template on invented ones.
     pub fn measure_file(&mut self, subject: &Subject) -> StatsResult {
         self.set_template_options(subject.options.clone());
+        let mut unread = Vec::new();
         let measured = match &subject.content {
             Ok(Content::Scenario(scenario)) => self.measure(scenario),
-            Ok(Content::Template { range, is_ts }) => self.measure_template(
-                &subject.text[range.clone()],
-                *is_ts,
-                &children_emits(subject),
-            ),
+            Ok(Content::Template { is_ts, .. }) if subject.is_component() => {
+                match self.workspace.open(subject) {
+                    Ok(file) => self.measure_component(&file, *is_ts),
+                    Err(messages) => {
+                        unread = messages;
+                        Ok(Stats::default())
+                    }
+                }
+            }
+            Ok(Content::Template { range, is_ts }) => {
+                self.measure_template(&subject.text[range.clone()], *is_ts)
+            }
             Ok(Content::Nothing) | Err(_) => Ok(Stats::default()),
         };
-        let problems = ProblemResult::all(measured.as_ref().err().map_or(&[], |it| it), subject);
+        let mut problems =
+            ProblemResult::all(measured.as_ref().err().map_or(&[], |it| it), subject);
+        problems.extend(unread.into_iter().map(|it| ProblemResult::new(it, subject)));
         let mut stats = measured.unwrap_or_default();
         let without = OPTIMIZATIONS
             .iter()
             .zip(stats.without)
             .map(|((_, name), counters)| (name.replace(' ', "_"), serde_json::json!(counters)));
-        let advice = std::mem::take(&mut stats.advice).into_iter().map(|advice| AdviceResult {
+        let advice = std::mem::take(&mut stats.advice);
+        let label = |it: Location| match stats
+            .files
+            .get(it.template as usize)
+            .filter(|_| it.template > 0)
+        {
+            Some((file, offset)) => Some(Label {
+                file: Some(file.clone()),
+                ..(offset + it.start as usize..offset + it.end as usize).into()
+            }),
+            None => subject.label(it),
+        };
+        let advice = advice.into_iter().map(|advice| AdviceResult {
             cause: advice.kind.name(),
-            diagnostic: Diagnostic::new(advice.message(|it| subject.label(it)), subject),
+            diagnostic: Diagnostic::new(advice.message(label), subject),
             trigger: advice.change.clone(),
+            before: advice.before,
+            after: advice.after,
+            saving: advice.saving,
+            minor: advice.is_minor,
             waste: advice.waste,
             per_100_rows: advice.per_100_rows,
             original: advice,
@@ -107,6 +141,7 @@ impl Meter {
             without: without.collect(),
             updates: stats.updates.len(),
             advice: advice.collect(),
+            minor_advice: 0,
             accepted: 0,
             is_whole: problems.is_empty(),
             problems,
@@ -130,6 +165,10 @@ impl FileResult for StatsResult {
         self.accepted += before - self.diagnostics().count();
     }
 
+    fn leave_out_minor(&mut self) {
+        self.minor_advice += self.advice.extract_if(.., |it| it.minor).count();
+    }
+
     fn accepted(&self) -> usize {
         self.accepted
     }
@@ -148,28 +187,4 @@ impl From<Work> for WorkResult {
         let [mount_ms, update_ms] = [mount, update].map(|time| time.as_secs_f64() * 1e3);
         Self { counters, mount_ms, update_ms }
     }
-}
-
-/// The events of each imported component whose file can be found and spells them out.
-fn children_emits(subject: &Subject) -> Emits {
-    let read = |(name, specifier): (String, String)| {
-        let child = resolve(subject.path.as_ref(), &specifier)?;
-        Some((name, declared_emits(&Input::at(child).read().ok()?.text)?))
-    };
-    imported_components(&subject.text).into_iter().filter_map(read).collect()
-}
-
-/// A relative import, or one under `@/` or `~/`, which by custom stand for a folder above the importer.
-fn resolve(importer: &Path, specifier: &str) -> Option<PathBuf> {
-    let importer = std::path::absolute(importer).ok()?;
-    let (folders, rest) = match specifier.strip_prefix("@/").or(specifier.strip_prefix("~/")) {
-        Some(rest) => (usize::MAX, rest),
-        None => (usize::from(specifier.starts_with('.')), specifier),
-    };
-    importer
-        .ancestors()
-        .skip(1)
-        .take(folders)
-        .map(|folder| folder.join(rest))
-        .find(|path| path.is_file())
 }

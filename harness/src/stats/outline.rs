@@ -15,7 +15,6 @@ pub struct Outline {
     pub source: String,
     /// Its JavaScript.
     pub code: String,
-
     /// Its vnodes, parents first.
     pub nodes: Vec<OutlineNode>,
 }
@@ -37,9 +36,7 @@ pub struct OutlineNode {
     pub flags: Vec<&'static str>,
     /// The props that its flag lists.
     pub dynamic_props: Vec<String>,
-    /// The place of each prop that is written out.
-    pub(super) props: Vec<(String, Span)>,
-    /// The place of its first runtime directive, or of its `v-for`.
+    /// The place of its `v-for`, if it is a list.
     pub directive: Option<Span>,
 }
 
@@ -128,8 +125,6 @@ fn vnode(call: &VNodeCall<'_>, hoists: &[Expr<'_>]) -> OutlineNode {
             Vec::new()
         }
     };
-    let mut props = Vec::new();
-    call.props.iter().for_each(|written| collect_props(written, &mut props));
     OutlineNode {
         span: call.span,
         depth: 0,
@@ -141,20 +136,7 @@ fn vnode(call: &VNodeCall<'_>, hoists: &[Expr<'_>]) -> OutlineNode {
             Some(Expr::Hoisted(index)) => names(&hoists[*index as usize]),
             other => other.as_ref().map(names).unwrap_or_default(),
         },
-        props,
-        directive: list.or(call.directives.first().map(|directive| directive.span)),
-    }
-}
-
-fn collect_props(written: &Expr<'_>, props: &mut Vec<(String, Span)>) {
-    match written {
-        Expr::Object(object) => props.extend(
-            object.properties.iter().filter_map(|it| Some((it.key.as_static()?.into(), it.span))),
-        ),
-        Expr::Call(call) => {
-            call.arguments.iter().for_each(|argument| collect_props(argument, props))
-        }
-        _ => {}
+        directive: list,
     }
 }
 

@@ -9,7 +9,27 @@ use blocktree_runtime::program::Site;
 use blocktree_runtime::{Counters, Event, Observer, VNode, longest_increasing_subsequence};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::advice::{Waste, WasteKind};
+use super::WasteKind;
+
+/// Work for one vnode that changed nothing, or that a key would have saved.
+pub(super) struct Waste<'a> {
+    /// Each with the prop or the listener that is at fault, if one is.
+    pub reasons: Vec<(WasteKind, &'a str)>,
+    pub site: &'a Site<'a>,
+    pub cost: Counters,
+    /// How many rendered copies of the vnode the cost is for.
+    pub copies: u64,
+    /// The rows that it lies in, across components.
+    pub rows: Vec<Row<'a>>,
+}
+
+/// The part of a list that is being patched.
+#[derive(Clone, Copy)]
+pub(super) struct Row<'a> {
+    pub list: &'a VNode<'a>,
+    /// It tells one row from another. The list as a whole has none.
+    pub position: Option<u32>,
+}
 
 /// What one update did.
 #[derive(Default)]
@@ -24,6 +44,8 @@ pub(super) struct Trace<'a> {
     pub waste: Vec<Waste<'a>>,
     /// One for each pair of vnodes that is being patched.
     stack: Vec<Before>,
+    /// One for each of those that is a list.
+    rows: Vec<Row<'a>>,
 }
 
 /// The state of things before one vnode is patched.
@@ -33,6 +55,9 @@ struct Before {
     wastes: usize,
     /// Its component's count of renders, unless that has to render anyway.
     renders: Option<u32>,
+    is_list: bool,
+    /// Whether the patch trusts the hints.
+    optimized: bool,
 }
 
 #[derive(Default)]
@@ -71,9 +96,17 @@ impl<'a> Observer<'a> for Tracer<'a> {
             }
             Event::Replace { new, .. } => trace.visited.push(site_of(new)),
             Event::Patch { old: None, new, .. } => trace.changed.push(site_of(new)),
-            Event::Patch { old: Some(old), new, .. } => {
+            Event::Patch { old: Some(old), new, optimized, .. } => {
                 trace.visited.push(site_of(new));
+                if let (Some(Before { is_list: true, .. }), Some(row)) =
+                    (trace.stack.last(), trace.rows.last_mut())
+                {
+                    row.position = Some(row.position.map_or(0, |it| it + 1));
+                }
+                trace.rows.extend(new.site().is_list.then_some(Row { list: new, position: None }));
                 trace.stack.push(Before {
+                    is_list: new.site().is_list,
+                    optimized,
                     // This visit has been counted already.
                     counters: vm.counters() - Counters { visited: 1, ..Counters::default() },
                     changes: trace.changed.len(),
@@ -84,8 +117,11 @@ impl<'a> Observer<'a> for Tracer<'a> {
             Event::Patched { old: Some(old), new, .. } => {
                 let Some(before) = trace.stack.pop() else { return };
                 let cost = vm.counters() - before.counters;
+                if before.is_list {
+                    trace.rows.pop();
+                    trace.waste.extend(self.rewritten_rows(old, new, cost, &trace.rows));
+                }
                 trace.note_patch(&before, old, new, cost);
-                trace.waste.extend(self.rewritten_rows(old, new, cost));
             }
             _ => {}
         }
@@ -94,34 +130,44 @@ impl<'a> Observer<'a> for Tracer<'a> {
 
 impl<'a> Trace<'a> {
     fn note_patch(&mut self, before: &Before, old: &VNode<'a>, new: &VNode<'a>, cost: Counters) {
-        let (site, instance, props) =
+        let (site, instance, mut props) =
             (site_of(new), old.component(), PropChanges::between(old, new));
+        // A constant object is made anew too, but is never compared.
+        if before.optimized && !new.patch_flag().has(PatchFlags::FULL_PROPS) {
+            props.renewed.retain(|key| {
+                site.dynamic_props.iter().any(|(listed, _)| listed.text() == key.text())
+            });
+        }
         if props.has_real_change || (instance.is_none() && !has_same_children(old, new)) {
             self.changed.push(site);
             let is_untouched =
                 new.kind().is_element() && cost.dom_ops == 0 && !ptr::eq(old.site(), new.site());
             self.stale.extend(is_untouched.then_some(site));
         }
-        let waste = |(kind, prop), cost| Waste { kind, prop, site, cost, copies: 1 };
+        let waste =
+            |reasons, cost| Waste { reasons, site, cost, copies: 1, rows: self.rows.clone() };
         let has_rendered =
             instance.zip(before.renders).is_some_and(|(it, renders)| it.renders() != renders);
         if has_rendered && self.changed.len() == before.changes {
             let reasons = reasons_to_render(new, &props);
-            self.waste.truncate(if reasons.is_empty() { usize::MAX } else { before.wastes });
-            self.waste.extend(reasons.into_iter().map(|reason| waste(reason, cost)));
+            if !reasons.is_empty() {
+                self.waste.truncate(before.wastes);
+                return self.waste.push(waste(reasons, cost));
+            }
         } else if new.kind().is_element() {
             let rewritten = props
                 .renewed
                 .iter()
                 .filter(|key| key.is(Roles::LISTENER) && !key.is(Roles::MODEL_LISTENER));
             let cost = Counters { props_compared: 1, dom_ops: 1, ..Counters::default() };
-            self.waste
-                .extend(rewritten.map(|key| waste((WasteKind::UncachedHandler, key.text()), cost)));
+            self.waste.extend(
+                rewritten.map(|key| waste(vec![(WasteKind::UncachedHandler, key.text())], cost)),
+            );
         }
         let props_compared = props.unlisted_and_same.min(cost.props_compared);
         if props_compared > 0 {
             self.waste.push(waste(
-                (WasteKind::FullProps, ""),
+                vec![(WasteKind::FullProps, "")],
                 Counters { props_compared, ..Counters::default() },
             ));
         }
@@ -133,8 +179,9 @@ impl<'a> Tracer<'a> {
     fn rewritten_rows(
         &self,
         old: &VNode<'a>,
-        new: &VNode<'a>,
+        new: &'a VNode<'a>,
         cost: Counters,
+        outer: &[Row<'a>],
     ) -> Option<Waste<'a>> {
         let items = self.items.borrow();
         let rows = |list: &VNode<'a>| {
@@ -168,8 +215,8 @@ impl<'a> Tracer<'a> {
         let (first, _) = new_rows[0];
         let kind = if first.key().is_some() { WasteKind::IndexKey } else { WasteKind::MissingKey };
         (cost != Counters::default()).then_some(Waste {
-            kind,
-            prop: "",
+            reasons: vec![(kind, "")],
+            rows: [outer, &[Row { list: new, position: None }]].concat(),
             site: new.site(),
             cost,
             copies,
@@ -186,7 +233,9 @@ fn reasons_to_render<'a>(vnode: &VNode<'a>, props: &PropChanges<'a>) -> Vec<(Was
     let renewed = props.renewed.iter().filter(|key| !is_ignored(key));
     let mut reasons: Vec<_> = renewed
         .map(|key| {
-            if key.is(Roles::LISTENER) {
+            if key.is(Roles::LISTENER) && vnode.prop(*key).as_array().is_some() {
+                (WasteKind::MergedListeners, key.text())
+            } else if key.is(Roles::LISTENER) {
                 (WasteKind::UncachedHandler, key.text())
             } else {
                 (WasteKind::UnstableProp, key.text())
@@ -198,6 +247,11 @@ fn reasons_to_render<'a>(vnode: &VNode<'a>, props: &PropChanges<'a>) -> Vec<(Was
     );
     reasons.extend(vnode.directives().first().map(|_| (WasteKind::ComponentDirective, "")));
     reasons
+}
+
+/// Whether a handler is written in a template. What it has captured changes nothing that is shown.
+fn is_inline(handler: Value<'_>) -> bool {
+    handler.owner().is_some()
 }
 
 #[derive(Default)]
@@ -227,7 +281,9 @@ impl<'a> PropChanges<'a> {
             if before.same_value(value) {
                 changes.unlisted_and_same +=
                     u64::from(compares_all && !listed.contains(key.text()));
-            } else if is_alike(before, value) {
+            } else if is_alike(before, value)
+                || (key.is(Roles::LISTENER) && is_inline(before) && is_inline(value))
+            {
                 changes.renewed.push(key);
             } else {
                 changes.has_real_change = true;

@@ -48,7 +48,8 @@ pub(super) fn summarize<'a>(
 ) -> Summary {
     let mut declarer = Declarer::new(items, markup);
     (0..items.all.len()).for_each(|item| declarer.classify(item));
-    let mut summary = Summary::default();
+    let activity = super::activity::Activity::of(items, &declarer.analysis.own, &declarer.writes);
+    let mut summary = Summary { activity, ..Summary::default() };
     let needed = declarer.needed();
     for prop in &script.props {
         let Some(item) = items.prop(&blocktree_compiler::shared::camelize(&prop.name)) else {

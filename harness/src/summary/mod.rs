@@ -6,6 +6,7 @@
 //!
 //! Whatever cannot be followed is left undeclared. It is then an input, whose value is invented.
 
+mod activity;
 mod declare;
 mod items;
 mod options;
@@ -41,6 +42,7 @@ pub(crate) struct Summary {
     pub has_list: bool,
     /// Whether it changes anything inside a variable.
     pub changes_in_place: bool,
+    pub activity: activity::Activity,
 }
 
 /// One statement of the reduced script.

@@ -26,6 +26,8 @@ pub struct ComponentFile {
     /// Its template, its options, its props and its events.
     pub(crate) definition: Component,
 
+    /// Whether it declares no event beyond those.
+    pub(crate) has_all_emits: bool,
     pub(crate) summary: Summary,
     pub(crate) structure: Structure,
 }
@@ -85,6 +87,7 @@ impl ComponentFile {
             template,
             is_ts,
             definition,
+            has_all_emits: script.has_all_emits,
             summary,
             structure: markup.structure,
             source: source.into(),

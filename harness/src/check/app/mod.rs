@@ -18,7 +18,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use self::explore::{Explorer, Fault, Proof};
-pub(super) use self::tree::ComponentTree;
+pub(crate) use self::tree::ComponentTree;
 use super::report::Unchecked;
 use super::{Checker, Finding, Report};
 use crate::Cause;

@@ -20,7 +20,7 @@ const MAX_DEPTH: usize = 3;
 type Load<'l> = &'l dyn Fn(&Path) -> Option<Arc<ComponentFile>>;
 
 /// A component with some of its callers and its descendants. Each uses only those after it.
-pub(in crate::check) struct ComponentTree {
+pub(crate) struct ComponentTree {
     pub files: Vec<Arc<ComponentFile>>,
     /// The position of the component under check. Those before it are its callers, from the outside in.
     pub subject: usize,
@@ -30,25 +30,48 @@ pub(in crate::check) struct ComponentTree {
     failed: Vec<(usize, usize)>,
 }
 
+/// Moves the descendants of `file` from `rest` to `sorted`, and then adds `file`.
+fn children_first(
+    file: Arc<ComponentFile>,
+    rest: &mut Vec<Arc<ComponentFile>>,
+    sorted: &mut Vec<Arc<ComponentFile>>,
+) {
+    while let Some(at) = rest.iter().position(|child| file.tags_of(child).next().is_some()) {
+        children_first(rest.remove(at), rest, sorted);
+    }
+    sorted.push(file);
+}
+
 impl ComponentTree {
     /// For a tour of invented states.
     pub fn alone(file: Arc<ComponentFile>) -> Self {
         Self { files: vec![file], subject: 0, is_live: false, failed: Vec::new() }
     }
 
-    /// The same with all the descendants that there is room for.
+    /// The same with all the descendants that there is room for. Those in the rows of its lists are found first.
     pub fn whole(file: Arc<ComponentFile>, load: Load<'_>) -> Self {
-        let (mut tree, mut next) = (Self::alone(file), 0);
-        while let Some(parent) = tree.files.get(next).cloned() {
-            parent
-                .structure
-                .tags
-                .iter()
-                .filter_map(|tag| load(tag.file.as_ref()?))
-                .for_each(|it| tree.add(it));
-            next += 1;
+        let mut tree = Self::alone(file.clone());
+        let is_in_row = |tag: &&Tag| {
+            file.structure.lists.iter().any(|list| list.range.contains(&tag.range.start))
+        };
+        let (rows, others): (Vec<_>, Vec<_>) = file.structure.tags.iter().partition(is_in_row);
+        for tags in [rows, others] {
+            let mut next = tree.files.len();
+            tags.iter().filter_map(|tag| load(tag.file.as_ref()?)).for_each(|it| tree.add(it));
+            while let Some(parent) = tree.files.get(next).cloned() {
+                parent
+                    .structure
+                    .tags
+                    .iter()
+                    .filter_map(|tag| load(tag.file.as_ref()?))
+                    .for_each(|it| tree.add(it));
+                next += 1;
+            }
         }
-        tree
+        let mut sorted = Vec::new();
+        children_first(file, &mut tree.files.split_off(1), &mut sorted);
+        sorted.reverse();
+        Self { files: sorted, ..tree }
     }
 
     /// For the last of a chain of callers, with the children that can decide whether it goes wrong.

@@ -25,6 +25,9 @@ function fill(parent, children) {
 /** A sentence, with what stands between backticks set as code. @param {string} text */
 const prose = text => text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? element('code', {}, part) : part))
 
+/** A path that may wrap after each folder. @param {string} path */
+const breakable = path => path.split(/(?<=\/)/).flatMap(part => [part, element('wbr', {})])
+
 /** @param {number} count @param {string} noun */
 const counted = (count, noun) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
 

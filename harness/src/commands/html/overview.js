@@ -1,5 +1,5 @@
 // The table of all files. Its filter and its order are kept in the address.
-/* global $, address, counted, element, fill */
+/* global $, address, breakable, counted, element, fill */
 /* oxlint-disable no-unused-vars -- file.js calls `showOverview` */
 
 /** @typedef {{path: string, causes: [code: string, severity: string][], verdict?: string, waste: number, work?: number[][]}} Row */
@@ -42,7 +42,7 @@ const pair = (title, index) => ({ title, key: file => -file.work[0][index], text
 const tally = (title, severity) => ({ title, key: file => -countOf(file, severity), text: file => String(countOf(file, severity) || '') })
 const causes = { title: 'Causes', isText: true, key: file => file.causes[0]?.[0] ?? '~', text: causeList }
 const columns = [
-  { title: 'File', isText: true, key: file => file.path, text: file => element('a', { href: address({ file: file.path }) }, file.path) },
+  { title: 'File', isText: true, key: file => file.path, text: file => element('a', { href: address({ file: file.path }) }, ...breakable(file.path)) },
   ...(isCheck
     ? [
         { title: 'Verdict', isText: true, key: file => Object.values(KINDS).findIndex(isOfKind => isOfKind(file)), text: file => file.verdict },

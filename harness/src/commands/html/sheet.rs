@@ -241,7 +241,7 @@ fn template_json(outline: &Outline, file: usize, offset: usize) -> Json {
     let code = outline.node_code();
     let nodes = outline.nodes.iter().enumerate().map(|(index, node)| {
         // A list has the span of its row, so it is shown by its `v-for`.
-        let span = node.directive.filter(|_| node.is_list).unwrap_or(node.span);
+        let span = node.directive.unwrap_or(node.span);
         let code = code
             .get(index)
             .map(|it| json!([it.range.start, it.range.end, it.flag.as_ref().map(|flag| flag.end)]));

@@ -243,7 +243,10 @@ impl<'p> Walker<'p> {
 
     fn enter(&mut self, condition: Condition) -> usize {
         let list = self.usage.guards[self.guard].list;
-        self.usage.guards.push(Guard::new(Some(self.guard), condition, list));
+        let is_in_child = self.scopes[self.scope].member > 0;
+        self.usage
+            .guards
+            .push(Guard { is_in_child, ..Guard::new(Some(self.guard), condition, list) });
         std::mem::replace(&mut self.guard, self.usage.guards.len() - 1)
     }
 
