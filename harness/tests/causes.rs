@@ -28,7 +28,9 @@ fn the_page_of_faults_follows_the_table() {
     let page = read("../../docs/vue-faults.md");
     let mut expected = page[..page.find("\n## ").unwrap()].to_owned();
     let known = Cause::ALL.iter().filter(|cause| cause.is_known());
-    let mut entries = Vec::from_iter(known.map(|it| (it.manual().expect(it.name()).topic, it)));
+    let mut entries = Vec::from_iter(
+        known.map(|it| (it.manual().unwrap_or_else(|| panic!("{}", it.name())).topic, it)),
+    );
     entries.sort();
     for entries in entries.chunk_by(|a, b| a.0 == b.0) {
         expected += &format!("\n## {}\n", entries[0].0.title());

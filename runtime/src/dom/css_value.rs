@@ -32,9 +32,8 @@ pub(super) fn is_refused(property: &str, value: &str) -> bool {
     words.map(|word| word.trim_start_matches('-')).any(|word| {
         let is_name =
             word.starts_with(char::is_alphabetic) && word.chars().all(char::is_alphanumeric);
+        let is_meant = word.contains('-') || (is_math && matches!(word, "NaN" | "Infinity"));
         ACCIDENTS.iter().any(|accident| word.contains(accident))
-            && !word.contains('-')
-            && !(is_math && matches!(word, "NaN" | "Infinity"))
-            && !(is_name && takes(property, "name:"))
+            && !(is_meant || (is_name && takes(property, "name:")))
     })
 }

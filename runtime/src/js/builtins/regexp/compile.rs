@@ -177,7 +177,7 @@ impl Compiler {
             Term::UnicodePropertyEscape(it) => take(self.property(it, case)?, false),
             Term::CharacterClass(it) => take(self.class(it, case)?, it.negative),
             Term::BoundaryAssertion(it) => Instruction::Assert {
-                kind: it.kind.clone(),
+                kind: it.kind,
                 is_multiline: modifiers.contains(Modifier::M),
                 case,
             },
