@@ -89,6 +89,8 @@ export interface CommandOptions {
   jobs?: number
   exclude?: string[]
   baseline?: string
+  /** For `stats`: also give minor advice. */
+  all?: boolean
   [flag: string]: unknown
 }
 

@@ -68,6 +68,12 @@ pub(super) fn tour_episodes(
 ) -> (Vec<Episode>, Vec<Changes>) {
     let most_steps = (BUDGET / template_size.max(1)).max(MIN_STEPS);
     let mut tour = Tour::new(usage, variants, purpose, 1);
+    if purpose == Purpose::Everyday {
+        // A step has to stay one change, so whole episodes are passed over.
+        let stride = tour.steps.len().div_ceil(most_steps);
+        let episodes = split(tour.steps.into_iter(), &usage.places, false);
+        return (episodes.into_iter().step_by(stride).collect(), tour.settings);
+    }
     if tour.steps.len() > most_steps {
         tour = Tour::new(usage, variants, purpose, 2 * tour.steps.len().div_ceil(most_steps));
     }
