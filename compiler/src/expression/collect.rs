@@ -26,7 +26,7 @@ pub(super) fn identifiers<'a>(
         scope: Scope::new(arena),
         target_role: Role::empty(),
         declares_parameters: expression.goal == Goal::Params,
-        may_have_early_error: is_module || expression.goal != Goal::Expression,
+        may_have_early_error: is_module,
     };
     match syntax {
         Syntax::Expression(tree) => {
@@ -59,12 +59,16 @@ struct Collector<'a> {
     target_role: Role,
     /// A binding at this point is one of the expression's own parameters.
     declares_parameters: bool,
+    /// The check costs a second parse, which code without a declaration, a jump or a class does not need.
     may_have_early_error: bool,
 }
 
 impl<'a> Collector<'a> {
     fn declare_parameters(&mut self, params: &js::FormalParameters<'a>) {
-        parameter_names(params, &mut |name| self.scope.declare(name));
+        parameter_names(params, &mut |name| {
+            self.may_have_early_error |= self.scope.contains(name);
+            self.scope.declare(name);
+        });
     }
 
     fn push(&mut self, name: &'a str, span: oxc_span::Span, mut role: Role) {
@@ -183,7 +187,6 @@ impl<'a> Collector<'a> {
     /// Visits a function or class, none of whose bindings is one of the outer parameters.
     fn nested(&mut self, params: Option<&js::FormalParameters<'a>>, walk: impl FnOnce(&mut Self)) {
         let outer = std::mem::take(&mut self.declares_parameters);
-        self.may_have_early_error = true;
         self.scoped(|this| {
             params.inspect(|params| this.declare_parameters(params));
             walk(this);
@@ -255,6 +258,7 @@ impl<'a> VisitJs<'a> for Collector<'a> {
     }
 
     fn visit_class(&mut self, class: &js::Class<'a>) {
+        self.may_have_early_error = true;
         self.nested(None, |this| walk_js::walk_class(this, class));
     }
 
@@ -407,6 +411,11 @@ impl<'a> VisitJs<'a> for Collector<'a> {
     }
 
     fn visit_statement(&mut self, statement: &js::Statement<'a>) {
+        use js::Statement::{BlockStatement, ExpressionStatement, IfStatement, ReturnStatement};
+        self.may_have_early_error |= !matches!(
+            statement,
+            BlockStatement(_) | ExpressionStatement(_) | IfStatement(_) | ReturnStatement(_)
+        );
         self.scoped(|this| {
             header_names(statement, false, &mut |name| this.scope.declare(name));
             walk_js::walk_statement(this, statement);

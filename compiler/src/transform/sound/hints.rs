@@ -7,7 +7,6 @@ use super::lists::has_static_child;
 use super::props::add_flags;
 use super::siblings::Meeting;
 use super::{alternatives, dynamic_tag, may_be_element, uncached};
-use crate::Span;
 use crate::expression::Expression;
 use crate::ir::{
     CacheReason, Expr, Helper, Key, PatchFlag, PatchFlags, RenderList, Repair, SlotFlag, Slots,
@@ -15,6 +14,7 @@ use crate::ir::{
 };
 use crate::limits::with_stack;
 use crate::transform::Context;
+use crate::{List, Span};
 
 bitflags::bitflags! {
     /// Where a vnode stands.
@@ -62,28 +62,39 @@ pub(super) fn repair<'a>(body: &mut Expr<'a>, context: &mut Context<'a>) {
             Some(Expr::Array(context.arena.alloc(context.arena.list([take(body)]))));
         *body = Expr::VNode(fragment);
     }
-    let mentions_slots = memchr::memmem::find(context.source.as_bytes(), b"slots").is_some();
-    Walk { context, mentions_slots, slot_rows: Vec::new() }
+    let mentions = context.arena.list(mentions_of_slots(context.source));
+    Walk { context, mentions, slot_rows: Vec::new() }
         .alone(body, Position::ROOT | Position::MOVABLE);
 }
 
 struct Walk<'w, 'a> {
     context: &'w mut Context<'a>,
-    mentions_slots: bool,
+    /// See [`mentions_of_slots`].
+    mentions: List<'a, u32>,
     /// The aliases of the enclosing loops over the vnodes of a slot.
     slot_rows: Vec<&'a str>,
 }
 
-/// Whether code reads `$slots`, or the usual name for what `useSlots()` gives.
-fn reads_slots(code: &Expression<'_>) -> bool {
-    code.text.split(|it: char| !it.is_alphanumeric()).any(|word| word == "slots")
-}
-
-fn calls_slot(code: &Expression<'_>) -> bool {
-    code.text.contains('(') && reads_slots(code)
+/// Where the template says `$slots`, or the usual name for what `useSlots()` gives.
+fn mentions_of_slots(source: &str) -> impl Iterator<Item = u32> {
+    let is_word = |&at: &usize| {
+        let (before, after) =
+            (source[..at].chars().next_back(), source[at + "slots".len()..].chars().next());
+        ![before, after].into_iter().flatten().any(char::is_alphanumeric)
+    };
+    memchr::memmem::find_iter(source.as_bytes(), "slots").filter(is_word).map(|at| at as u32)
 }
 
 impl<'a> Walk<'_, 'a> {
+    fn mentions_slots(&self, span: Span) -> bool {
+        self.mentions
+            .get(self.mentions.partition_point(|&at| at < span.start))
+            .is_some_and(|&at| at < span.end)
+    }
+
+    fn calls_slot(&self, code: &Expression<'_>) -> bool {
+        self.mentions_slots(code.span) && code.text.contains('(')
+    }
     /// Visits what has no siblings, or is not diffed with them.
     fn alone(&mut self, expression: &mut Expr<'a>, position: Position) -> Holds {
         let mut holds = self.visit(expression, position);
@@ -96,13 +107,15 @@ impl<'a> Walk<'_, 'a> {
     }
 
     fn visit(&mut self, expression: &mut Expr<'a>, position: Position) -> Holds {
-        if position.intersects(Position::DIFFED | Position::CLONED) {
+        if position.intersects(Position::DIFFED | Position::CLONED)
+            && self.context.imports.has(Helper::CreateStaticVNode)
+        {
             self.context.restore_vnodes(expression);
         }
         let position = position - Position::CLONED;
         match expression {
             Expr::VNode(vnode) => {
-                let holds = with_stack(|| self.vnode(vnode, position));
+                let holds = self.vnode(vnode, position);
                 match self.picks(vnode) {
                     Some(picks) => {
                         self.context.key_picked(vnode, picks);
@@ -163,17 +176,17 @@ impl<'a> Walk<'_, 'a> {
 
     /// The value of `:is`, if that takes a vnode from a slot.
     fn picks(&self, vnode: &VNodeCall<'a>) -> Option<&'a Expression<'a>> {
-        dynamic_tag(vnode).filter(|code| self.mentions_slots && calls_slot(code))
+        dynamic_tag(vnode).filter(|code| self.calls_slot(code))
     }
 
     fn code(&self, code: &Expression<'_>) -> Holds {
-        if self.mentions_slots && reads_slots(code) { Holds::READS_SLOTS } else { Holds::empty() }
+        if self.mentions_slots(code.span) { Holds::READS_SLOTS } else { Holds::empty() }
     }
 
     /// Visits what is no vnode.
     fn value(&self, value: &mut Expr<'a>) -> Holds {
         let mut holds = Holds::empty();
-        if self.mentions_slots {
+        if !self.mentions.is_empty() {
             value.walk_mut(&mut |part| {
                 if let Expr::User(code) | Expr::Interpolation(code) = part {
                     holds |= self.code(code);
@@ -185,7 +198,7 @@ impl<'a> Walk<'_, 'a> {
 
     fn list(&mut self, list: &mut RenderList<'a>, position: Position) -> Holds {
         let outer_rows = self.slot_rows.len();
-        if self.mentions_slots && calls_slot(list.source) {
+        if self.calls_slot(list.source) {
             self.slot_rows.extend(list.aliases[0].map(|alias| alias.text));
         }
         if matches!(&list.body, Expr::VNode(row) if self.picks(row).and_then(index_of).is_some()) {
@@ -248,7 +261,7 @@ impl<'a> Walk<'_, 'a> {
         if vnode.is_block || vnode.tag.is_component() || !vnode.patch_flag.bits().is_empty() {
             holds |= Holds::DYNAMIC;
         }
-        if self.mentions_slots {
+        if !holds.contains(Holds::READS_SLOTS) && self.mentions_slots(vnode.span) {
             holds.extend(vnode.props.iter_mut().map(|props| self.value(props)));
             holds.extend(
                 vnode
@@ -291,9 +304,9 @@ impl<'a> Walk<'_, 'a> {
             _ => inside = Position::DIFFED | Position::PAUSED | Position::MOVABLE,
         }
         let mut holds = match &mut vnode.children {
-            None => return Holds::empty(),
-            Some(Expr::Slots(slots)) => self.slots(slots, inside),
-            Some(children) => self.visit(children, inside),
+            None | Some(Expr::String(_)) => return Holds::empty(),
+            Some(Expr::Slots(slots)) => with_stack(|| self.slots(slots, inside)),
+            Some(children) => with_stack(|| self.visit(children, inside)),
         };
         match (&mut vnode.children, built_in) {
             (Some(Expr::Slots(slots)), Some(Helper::Suspense)) => {

@@ -44,7 +44,7 @@ impl<'a> Context<'a> {
                 self.set_value_last(vnode)
             }
             Tag::Element("select") if has_dynamic_content && self.has_bound_value(vnode) => {
-                let is_new = self.add_dynamic_prop(vnode, "value");
+                let is_new = self.add_dynamic_props(vnode, &["value"]);
                 self.repairs.extend(is_new.then_some((vnode.span, Repair::SelectKeepsChoice)));
             }
             Tag::Component(Expr::Helper(Helper::Teleport | Helper::Suspense)) => {}
@@ -111,8 +111,8 @@ impl<'a> Context<'a> {
                 }
             }
         }
-        for name in names {
-            self.add_dynamic_prop(vnode, name);
+        if !names.is_empty() {
+            self.add_dynamic_props(vnode, &names);
         }
     }
 
@@ -128,18 +128,19 @@ impl<'a> Context<'a> {
             }
     }
 
-    /// Has each update compare a prop, and tells whether it did not before.
-    fn add_dynamic_prop(&mut self, vnode: &mut VNodeCall<'a>, name: &'a str) -> bool {
+    /// Has each update compare `more` props, and tells whether it did not before.
+    fn add_dynamic_props(&mut self, vnode: &mut VNodeCall<'a>, more: &[&'a str]) -> bool {
         let arena = self.arena;
         if !matches!(vnode.patch_flag, PatchFlag::Bits(bits) if !bits.contains(PatchFlags::FULL_PROPS))
         {
             return false;
         }
         add_flags(vnode, PatchFlags::PROPS);
-        let Some(names) = self.dynamic_props(vnode).filter(|names| !names.contains(&name)) else {
+        let Some(names) = self.dynamic_props(vnode).filter(|names| !names.contains(&more[0]))
+        else {
             return false;
         };
-        *names = arena.list(names.iter().copied().chain([name])).into_bump_slice();
+        *names = arena.list(names.iter().chain(more).copied()).into_bump_slice();
         true
     }
 
