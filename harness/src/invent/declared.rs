@@ -22,7 +22,8 @@ pub(super) fn apply<'m>(
     for &key in &places[STATE].members {
         let Some(name) = places[key].name.strip_prefix(prefix) else { continue };
         let binding = bindings.and_then(|it| it.value().bindings.get(name));
-        let is_fixed = matches!(binding, Some(BindingType::SetupConst | BindingType::LiteralConst));
+        let is_fixed = places[key].is_fixed
+            || matches!(binding, Some(BindingType::SetupConst | BindingType::LiteralConst));
         pending.push((key, member.types.and_then(|types| types.get(name)), is_fixed));
     }
     while let Some((id, declared, is_fixed)) = pending.pop() {

@@ -9,7 +9,7 @@ use super::condition::{Domains, narrow};
 use super::place::{PAYLOAD, PlaceId, STATE, Uses};
 use super::tour::{Changes, setting};
 use super::values::World;
-use super::variants::Variant;
+use super::variants::{ROWS, Variant};
 use crate::Scenario;
 
 const MAX_STARTS: usize = 3;
@@ -49,6 +49,17 @@ impl Invention<'_> {
         settings.into_iter().map(|setting| self.start(&setting))
     }
 
+    /// In each of these, one value is false that a copy or a list tests.
+    pub fn spare_starts(&self) -> impl Iterator<Item = Start> {
+        let places = &self.usage.places;
+        let tested =
+            places.ids().filter(|&it| places[it].uses.contains(Uses::FOLLOWED | Uses::TESTED));
+        let falsy = |place| {
+            Some((place, self.variants.of(place).iter().position(|it| !it.is_truthy())? as u8))
+        };
+        tested.filter_map(falsy).take(MAX_STARTS).map(|change| self.start(&vec![change]))
+    }
+
     /// Whether a fault at this offset of the subject's template would rest on invented values.
     pub fn is_assumed(&self, offset: u32) -> bool {
         self.usage.assumed.get(&offset) != Some(&false)
@@ -66,25 +77,55 @@ impl Invention<'_> {
         };
         let followed = places.ids().filter(|&it| places[it].uses.contains(Uses::FOLLOWED));
         let followed = BTreeSet::from_iter(followed.filter(is_free));
+        let is_payload = |key: &PlaceId| places[*key].name.starts_with(PAYLOAD);
         // A record is replaced whole, so that a key which is taken from it changes too.
-        let mut other = |key: PlaceId| {
+        // A flag changes apart from that, since it may well unmount the subject.
+        let mut other = |(key, flips): (PlaceId, bool)| {
             let changes =
                 places.ids().filter(is_free).filter(|&it| it != STATE && places.key_of(it) == key);
             let changes = changes.filter(|place| match self.variants.of(*place) {
                 _ if setting.iter().any(|it| it.0 == *place) => false,
-                [Variant::Text(_) | Variant::RowNumber, _, ..] => true,
-                [Variant::Function { .. }, ..] | [_] => false,
-                _ => *place == key || followed.contains(place),
+                [Variant::Text(_) | Variant::RowNumber, _, ..] => !flips,
+                [Variant::Function { .. } | Variant::Object, ..] | [_] => false,
+                [Variant::List(_) | Variant::Dictionary(_), ..] => {
+                    !flips && (*place == key || followed.contains(place))
+                }
+                _ => {
+                    if is_payload(&key) {
+                        *place == key
+                    } else {
+                        flips && followed.contains(place)
+                    }
+                }
             });
-            let value = world.other_value(key, &Vec::from_iter(changes.map(|place| (place, 1))))?;
+            // This variant of a list has both another order and another length.
+            let other =
+                |place| self.variants.of(place).iter().position(|it| *it == Variant::List(ROWS[2]));
+            let changes = changes.map(|place| (place, other(place).unwrap_or(1) as u8));
+            let value = world.other_value(
+                key,
+                &Vec::from_iter(changes),
+                !flips && !places[key].uses.contains(Uses::FUNCTION),
+            )?;
             Some((places[key].name.to_owned(), value))
         };
-        let is_payload = |key: &PlaceId| places[*key].name.starts_with(PAYLOAD);
+
         let keys = BTreeSet::from_iter(followed.iter().map(|&place| places.key_of(place)));
         let is_input = |key: &PlaceId| !places[*key].name.contains('$');
-        let changes = keys.into_iter().filter(is_input).filter_map(&mut other).collect();
-        let payloads =
-            places[STATE].members.iter().copied().filter(is_payload).filter_map(other).collect();
+        let changes = keys
+            .into_iter()
+            .filter(is_input)
+            .flat_map(|key| [(key, false), (key, true)])
+            .filter_map(&mut other)
+            .collect();
+        let payloads = places[STATE]
+            .members
+            .iter()
+            .copied()
+            .filter(is_payload)
+            .map(|key| (key, false))
+            .filter_map(other)
+            .collect();
         let surroundings = self.surroundings.scenario(Some(&world.given_slots()), false);
         Start {
             scenario: Scenario { states: world.states, strict: true, ..surroundings },

@@ -21,6 +21,8 @@ pub(super) struct World<'w, 'p> {
     pub states: Vec<State>,
     /// Whether each object gets an `id`. Equal objects are one, so a script would change them all at once.
     pub has_distinct_objects: bool,
+    /// The letter in the `id` of an object that is no row.
+    letter: char,
     /// For each key, the state that last assigned it.
     assigned_in: Vec<Option<usize>>,
     /// Each key of which a part may be copied, with the key that holds the copy.
@@ -78,6 +80,7 @@ impl<'w, 'p> World<'w, 'p> {
             chosen,
             states: Vec::new(),
             has_distinct_objects: false,
+            letter: 'a',
             assigned_in,
             copies,
         }
@@ -107,12 +110,18 @@ impl<'w, 'p> World<'w, 'p> {
         self.states.push(state);
     }
 
-    /// What `changes` would make of `key`, if that is anything else.
-    pub fn other_value(&mut self, key: PlaceId, changes: &[(PlaceId, u8)]) -> Option<Json> {
+    /// What `changes` would make of `key`, if that is anything else. With `replaces`, its objects are others too.
+    pub fn other_value(
+        &mut self,
+        key: PlaceId,
+        changes: &[(PlaceId, u8)],
+        replaces: bool,
+    ) -> Option<Json> {
         let (before, chosen) = (self.value(key, &Row::default()), self.chosen.clone());
         changes.iter().for_each(|&(place, variant)| self.chosen[place.0] = variant);
+        self.letter = if replaces { 'b' } else { 'a' };
         let after = self.value(key, &Row::default());
-        self.chosen = chosen;
+        (self.chosen, self.letter) = (chosen, 'a');
         (after != before).then(|| after.unwrap_or_else(undefined))
     }
 
@@ -170,6 +179,9 @@ impl<'w, 'p> World<'w, 'p> {
         text.push_str(if letter == 'a' { "" } else { "x-" });
         text.extend(name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }));
         text.extend(["-", &row.label]);
+        if self.has_distinct_objects && name == "id" && row.label.is_empty() {
+            text += &format!("{}-", id.0);
+        }
         text.push(letter);
         text
     }
@@ -225,7 +237,8 @@ impl<'w, 'p> World<'w, 'p> {
             && !place.uses.contains(Uses::DICTIONARY)
             && place.name != GIVEN_ATTRS;
         if is_row || ((place.members.is_empty() || is_distinct) && place.name != GIVEN_SLOTS) {
-            entries.entry("id").or_insert_with(|| self.text(id, row, 'a').into());
+            let letter = if row.label.is_empty() { self.letter } else { 'a' };
+            entries.entry("id").or_insert_with(|| self.text(id, row, letter).into());
         }
         for &method in
             place.methods.iter().filter(|&&method| !matches!(method, "hasOwnProperty" | "toString"))

@@ -23,8 +23,8 @@ pub(crate) struct Copied<'a> {
     last_sources: Cell<Value<'a>>,
     /// What the getter gave last, with its description then.
     last: Cell<(Value<'a>, &'a str)>,
-    /// Whether it has ever given anything else.
-    is_outdated: Cell<bool>,
+    /// How often it has given something else.
+    pub changes: Cell<usize>,
 }
 
 /// What `$later(label, function, ...arguments)` says: code that is not in the scenario may call the function.
@@ -55,7 +55,7 @@ impl<'a> Registry<'a> {
 
     /// Each that would not now be computed as it was, with its declaration.
     pub fn outdated_copies(&self) -> impl Iterator<Item = Location> + use<'a> {
-        self.copies().filter(|copy| copy.is_outdated.get()).filter_map(|copy| {
+        self.copies().filter(|copy| copy.changes.get() > 0).filter_map(|copy| {
             let mut declared = copy.owner.definition().setup()?.variables.iter();
             declared.find(|(name, _)| *name == copy.name).map(|&(_, location)| location)
         })
@@ -76,7 +76,7 @@ impl<'a> Copied<'a> {
         let text = &*arena.alloc_str(&describe(value));
         let (last, last_text) = self.last.replace((value, text));
         let is_news = !has_same_sources && text != last_text && !is_alike(last, value);
-        self.is_outdated.set(self.is_outdated.get() || is_news);
+        self.changes.set(self.changes.get() + usize::from(is_news));
         is_news
     }
 }
@@ -118,7 +118,7 @@ impl<'a> HostFunction<'a> for Api<'a> {
                     sources,
                     last_sources,
                     last,
-                    is_outdated: Cell::new(false),
+                    changes: Cell::new(0),
                 };
                 copies.push(arena, arena.alloc(copy));
             }

@@ -383,6 +383,7 @@ impl<'d, 'a> Declarer<'d, 'a> {
                         is_secondary: false,
                         is_written: false,
                         is_foreign: false,
+                        value_start: None,
                         sources: self.origins(sources),
                     });
                 }
@@ -540,6 +541,10 @@ impl<'d, 'a> Declarer<'d, 'a> {
             is_secondary,
             is_written: !self.writes[item].is_empty(),
             is_foreign: self.whole[item].is_open,
+            value_start: variable
+                .pattern
+                .and(variable.value)
+                .map(|it| Node::Expression(it).span().start as usize),
             sources: self.origins(sources),
         })
     }

@@ -73,6 +73,8 @@ pub(crate) struct Suspect {
     pub is_written: bool,
     /// Whether other code has made it, and may change it.
     pub is_foreign: bool,
+    /// The offset of what it is taken out of, which the other names of one pattern share.
+    pub value_start: Option<usize>,
     /// The names that it is computed from.
     pub sources: Vec<String>,
 }

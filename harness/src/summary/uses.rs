@@ -306,6 +306,14 @@ impl<'a> Visit<'a> for Finder<'_, 'a> {
         }
     }
 
+    fn visit_expression(&mut self, expression: &js::Expression<'a>) {
+        self.uses.is_open |= matches!(
+            expression,
+            js::Expression::ImportMeta(_) | js::Expression::ImportExpression(_)
+        );
+        walk::walk_expression(self, expression);
+    }
+
     /// Whoever is given `this` may change anything.
     fn visit_this_expression(&mut self, _: &js::ThisExpression) {
         let variables = self

@@ -12,4 +12,5 @@ node regexps.js
 node scenarios.js --count 5000
 node scenarios.js --count 1500 --verdicts
 node counts.js
+node apps.js
 node corpus.js

@@ -11,6 +11,8 @@ import { describe } from './values.js'
 export function asMeant(Vue) {
   /** For each list, the key that each object had first. @type {Map<string, WeakMap<object, unknown>>} */
   const firstKeys = new Map()
+  /** @type {Map<string, { item: unknown, key: unknown }[]>} */
+  const lastRows = new Map()
   const renderList = (source, render) => {
     const items = []
     const rows = Vue.renderList(source, (item, ...rest) => items.push(Vue.toRaw(item)) && render(item, ...rest))
@@ -19,14 +21,18 @@ export function asMeant(Vue) {
     firstKeys.set(String(render), known)
     const isIndex = (key, at) => key === null || (key !== items[at] && String(key).split(/\D+/).some(part => part && [at, at + 1].includes(Number(part))))
     const isPositional = rows.every((row, at) => isIndex(row.key, at))
+    // Texts that change while their count stays are edited where they stand.
+    const last = lastRows.get(String(render))
+    const isEdited = last?.length === items.length && items.filter((item, at) => item !== last[at].item).length === 1
     const taken = new Set()
     for (const [at, item] of items.entries()) {
-      let key = known.get(item) ?? describe(isPositional ? (item?.id ?? item) : rows[at].key)
+      let key = (isEdited && typeof item !== 'object' ? last[at].key : known.get(item)) ?? describe(isPositional ? (item?.id ?? item) : rows[at].key)
       while (taken.has(key)) key += '+'
       taken.add(key)
       if (typeof item === 'object' && item) known.set(item, key)
       rows[at].key = key
     }
+    lastRows.set(String(render), items.map((item, at) => ({ item, key: rows[at].key })))
     return rows
   }
   const createVNode = (type, props, ...rest) => {

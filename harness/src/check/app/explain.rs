@@ -59,16 +59,26 @@ impl Trigger {
         steps: &[Step],
         Sighting { cause, location, .. }: Sighting,
     ) -> Self {
-        let mut last = Self::default();
+        let (mut last, mut copy_changes) = (Self::default(), 0);
         for step in 0..=steps.len() {
             step.checked_sub(1).map(|before| session.play(&steps[before]));
             let is_at_work = session
                 .incidents()
                 .any(|(own, at)| own == cause && at.template == location.template);
-            if !is_at_work {
+            let record = session.page.record();
+            let before = std::mem::replace(
+                &mut copy_changes,
+                record.registry.copies().map(|it| it.changes.get()).sum(),
+            );
+            // A variable stays out of date, so the step that counts is the last that adds to that.
+            let is_news = match cause {
+                Cause::StaleCopy => copy_changes != before,
+                Cause::NotReactive => record.writes.iter().any(|write| !write.is_reactive),
+                _ => true,
+            };
+            if !is_at_work || !is_news {
                 continue;
             }
-            let record = session.page.record();
             // A variable that is not reactive explains only its own fault.
             let writes =
                 record.writes.iter().filter(|it| it.is_reactive != (cause == Cause::NotReactive));
@@ -81,10 +91,6 @@ impl Trigger {
                     .collect(),
                 moves_items: record.moved_lists.contains(&location),
             };
-            // A variable stays out of date.
-            if location.template & IN_SCRIPT != 0 {
-                break;
-            }
         }
         last
     }
@@ -360,7 +366,8 @@ impl Case<'_> {
             }
             &Action::Change(index) => {
                 let (key, value) = &self.start.changes[index];
-                let verb = if value.is_array() { "is reordered" } else { "changes" };
+                let verb =
+                    if value.is_array() { "gets an item and another order" } else { "changes" };
                 return format!("`{}` {verb}", key.rsplit(".vue.").next().unwrap_or(key));
             }
             Action::Event { tag, kind } => (*tag, kind),

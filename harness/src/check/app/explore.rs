@@ -16,7 +16,7 @@ use crate::invent::{Invention, Start};
 use crate::lanes::Programs;
 use crate::origin::Origin;
 use crate::scenario::IN_SCRIPT;
-use crate::summary::ScriptText;
+use crate::summary::{Declaration, ScriptText};
 use crate::{Cause, Problem, Scenario};
 
 /// How many failing declarations and children are done without.
@@ -70,7 +70,10 @@ impl<'e, 'p> Explorer<'e, 'p> {
         settled: FxHashSet<Fault>,
         programs: &'e mut Programs<'p>,
         arena: &'e mut Bump,
-    ) -> Explored {
+    ) -> Option<Explored> {
+        if !tree.may_go_wrong() {
+            return None;
+        }
         let mut explorer = Self { tree, programs, arena, settled, explored: Explored::default() };
         for _ in 0..MAX_RETRIES {
             let scripts = explorer.tree.scripts(|_| true);
@@ -79,7 +82,7 @@ impl<'e, 'p> Explorer<'e, 'p> {
                 break;
             }
         }
-        explorer.explored
+        Some(explorer.explored)
     }
 
     /// Gives the places at which a mount has failed, each after the position of its file.
@@ -98,7 +101,19 @@ impl<'e, 'p> Explorer<'e, 'p> {
                 }
             };
         let mut failures = Vec::new();
-        for start in invention.starts() {
+        let is_copy = |it: &&Declaration| {
+            it.suspect.as_ref().is_some_and(|it| !it.sources.is_empty() && !it.is_secondary)
+        };
+        let copies = self.tree.files[subject].summary.declarations.iter().filter(is_copy).count();
+        let spare = invention.spare_starts().map(|start| (start, true));
+        for (start, is_spare) in invention.starts().map(|start| (start, false)).chain(spare) {
+            let shown =
+                self.explored.findings.iter().filter(|(fault, ..)| fault.0 == Cause::StaleCopy);
+            if is_spare
+                && (subject > 0 || FxHashSet::from_iter(shown.map(|it| it.0)).len() >= copies)
+            {
+                break;
+            }
             if let Err(problem) =
                 self.explore_from(&Run { start: &start, scripts, invention: &invention })
             {
@@ -180,14 +195,12 @@ impl<'e, 'p> Explorer<'e, 'p> {
                 sighting.cause == Cause::IndexKey && has_outlet && self.tree.subject == 0;
             return;
         };
-        // A suspect explains any difference on its page, so the page has to be right without it. Only the hints may still
-        // take a variable for a constant.
+        // A suspect explains any difference on its page, so no other fault may be at work without it.
         if declaration.is_some() {
             let usual = self.with_scripts(run.start, &self.tree.scripts(|_| false));
             let usual = Scenario { states: finding.scenario.states.clone(), ..usual };
             let without = judge(self.programs, self.arena, &usual, Origin::Given).report.findings;
-            if without.iter().any(|it| it.cause.is_known() || sighting.cause != Cause::NotReactive)
-            {
+            if without.iter().any(|it| it.cause.is_known()) {
                 return;
             }
         }
@@ -205,7 +218,9 @@ impl<'e, 'p> Explorer<'e, 'p> {
         });
         if let Some((proof, finding)) = case.and_then(|case| explain(&case, finding)) {
             self.explored.needs_caller |= matches!(proof, Proof::Prop { .. });
-            self.explored.findings.push((fault, proof, finding));
+            let shared =
+                declaration.and_then(|index| declarations[index].suspect.as_ref()?.value_start);
+            self.explored.findings.push(((fault.0, shared.unwrap_or(fault.1)), proof, finding));
             self.settled.extend((proof == Proof::Source).then_some(fault));
         }
     }

@@ -15,7 +15,10 @@ mod tree;
 mod walk;
 
 use std::collections::{BTreeMap, VecDeque};
+use std::rc::Rc;
 use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
 
 use self::explore::{Explorer, Fault, Proof};
 pub(crate) use self::tree::ComponentTree;
@@ -35,20 +38,26 @@ impl Checker {
     pub(super) fn check_app(&mut self, subject: &Arc<ComponentFile>, report: &mut Report) {
         let (workspace, options) = (self.workspace.clone(), self.compiler.template_options.clone());
         let load = |path: &_| workspace.component(path, options.as_ref());
-        let mut found = BTreeMap::<Fault, (bool, Finding)>::new();
-        let mut chains = VecDeque::from([vec![subject.clone()]]);
-        for _ in 0..MAX_CHAINS {
-            let Some(chain) = chains.pop_front() else { break };
-            let tree = ComponentTree::around(chain.clone(), &load);
-            if !tree.may_go_wrong() {
+        let mut found = Found::default();
+        // Each chain comes with the findings that it may show or rule out.
+        let mut chains = VecDeque::from([(vec![subject.clone()], Rc::<[_]>::default())]);
+        let mut tried = 0;
+        while let Some((chain, pending)) = chains.pop_front() {
+            tried += 1;
+            let explored = (tried <= MAX_CHAINS && chain.len() <= MAX_CALLERS + 1).then(|| {
+                let mut programs = Programs::new(&mut self.compiler, &mut self.programs);
+                let tree = ComponentTree::around(chain.clone(), &load);
+                Explorer::run(tree, found.errors(), &mut programs, &mut self.pages)
+            });
+            let Some(explored) = explored.flatten().filter(|it| it.steps > 0 || chain.len() == 1)
+            else {
+                pending.iter().for_each(|(fault, finding): &(Fault, Finding)| {
+                    found.add(*fault, false, finding)
+                });
                 continue;
-            }
-            let mut programs = Programs::new(&mut self.compiler, &mut self.programs);
-            let settled =
-                found.iter().filter(|(_, (is_error, _))| *is_error).map(|(fault, _)| *fault);
-            let explored = Explorer::run(tree, settled.collect(), &mut programs, &mut self.pages);
+            };
             report.steps += explored.steps;
-            if chain.len() == 1 && explored.steps == 0 {
+            if explored.steps == 0 {
                 report
                     .unchecked
                     .push(Unchecked { location: None, reason: "its script cannot be simulated" });
@@ -60,28 +69,44 @@ impl Checker {
             let callers =
                 needs_caller.then(|| workspace.callers(&chain[0], options.as_ref()).filter(is_new));
             let callers = Vec::from_iter(callers.into_iter().flatten().take(MAX_CHAINS));
+            let mut pending = Vec::new();
             for (fault, proof, finding) in explored.findings {
-                let is_error = match proof {
-                    Proof::Source => true,
-                    Proof::Prop { .. }
-                        if !callers.is_empty() || workspace.is_keyed_page(&chain[0]) =>
-                    {
-                        continue;
-                    }
-                    Proof::Prop { is_promised } => is_promised,
-                    Proof::Assumed => false,
-                };
-                if found.get(&fault).is_none_or(|&(was_error, _)| is_error && !was_error) {
-                    found.insert(fault, (is_error, finding));
+                match proof {
+                    Proof::Prop { .. } if !callers.is_empty() => pending.push((fault, finding)),
+                    Proof::Prop { .. } if workspace.is_keyed_page(&chain[0]) => {}
+                    Proof::Prop { is_promised } => found.add(fault, is_promised, &finding),
+                    _ => found.add(fault, proof == Proof::Source, &finding),
                 }
             }
-            if chain.len() <= MAX_CALLERS {
-                chains.extend(callers.into_iter().map(|caller| [&[caller], &chain[..]].concat()));
-            }
+            let pending = Rc::<[_]>::from(pending);
+            chains.extend(
+                callers
+                    .into_iter()
+                    .map(|caller| ([&[caller], &chain[..]].concat(), pending.clone())),
+            );
         }
-        for (is_error, finding) in found.into_values() {
+        for (is_error, finding) in found.0.into_values() {
             if is_error { &mut report.findings } else { &mut report.warnings }.push(finding);
         }
+    }
+}
+
+/// The best finding of each fault, and whether that is an error.
+#[derive(Default)]
+struct Found(BTreeMap<Fault, (bool, Finding)>);
+
+impl Found {
+    fn add(&mut self, fault: Fault, is_error: bool, finding: &Finding) {
+        let is_better = |(was_error, old): &(bool, Finding)| {
+            (is_error, old.step()) > (*was_error, finding.step())
+        };
+        if self.0.get(&fault).is_none_or(is_better) {
+            self.0.insert(fault, (is_error, finding.clone()));
+        }
+    }
+
+    fn errors(&self) -> FxHashSet<Fault> {
+        self.0.iter().filter(|(_, (is_error, _))| *is_error).map(|(fault, _)| *fault).collect()
     }
 }
 
@@ -96,7 +121,7 @@ fn depends_on_callers(subject: &ComponentFile, chain_length: usize) -> bool {
         || (chain_length == 1
             && may_repeat
             && subject.summary.types.iter().any(|(name, _)| is_given(name)))
-        || (chain_length == 1 && sources.any(|name| matches!(&**name, "$slots" | "$attrs")))
+        || (chain_length == 1 && sources.any(|name| name.starts_with('$')))
 }
 
 /// The causes that are looked for here. A tour of invented states finds the others.

@@ -169,7 +169,16 @@ impl<'p> Walker<'p> {
     }
 
     pub(super) fn declare(&mut self, name: &'p str, value: &'p Expr<'p>) {
+        let first_read = self.usage.guards[self.guard].reads.len();
         let flow = self.flow(value);
+        // A prop's default is worked out once.
+        for &place in self.usage.guards[self.guard].reads[first_read..]
+            .iter()
+            .filter(|_| name.starts_with(PROPS_PREFIX))
+        {
+            let key = self.usage.places.key_of(place);
+            self.usage.places[key].is_fixed = true;
+        }
         let may_go_stale = matches!(value.kind, ExprKind::Call { callee, .. }
             if matches!(self.name_of(callee), Some("$plain" | "$shallowRef")));
         let scope = &mut self.scopes[self.scope];
