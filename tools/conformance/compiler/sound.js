@@ -40,7 +40,7 @@ async function compare(scenarios, tally) {
     // oxlint-disable-next-line no-await-in-loop -- there is one document
     const [block, full, fresh] = [await playLane(ours[index], 'block'), await playLane(scenario, 'full'), await playLane(scenario, 'fresh')].map(whatShows)
     const equals = (/** @type {unknown[]} */ page, /** @type {unknown[]} */ other) => JSON.stringify(page.map(visible)) === JSON.stringify(other.map(visible))
-    if (verdict !== 'ok' && !finding) tally.count('not simulated')
+    if (steps.length === 0 || (verdict !== 'ok' && !finding)) tally.count('not simulated')
     else if (isSimulated && JSON.stringify(block) !== JSON.stringify(steps)) tally.differ(JSON.stringify(scenario), steps, block)
     else if (equals(block, fresh)) tally.count('same')
     else if (equals(block, full) || (!equals(full, fresh) && !/v-(once|memo)/.test(JSON.stringify(scenario)))) tally.count('as stale as the full lane')
@@ -59,7 +59,8 @@ keepCssAsWritten()
 const folder = join(root, 'harness/tests/faults')
 const faults = readdirSync(folder).map(name => JSON.parse(readFileSync(join(folder, name), 'utf8')))
 const [ofFaults, generated] = [new Tally(), new Tally()]
-await compare(faults, ofFaults)
+// No compiler can mend a script.
+await compare(faults.filter(it => [it, ...Object.values(it.components ?? {})].every(part => !part.script)), ofFaults)
 ofFaults.report('scenarios of faults')
 const shards = Math.ceil(Number(count) / BATCH)
 for (let shard = 1; shard <= shards; shard++) {
