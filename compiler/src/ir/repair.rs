@@ -98,7 +98,7 @@ repairs! {
     }
     HandlerMerged = "cached-handler-not-merged" {
         code: "passes a method as it is, where Vue may merge it with other listeners",
-        limit: "A member such as `store.save` needs its `this`, and a `let` may be assigned later, so those keep the wrapper.",
+        limit: "The wrapper stays on a member such as `store.save`, which needs its `this`, on a `let`, and on a tag that is no root and has no `v-bind` object.",
     }
     SlotsReadInSlot = "slots-read-in-slot" {
         code: "marks such a slot as forwarded, so that it is only as stable as the component's own",

@@ -1,6 +1,9 @@
 //! One walk over the IR, which repairs each vnode for where it stands and for what it holds.
 
 use std::mem::take;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 
 use super::keys::{KnownKey, index_of};
 use super::lists::has_static_child;
@@ -82,7 +85,8 @@ fn mentions_of_slots(source: &str) -> impl Iterator<Item = u32> {
             (source[..at].chars().next_back(), source[at + "slots".len()..].chars().next());
         ![before, after].into_iter().flatten().any(char::is_alphanumeric)
     };
-    memchr::memmem::find_iter(source.as_bytes(), "slots").filter(is_word).map(|at| at as u32)
+    static SLOTS: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("slots"));
+    SLOTS.find_iter(source.as_bytes()).filter(is_word).map(|at| at as u32)
 }
 
 impl<'a> Walk<'_, 'a> {
@@ -228,6 +232,7 @@ impl<'a> Walk<'_, 'a> {
             self.context.repair_constant_loop(vnode);
         }
         let mut holds = self.children(vnode, position);
+
         let key = self.context.known_key(vnode.props.as_ref());
         if is_stable
             && position.contains(Position::MOVABLE)

@@ -105,9 +105,7 @@ impl<'a> Context<'a> {
                 keys.find(|key| !matches!(key, KnownKey::None)).unwrap_or(KnownKey::None)
             }
             Some(Expr::Js(Js::Call(_, arguments))) => self.known_key(arguments.first()),
-            Some(Expr::User(code)) if code.text.contains('{') && has_key_property(code.text) => {
-                KnownKey::Spread(code)
-            }
+            Some(Expr::User(code)) if has_key_property(code.text) => KnownKey::Spread(code),
             _ => KnownKey::None,
         }
     }
@@ -236,10 +234,12 @@ pub(super) fn changing_name<'a>(outlet: &SlotOutlet<'a>) -> Option<Expr<'a>> {
 /// Whether code spells out a property `key`, as in `{ key: a }`, `{ 'key': a }` or `{ key }`.
 fn has_key_property(code: &str) -> bool {
     let is_padding = |it: char| it.is_whitespace() || it == '\'' || it == '"';
-    code.match_indices("key").any(|(at, _)| {
-        code[..at].trim_end_matches(is_padding).ends_with(['{', ','])
-            && code[at + 3..].trim_start_matches(is_padding).starts_with([':', ',', '}'])
-    }) && code.trim_start().starts_with('{')
+    let starts = memchr::memchr_iter(b'k', code.as_bytes());
+    code.trim_ascii_start().starts_with('{')
+        && starts.filter(|&at| code[at..].starts_with("key")).any(|at| {
+            code[..at].trim_end_matches(is_padding).ends_with(['{', ','])
+                && code[at + 3..].trim_start_matches(is_padding).starts_with([':', ',', '}'])
+        })
 }
 
 fn remove_key(props: &mut Expr<'_>) {

@@ -97,11 +97,8 @@ impl<'a> Context<'a> {
             let Expr::Object(object) = object else { continue };
             for property in &mut object.properties {
                 let Expr::Cache(cache) = &mut property.value else { continue };
-                let mut listener = &mut cache.value;
-                while let Expr::Call(guard) = listener {
-                    listener = &mut guard.arguments[0];
-                }
-                if let Expr::Handler(Handler::Forward(method)) = *listener
+                if let Some(listener) = unguarded(&mut cache.value)
+                    && let Expr::Handler(Handler::Forward(method)) = *listener
                     && self.can_read_early(method)
                 {
                     *listener = Expr::User(method);
@@ -186,6 +183,14 @@ pub(super) fn add_flags(vnode: &mut VNodeCall<'_>, flags: PatchFlags) -> bool {
     let is_new = !bits.contains(flags);
     *bits |= flags;
     is_new
+}
+
+/// The listener inside the calls that its modifiers have put around it.
+fn unguarded<'e, 'a>(listener: &'e mut Expr<'a>) -> Option<&'e mut Expr<'a>> {
+    match listener {
+        Expr::Call(guard) => unguarded(guard.arguments.first_mut()?),
+        bare => Some(bare),
+    }
 }
 
 fn is_attrs(code: &Expression<'_>) -> bool {
