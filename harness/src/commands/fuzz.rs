@@ -54,6 +54,9 @@ pub struct Args {
     /// Generate only these features, separated by commas [default: all, and `bindings` only with --compiler or --sound]
     #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = PossibleValuesParser::new(FeatureSet::names()))]
     features: Option<Vec<String>>,
+    /// Give each component a script, with constants, own state and defaults for its props, and fire events
+    #[arg(long, conflicts_with = "compiler")]
+    scripts: bool,
     /// List the patch paths and the pairs of features that no case reached
     #[arg(long)]
     gaps: bool,
@@ -103,6 +106,7 @@ pub fn run(args: &Args) -> Status {
         FeatureSet::default()
     };
     let features = args.features.as_deref().map_or(usual, FeatureSet::only);
+    let features = if args.scripts { features.with_scripts() } else { features };
     let campaign =
         Campaign { seed: args.seed, cases, shard: args.shard.unwrap_or_default(), features };
     if args.print {

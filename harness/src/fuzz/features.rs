@@ -5,13 +5,16 @@ use super::grammar::{Features, GRAMMAR};
 /// What the generator adds around the grammar's templates. Their bits follow those of the grammar's own.
 const OTHERS: [&str; 2] = ["component", "bindings"];
 
+/// It has no name, because it changes every case, and another compiler cannot be given such cases.
+const SCRIPTS: Features = 1 << (Features::BITS - 1);
+
 /// Some of the features, and by default all but `bindings`. Elements, text and interpolations need none.
 #[derive(Clone, Copy, Debug)]
 pub struct FeatureSet(pub(super) Features);
 
 impl Default for FeatureSet {
     fn default() -> Self {
-        Self(!Self::only(&["bindings"]).0)
+        Self(Self::ALL.0 & !Self::only(&["bindings"]).0)
     }
 }
 
@@ -21,7 +24,7 @@ fn in_order_of_bits() -> impl Iterator<Item = (&'static str, u32)> {
 
 impl FeatureSet {
     /// Every feature.
-    pub const ALL: Self = Self(Features::MAX);
+    pub const ALL: Self = Self(!SCRIPTS);
 
     /// The name of every feature, sorted.
     pub fn names() -> Vec<&'static str> {
@@ -35,6 +38,16 @@ impl FeatureSet {
         let named =
             in_order_of_bits().filter(|(name, _)| names.iter().any(|it| it.as_ref() == *name));
         Self(named.fold(0, |set, (_, bit)| set | 1 << bit))
+    }
+
+    /// The same features, in components that each have a script, and with events among the steps.
+    #[must_use]
+    pub fn with_scripts(self) -> Self {
+        Self(self.0 | SCRIPTS)
+    }
+
+    pub(super) fn has_scripts(self) -> bool {
+        self.0 & SCRIPTS != 0
     }
 
     pub(super) fn has(self, name: &str) -> bool {

@@ -50,8 +50,8 @@ pub(super) fn case_with_features(
     (generator.scenario(), generator.used)
 }
 
-struct Generator<'r> {
-    rng: &'r mut TestRng,
+pub(super) struct Generator<'r> {
+    pub rng: &'r mut TestRng,
     allowed: FeatureSet,
     enabled: Features,
     used: Features,
@@ -110,6 +110,10 @@ impl<'r> Generator<'r> {
         }
         // Only the root uses `view`, so no component renders itself.
         self.callees = components;
+        if self.allowed.has_scripts() {
+            self.add_scripts(&mut scenario);
+            return scenario;
+        }
         scenario.states = self.states(&state_keys(&all_text));
         if self.allowed.has("bindings") && self.rng.random_bool(0.5) {
             let may_write = all_text.contains(" v-model") || all_text.contains(" @");
@@ -153,7 +157,7 @@ impl<'r> Generator<'r> {
         std::mem::take(&mut self.text)
     }
 
-    fn states(&mut self, keys: &[(&str, Symbol)]) -> Vec<State> {
+    pub fn states(&mut self, keys: &[(&str, Symbol)]) -> Vec<State> {
         let mut whole =
             State::from_iter(keys.iter().map(|&(key, values)| (key.into(), self.json(values))));
         let mut states = vec![whole.clone()];
@@ -171,14 +175,14 @@ impl<'r> Generator<'r> {
         states
     }
 
-    fn json<T: serde::de::DeserializeOwned>(&mut self, symbol: Symbol) -> T {
+    pub fn json<T: serde::de::DeserializeOwned>(&mut self, symbol: Symbol) -> T {
         self.expand(symbol);
         let value = serde_json::from_str(&self.text).expect("the grammar gives valid JSON");
         self.text.clear();
         value
     }
 
-    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.rng.random_range(0..choices.len())]
     }
 
@@ -288,18 +292,16 @@ impl<'r> Generator<'r> {
 
 /// The options that give a template this binding metadata.
 pub(super) fn with_bindings(bindings: State) -> Option<Arc<TemplateOptions>> {
-    let metadata = Some(bindings).filter(|it| !it.is_empty()).map(serde_json::Value::Object)?;
-    Some(
-        TemplateOptions {
-            binding_metadata: metadata.try_into().ok(),
-            ..TemplateOptions::default()
-        }
-        .into(),
-    )
+    (!bindings.is_empty()).then(|| binding_options(bindings).into())
+}
+
+pub(super) fn binding_options(bindings: State) -> TemplateOptions {
+    let binding_metadata = serde_json::Value::Object(bindings).try_into().ok();
+    TemplateOptions { binding_metadata, ..TemplateOptions::default() }
 }
 
 /// The keys of the state that templates name, with the symbols for their values.
-fn state_keys(templates: &str) -> Vec<(&'static str, Symbol)> {
+pub(super) fn state_keys(templates: &str) -> Vec<(&'static str, Symbol)> {
     let mut keys = Vec::from_iter(
         paths(templates).filter_map(|path| GRAMMAR.state_key(path.split('.').next()?)),
     );

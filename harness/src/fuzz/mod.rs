@@ -23,6 +23,7 @@ mod grammar;
 mod ingredients;
 mod progress;
 mod reduce;
+mod script;
 mod trial;
 
 pub use self::campaign::{Campaign, Shard};

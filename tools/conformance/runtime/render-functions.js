@@ -1,11 +1,12 @@
 // Turns a component of a scenario into a render function, with Vue's hints or without them.
 import { createRequire } from 'node:module'
 import { compileWhole } from '../../adapters/vue-compiler.js'
+import { vueProject } from './browser.js'
 
 const require = createRequire(import.meta.url)
 /** @typedef {{ code: string, hasHints: boolean, isInline: boolean }} Compiled */
 
-const COMPILER = require.resolve('@vue/compiler-dom')
+const COMPILER = createRequire(vueProject).resolve('@vue/compiler-dom')
 
 /** The code that a production build ships, or the code that the scenario brings. @returns {Compiled} */
 export function optimized({ template, render, options }, { ts }) {

@@ -2,6 +2,8 @@
 //
 //   node scenarios.js [--count N] [--seed N]              the block lane's HTML, at every step
 //   node scenarios.js [--count N] [--seed N] --verdicts   whether `check` finds what a replay finds
+//
+// With --scripts, the components have scripts and the steps have events.
 import { parseArgs } from 'node:util'
 import { blocktree, onScenarios } from './blocktree.js'
 import { playLane, whatShows } from './lanes.js'
@@ -10,8 +12,8 @@ import { judge } from './judge.js'
 
 const BATCH = 2000
 
-const options = { count: { type: 'string', default: '5000' }, seed: { type: 'string', default: '1' }, verdicts: { type: 'boolean' } }
-const { count, seed, verdicts } = parseArgs({ options }).values
+const options = { count: { type: 'string', default: '5000' }, seed: { type: 'string', default: '1' }, verdicts: { type: 'boolean' }, scripts: { type: 'boolean' } }
+const { count, seed, verdicts, scripts } = parseArgs({ options }).values
 const tally = new Tally()
 
 async function compareHtml(scenario, { steps = [] }) {
@@ -29,10 +31,10 @@ async function compareVerdicts(scenario, { verdict, findings }) {
 
 const shards = Math.ceil(Number(count) / BATCH)
 for (let shard = 1; shard <= shards; shard++) {
-  const scenarios = blocktree(['fuzz', '--print', '--cases', count, '--seed', seed, '--shard', `${shard}/${shards}`])
+  const scenarios = blocktree(['fuzz', '--print', ...(scripts ? ['--scripts'] : []), '--cases', count, '--seed', seed, '--shard', `${shard}/${shards}`])
   for (const [index, result] of onScenarios([verdicts ? 'check' : 'run'], scenarios).entries()) {
     // oxlint-disable-next-line no-await-in-loop -- there is one document
     await (verdicts ? compareVerdicts : compareHtml)(scenarios[index], result)
   }
 }
-tally.report(verdicts ? 'verdicts' : 'scenarios')
+tally.report(`${verdicts ? 'verdicts' : 'scenarios'}${scripts ? ' with scripts' : ''}`)
