@@ -124,7 +124,7 @@ faults! { |record, vm|
     }
     CacheRemounted = "remounted-cache" {
         title: "the cached content of this `v-once` or `v-memo` is mounted twice, because what holds it was replaced",
-        rewrite: "put the directive on the element whose key or tag changes, or move the content into a component",
+        rewrite: "move the content into a component, or list the key or the tag that changes in `v-memo`",
         topic: Caches,
         explanation: "When the parent is replaced, the new one is given the cached vnode before the old one is unmounted. \
             Unmounting then empties the cache and acts on the wrong nodes.",
@@ -316,9 +316,10 @@ faults! { |record, vm|
     }
     RetargetMissed = "teleport-target-missed" {
         title: "this Teleport goes back to its old target, because `to` changed in the update that disabled it",
-        rewrite: "give it a key that changes with `to`",
+        rewrite: "give it a key that changes with `to`, and wrap bare text in an element",
         topic: BuiltIns,
-        explanation: "A change of `to` is noticed neither in the update that disables the Teleport nor later.",
+        explanation: "A change of `to` is noticed neither in the update that disables the Teleport nor later. \
+            The element is for Vue 3.5.22, which throws when it moves a Teleport's bare text.",
         on Event::Patch { old: Some(old), new, .. } if misses_target(old, new)
             => [Subject::patched(old, new)], STRUCTURE, Siblings, Later;
     }
@@ -440,10 +441,10 @@ faults! { |record, vm|
     }
     NoTarget = "teleport-without-target" {
         title: "this Teleport has no target, so its children were never mounted",
-        rewrite: "give it a `to` that exists before it is mounted, or add `defer`",
+        rewrite: "give it a `to` that exists before it is mounted, or add `defer`; wrap bare text in an element",
         topic: BuiltIns,
         explanation: "With no target the children are never mounted, and an update throws. Vue's development build warns \
-            of this.",
+            of this. The element is for Vue 3.5.22, which throws when it moves a Teleport's bare text.",
         on Event::Teleport { vnode, target: None, .. } => [Subject::vnode(vnode)], STRUCTURE, Siblings, Later;
     }
     TransitionStuck = "transition-stuck" {

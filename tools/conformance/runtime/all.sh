@@ -7,9 +7,11 @@ node probe-dom.js | diff - ../../../runtime/src/dom/properties.tsv
 node css.js
 node record.js --check
 node replay.js "$PWD"/../../../harness/tests/faults/*.json | tail -n 1
+node rewrites.js
 node expressions.js --count 20000
 node regexps.js
 node scenarios.js --count 5000
+node scenarios.js --count 2000 --scripts
 node scenarios.js --count 1500 --verdicts
 node counts.js
 node apps.js

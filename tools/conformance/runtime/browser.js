@@ -31,13 +31,16 @@ globalThis.requestAnimationFrame = wait
 // No style sheet gives anything a transition, and jsdom takes long to find that out.
 window.getComputedStyle = () => ({})
 
+/** What Vue's packages are resolved from: the project that VUE_PROJECT names, or else the tools. */
+export const vueProject = process.env.VUE_PROJECT ? resolve(process.env.VUE_PROJECT, 'package.json') : import.meta.url
+
 /** @type {typeof import('vue') | undefined} */
 let vue
 
 /** @returns {typeof import('vue')} */
 export function loadVue() {
   // A new `require` each time, because an old one would keep every forgotten copy alive.
-  vue ??= createRequire(process.env.VUE_PROJECT ? resolve(process.env.VUE_PROJECT, 'package.json') : import.meta.url)('@vue/runtime-dom')
+  vue ??= createRequire(vueProject)('@vue/runtime-dom')
   return vue
 }
 
