@@ -78,11 +78,19 @@ fn only_the_faulty_examples_have_a_mismatch() {
     assert_eq!(
         faulty,
         [
+            ("examples/shop/LineTotal.vue".into(), "mismatch".into()),
             ("examples/stale-invoice.vue".into(), "mismatch".into()),
             ("examples/star-ratings.json".into(), "mismatch".into())
         ]
     );
     assert_eq!(ran.status, 1);
+}
+
+#[test]
+fn the_readme_shows_what_the_command_prints() {
+    let readme = std::fs::read_to_string(repository().join("README.md")).unwrap();
+    let shown = readme.split("```text\n").nth(1).unwrap().split("\n```").next().unwrap();
+    assert_eq!(blocktree(&["check", "examples/shop"]).stdout.trim_end(), shown);
 }
 
 #[test]
