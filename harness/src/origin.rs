@@ -9,6 +9,8 @@ use crate::{Problem, Scenario};
 #[derive(Clone, Copy)]
 pub(crate) enum Origin {
     Given,
+    /// They are tried in the search for an app's bug. That is a difference from the full lane, so no page is mounted anew.
+    Explored,
     /// They were invented for the template with this number. Those that do not suit it are skipped.
     Invented {
         subject: u32,
@@ -20,7 +22,7 @@ impl Origin {
     pub fn users(self, location: Location) -> Option<Location> {
         match self {
             _ if location == Location::NOWHERE || location.template & IN_CODE != 0 => None,
-            Self::Given => Some(location),
+            Self::Given | Self::Explored => Some(location),
             Self::Invented { subject } => {
                 let template = location.template ^ subject;
                 (template & !IN_SCRIPT == 0).then_some(Location { template, ..location })

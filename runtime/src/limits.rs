@@ -21,7 +21,7 @@ pub const COMPONENT_DEPTH: usize = 500;
 /// Updates in a row that watchers or hooks bring on.
 pub const RECURSIVE_UPDATES: usize = 100;
 
-/// Bytes that one update adds to the arena.
-pub const MEMORY: usize = 320 << 20;
+/// Bytes in the arena, which holds all that the pages in it have ever rendered.
+pub const MEMORY: usize = 512 << 20;
 
 pub(crate) use blocktree_compiler::limits::with_stack;

@@ -100,7 +100,7 @@ impl Checker {
             ))
         };
         let (mut foreign, mut vues) = (page(scenario)?, page(&own)?);
-        for (step, [state, vues_state]) in states_of_lanes(arena, scenario).enumerate() {
+        for (step, [state, vues_state]) in states_of_lanes(arena, scenario, 0).enumerate() {
             vues.show(vues_state).ok()?;
             let thrown = exception(foreign.show(state)).ok()?;
             let Some(difference) =

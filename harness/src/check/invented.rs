@@ -2,8 +2,8 @@
 
 use super::judge::{Outcome, judge};
 use super::shorten::shorten;
-use super::{Checker, Report, Verdict};
-use crate::invent::{Invention, Member, subject_number};
+use super::{Checker, Finding, Report, Unchecked, Verdict};
+use crate::invent::{Coverage, Invention, Member, subject_number};
 use crate::lanes::Programs;
 use crate::origin::Origin;
 use crate::{Lane, Problem, ProblemKind, Scenario};
@@ -45,46 +45,56 @@ impl Checker {
             Ok(invention) => invention,
             Err(problems) => return Report::failed(problems),
         };
-        let mut total = Report::default();
-        let mut rejection = None;
-        for mut scenario in invention.scenarios(self.seed) {
-            invention.supply_targets(&mut scenario, &mut programs, &mut self.pages);
-            let (subject, origin) = (subject_number(&scenario), origin_of(&scenario));
-            scenario
-                .renders_mut()
-                .nth(subject as usize)
-                .into_iter()
-                .for_each(|render| *render = code.map(Into::into));
-            let Outcome { report, first_rejection, .. } =
-                judge(&mut programs, &mut self.pages, &scenario, origin);
-            total.steps += report.steps;
-            total.rejected += report.rejected;
-            rejection = rejection.or(first_rejection);
-            for (all, found) in
-                [(&mut total.findings, report.findings), (&mut total.warnings, report.warnings)]
-            {
-                for finding in found {
-                    if !all.iter().any(|earlier| earlier.is_like(&finding)) {
-                        all.push(match all.len() {
-                            ..MOST_SHORTENED => {
-                                shorten(&mut programs, &mut self.pages, finding, origin)
-                            }
-                            _ => finding,
-                        });
+        let (mut total, mut rejection, mut coverage) = (Report::default(), None, Coverage::default());
+        // Each finding comes with whether its steps had one change each, which makes it the better of two.
+        let mut found = [Vec::<(Finding, bool)>::new(), Vec::new()];
+        let mut next = Some((invention.plan(self.seed), false));
+        'plans: while let Some((plan, is_second)) = next {
+            for (index, mut scenario) in invention.scenarios(&plan).enumerate() {
+                invention.supply_targets(&mut scenario, &mut programs, &mut self.pages);
+                let (subject, origin) = (subject_number(&scenario), origin_of(&scenario));
+                scenario.renders_mut().nth(subject as usize).into_iter().for_each(|render| *render = code.map(Into::into));
+                let outcome = judge(&mut programs, &mut self.pages, &scenario, origin);
+                coverage.note(&plan, index, &outcome.rejected_steps, &outcome.wrong_steps);
+                coverage.shown.extend(outcome.shown);
+                let Outcome { report, first_rejection, .. } = outcome;
+                total.steps += report.steps;
+                total.rejected += report.rejected;
+                rejection = rejection.or(first_rejection);
+                for (all, new) in found.iter_mut().zip([report.findings, report.warnings]) {
+                    for finding in new {
+                        match all.iter_mut().find(|(earlier, _)| earlier.is_like(&finding)) {
+                            Some(earlier) if is_second && !earlier.1 => *earlier = (finding, true),
+                            Some(_) => {}
+                            None => all.push((finding, is_second)),
+                        }
                     }
                 }
-            }
-            for problem in report.problems {
-                if !total.problems.iter().any(|earlier| earlier.message == problem.message) {
-                    total.problems.push(problem);
+                for problem in report.problems {
+                    if !total.problems.iter().any(|earlier| earlier.message == problem.message) {
+                        total.problems.push(problem);
+                    }
+                }
+                let is_done = self.stops_at_first && !found[0].is_empty();
+                if is_done || total.problems.iter().any(|problem| problem.kind != ProblemKind::Unsupported) {
+                    break 'plans;
                 }
             }
-            let is_done = self.stops_at_first && !total.findings.is_empty();
-            if is_done
-                || total.problems.iter().any(|problem| problem.kind != ProblemKind::Unsupported)
-            {
-                break;
-            }
+            next = invention.plan_again(&coverage).filter(|_| !is_second).map(|plan| (plan, true));
+        }
+        [total.findings, total.warnings] = found.map(|all| {
+            let shortened = all.into_iter().enumerate().map(|(position, (finding, _))| match position {
+                ..MOST_SHORTENED => {
+                    let origin = origin_of(&finding.scenario);
+                    shorten(&mut programs, &mut self.pages, finding, origin)
+                }
+                _ => finding,
+            });
+            shortened.collect()
+        });
+        if total.problems.is_empty() && !self.stops_at_first {
+            let gaps = invention.gaps(&coverage).into_iter();
+            total.unchecked.extend(gaps.map(|(location, reason)| Unchecked { location: Some(location), reason }));
         }
         if let Some(reason) =
             rejection.filter(|_| total.steps < total.rejected && total.verdict() == Verdict::Ok)
@@ -102,7 +112,7 @@ impl Checker {
         total
     }
 
-    /// Like [`run`](Self::run), on the first scenario that [`check_template`](Self::check_template) plays.
+    /// Like [`run`](Self::run), on invented states in which one thing changes at a time.
     pub fn run_template(
         &mut self,
         template: &str,
@@ -128,7 +138,7 @@ impl Checker {
             Err(problems) => return (Vec::new(), problems),
         };
         let mut scenario =
-            invention.scenarios(self.seed).next().expect("there is always a first state");
+            invention.everyday_scenarios().next().expect("there is always a first state");
         invention.supply_targets(&mut scenario, &mut programs, &mut self.pages);
         let origin = origin_of(&scenario);
         let rejected = judge(&mut programs, &mut self.pages, &scenario, origin).rejected_steps;

@@ -2,13 +2,13 @@
 
 use crate::lanes::CheckedPage;
 use blocktree_runtime::js::Object;
-use blocktree_runtime::{Bump, Eval, FailureKind, Location};
+use blocktree_runtime::{Bump, Eval, FailureKind, Location, NodeId};
 
 use super::compare::{Comparison, Side};
 use super::difference::{Difference, DifferenceKind};
 use super::finding::Evidence;
 use super::pairing::Pairing;
-use super::{Blame, Finding, Report};
+use super::{Blame, Finding, Report, Unchecked};
 use crate::Cause;
 use crate::lanes::Programs;
 use crate::origin::Origin;
@@ -21,17 +21,38 @@ pub(super) struct Outcome {
     pub report: Report,
     pub rejected_steps: Vec<usize>,
     pub first_rejection: Option<Problem>,
+    /// The steps at which the lanes differ, whether or not that is a finding.
+    pub wrong_steps: Vec<usize>,
+    /// With invented states, the offsets of the subject's elements and components that have been on screen.
+    pub shown: Vec<u32>,
 }
 
-pub(super) fn judge<'a, 'p: 'a>(
+/// Once the pages take this many bytes, most of which are those of earlier steps, they are mounted anew.
+const MAX_HISTORY: usize = 192 << 20;
+
+pub(super) fn judge(programs: &mut Programs<'_>, arena: &mut Bump, scenario: &Scenario, origin: Origin) -> Outcome {
+    let (mut outcome, mut first) = (Outcome::default(), Some(0));
+    while let Some(start) = first {
+        first = judge_from(programs, arena, scenario, origin, start, &mut outcome);
+        if first.is_some() && start == 0 && matches!(origin, Origin::Given) {
+            let reason = "its pages were mounted anew on the way, so a fault that needs all the steps is missed";
+            outcome.report.unchecked.push(Unchecked { location: None, reason });
+        }
+    }
+    outcome
+}
+
+/// Mounts the state of step `first`, and goes on. Gives the step to mount next, if it stops for want of memory.
+fn judge_from<'a, 'p: 'a>(
     programs: &mut Programs<'p>,
     arena: &'a mut Bump,
     scenario: &'a Scenario,
     origin: Origin,
-) -> Outcome {
+    first: usize,
+    outcome: &mut Outcome,
+) -> Option<usize> {
     arena.reset();
     let arena = &*arena;
-    let mut outcome = Outcome::default();
     let apps = programs.link(arena, scenario, Lane::Full.optimizations()).and_then(|plain| {
         Ok((plain, programs.link(arena, scenario, Lane::Block.optimizations())?))
     });
@@ -41,7 +62,7 @@ pub(super) fn judge<'a, 'p: 'a>(
         Err(problems) => {
             outcome.report.problems =
                 problems.into_iter().map(|problem| origin.problem(problem, scenario)).collect();
-            return outcome;
+            return None;
         }
     };
     let new_lanes = || Lanes {
@@ -53,8 +74,15 @@ pub(super) fn judge<'a, 'p: 'a>(
         is_foreign: scenario.units().any(|unit| unit.render.is_some()),
         origin,
     };
-    let (mut lanes, mut start) = (new_lanes(), 0);
-    for (step, states @ [_, state]) in states_of_lanes(arena, scenario).enumerate() {
+    let (mut lanes, mut start) = (new_lanes(), first);
+    let mut resumed = None;
+    for (step, states @ [_, state]) in (first..).zip(states_of_lanes(arena, scenario, first)) {
+        // A page that has state of its own cannot be mounted anew, and runs into the runtime's limit.
+        if step > first + 1 && !plain.is_live && arena.allocated_bytes() - arena.chunk_capacity() > MAX_HISTORY {
+            outcome.report.steps = outcome.report.steps.saturating_sub(1);
+            resumed = Some(step - 1);
+            break;
+        }
         let is_mount = !lanes.is_mounted;
         let mount_anew = |full: &CheckedPage<'a>| {
             let donors = if plain.is_live { full.components_with_scripts() } else { Vec::new() };
@@ -84,7 +112,7 @@ pub(super) fn judge<'a, 'p: 'a>(
         outcome.report.paths |= lanes.block.paths();
         match (result, origin) {
             (Ok(None), _) => outcome.report.steps += 1,
-            (Ok(Some(evidence)), Origin::Given) => {
+            (Ok(Some(evidence)), Origin::Given | Origin::Explored) => {
                 outcome.report.steps += 1;
                 let played =
                     Scenario { states: scenario.states[..=step].to_vec(), ..scenario.clone() };
@@ -111,6 +139,8 @@ pub(super) fn judge<'a, 'p: 'a>(
                     }
                     _ => outcome.report.findings.push(Finding::new(evidence, played)),
                 }
+                outcome.wrong_steps.push(step);
+                outcome.note_shown(&lanes.full, origin);
                 (lanes, start) = (new_lanes(), step + 1);
             }
             (Err(failure), _) => {
@@ -126,10 +156,16 @@ pub(super) fn judge<'a, 'p: 'a>(
             }
         }
     }
-    outcome
+    outcome.note_shown(&lanes.full, origin);
+    resumed
 }
 
 impl Outcome {
+    fn note_shown(&mut self, page: &CheckedPage<'_>, origin: Origin) {
+        let count = if matches!(origin, Origin::Invented { .. }) { page.dom().node_count() } else { 0 };
+        let locations = (0..count).flat_map(|node| page.info(NodeId::new(node)).locations().take(2));
+        self.shown.extend(locations.filter_map(|it| origin.users(it)).map(|it| it.start));
+    }
     fn reject(&mut self, step: usize, reason: Problem) {
         self.report.rejected += 1;
         self.rejected_steps.push(step);
@@ -175,7 +211,7 @@ impl<'a> Lanes<'a> {
             }
             shown => shown.transpose()?.map(|()| None),
         };
-        let fresh = self.is_mounted.then(|| mount_anew(&self.full)).transpose()?;
+        let fresh = (self.is_mounted && !matches!(self.origin, Origin::Explored)).then(|| mount_anew(&self.full)).transpose()?;
         Ok(Expected { fresh, full_throws })
     }
 
@@ -185,7 +221,8 @@ impl<'a> Lanes<'a> {
         [block_state, full_state]: [&'a Object<'a>; 2],
         Expected { fresh, full_throws }: Expected<'a>,
     ) -> Eval<Option<Evidence>> {
-        let is_mount = !std::mem::replace(&mut self.is_mounted, true);
+        self.is_mounted = true;
+        let has_fresh = fresh.is_some();
         let block_throws = exception(self.block.show(block_state))?;
         let full_throws = full_throws.map_or_else(|| exception(self.full.show(full_state)), Ok)?;
         let (block, full, origin) = (&self.block, &self.full, self.origin);
@@ -196,7 +233,7 @@ impl<'a> Lanes<'a> {
 
         let full_fault = match full_throws {
             Some(thrown) => Some(thrown),
-            None if is_mount => None,
+            None if !has_fresh => None,
             None => Comparison::new(full, fresh, Some(Side::Actual)).run()?,
         };
         let block_fault = match block_throws {

@@ -26,22 +26,35 @@ pub(super) fn shorten(
     };
     let last = finding.step();
     let last_two = finding.scenario.keep_steps(|step| step + 1 >= last);
-    try_instead(&mut finding, last_two);
-    for dropped in (0..finding.step()).rev() {
-        let shorter = finding.scenario.keep_steps(|step| step != dropped);
-        try_instead(&mut finding, shorter);
+    if !try_instead(&mut finding, last_two) || finding.step() == 1 {
+        drop_parts(finding.step(), |dropped| {
+            let is_needed = dropped.end > finding.step();
+            let shorter = finding.scenario.keep_steps(|step| !dropped.contains(&step));
+            !is_needed && try_instead(&mut finding, shorter)
+        });
     }
     for step in (1..=finding.step()).rev() {
-        for key in finding.scenario.states.get(step).cloned().unwrap_or_default().keys() {
+        let count = finding.scenario.states.get(step).map_or(0, |state| state.len());
+        drop_parts(count, |dropped| {
             let mut simpler = finding.scenario.clone();
-            if simpler
-                .states
-                .get_mut(step)
-                .is_some_and(|state| state.len() > 1 && state.shift_remove(key).is_some())
-            {
-                try_instead(&mut finding, simpler);
-            }
-        }
+            let Some(state) = simpler.states.get_mut(step).filter(|it| it.len() > dropped.len()) else { return false };
+            let mut positions = 0..;
+            state.retain(|_, _| !positions.next().is_some_and(|at| dropped.contains(&at)));
+            try_instead(&mut finding, simpler)
+        });
     }
     finding
+}
+
+/// Offers halves of `count` items to `drop`, then quarters, and so on. That tells whether it has dropped them.
+pub(super) fn drop_parts(mut count: usize, mut drop: impl FnMut(std::ops::Range<usize>) -> bool) {
+    let mut size = count.next_power_of_two();
+    while size > 0 {
+        let mut start = 0;
+        while start < count {
+            let end = count.min(start + size);
+            if drop(start..end) { count -= end - start } else { start = end }
+        }
+        size /= 2;
+    }
 }

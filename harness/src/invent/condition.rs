@@ -70,6 +70,10 @@ pub(super) struct Guard {
     pub is_repeat: bool,
     /// Whether it shows a part of an app that may go stale.
     pub is_wanted: bool,
+    /// Whether it holds vnodes, and not just a value.
+    pub has_vnodes: bool,
+    /// Whether one of those has a key from the author, or is an outlet.
+    pub has_own_key: bool,
     /// Whether it lies in a real child.
     pub is_in_child: bool,
 }
@@ -82,7 +86,7 @@ impl Guard {
             reads: Vec::new(),
             list,
             is_repeat: false,
-            is_wanted: false,
+            is_wanted: false, has_vnodes: false, has_own_key: false,
             is_in_child: false,
         }
     }

@@ -3,7 +3,8 @@
 //! 1. [`infer`] walks the template's program, and notes how each [`place`] in the state is used, and under which
 //!    [`condition`]s.
 //! 2. [`variants`] gives each place a few plausible values, within what is [`declared`].
-//! 3. A [`tour`] brings each branch on screen, and there changes one place at a time. [`plan`] cuts it into episodes.
+//! 3. A [`tour`] brings each branch on screen, and there changes each place. Changes in separate [`regions`] share a
+//!    step. [`plan`] cuts it into episodes, and [`coverage`] says what those have left out.
 //! 4. [`values`] writes each step as JSON, and [`stand_ins`] supplies the components around the template,
 //!    and [`targets`] the elements that its Teleports look for.
 
@@ -11,10 +12,12 @@
 //! An app that runs its own scripts needs no tour, but only its [`starts`].
 
 mod condition;
+mod coverage;
 mod declared;
 mod infer;
 mod place;
 mod plan;
+mod regions;
 mod stand_ins;
 mod starts;
 mod targets;
@@ -29,11 +32,12 @@ use rustc_hash::FxHashMap;
 
 use self::infer::Usage;
 pub(crate) use self::place::{component_name, payload_key};
-use self::plan::Episode;
+pub(crate) use self::coverage::Coverage;
+use self::plan::{Episode, Plan, Planner};
 use self::stand_ins::Surroundings;
 pub(crate) use self::stand_ins::{STAND_IN, SUBJECT, subject_number};
 pub(crate) use self::starts::Start;
-use self::tour::Purpose;
+
 use self::values::World;
 use self::variants::Variants;
 use crate::lanes::{Programs, Unit};
@@ -110,19 +114,22 @@ impl<'p> Invention<'p> {
         Ok(Self { usage, variants, surroundings, size: members[0].component.template.len() })
     }
 
-    /// The scenarios to play. Only the last few depend on `seed`.
-    pub fn scenarios(&self, seed: u64) -> impl Iterator<Item = Scenario> {
-        plan::episodes(&self.usage, &self.variants, self.size, seed)
-            .into_iter()
-            .map(|episode| self.scenario(&episode))
+    fn planner(&self) -> Planner<'_, 'p> {
+        Planner { usage: &self.usage, variants: &self.variants, template_size: self.size }
+    }
+
+    /// What a check plays. Only the last scenario depends on `seed`.
+    pub fn plan(&self, seed: u64) -> Plan {
+        self.planner().whole(seed)
+    }
+
+    pub fn scenarios(&self, plan: &Plan) -> impl Iterator<Item = Scenario> {
+        plan.episodes.iter().map(|episode| self.scenario(episode))
     }
 
     /// The scenarios in which one thing changes at a time, under a parent that stays as it is.
     pub fn everyday_scenarios(&self) -> impl Iterator<Item = Scenario> {
-        plan::tour_episodes(&self.usage, &self.variants, self.size, Purpose::Everyday)
-            .0
-            .into_iter()
-            .map(|episode| self.scenario(&episode))
+        self.planner().everyday().episodes.into_iter().map(|episode| self.scenario(&episode))
     }
 
     fn scenario(&self, episode: &Episode) -> Scenario {

@@ -123,6 +123,8 @@ pub(super) struct Place<'p> {
     /// The methods of strings and arrays that are called on it. An object has to supply them.
     pub methods: Vec<&'p str>,
     pub uses: Uses,
+    /// The regions that read it.
+    pub regions: Vec<usize>,
     pub samples: Vec<Sample>,
     /// What it is searched for, with `includes` and its like.
     pub sought: Vec<Sample>,

@@ -2,20 +2,21 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
+
 use super::infer::Usage;
 use super::place::{PlaceId, Places};
-use super::tour::{Changes, Purpose, Tour};
+use super::tour::{Changes, Manner, Purpose, Tour};
 use super::variants::Variants;
 
 /// A longer run of steps is split, so that its memory can be reused and a finding does not hide later ones.
 const EPISODE_STEPS: usize = 40;
-/// Steps times bytes of template. Past this, several changes share a step, so that time grows only with the size.
+/// Steps times bytes of template. Past this, a tour is cut short and says so, so that time grows only with the size.
 const BUDGET: usize = 40_000_000;
-const MIN_STEPS: usize = 200;
+const MIN_STEPS: usize = 400;
 /// The most settings in which the whole template is unmounted.
 const MAX_UNMOUNTS: usize = 64;
-const RANDOM_EPISODES: usize = 2;
-const RANDOM_STEPS: usize = 12;
+const RANDOM_STEPS: usize = 6;
 
 /// The steps of one scenario. Before the first, each place has its usual variant.
 pub(super) struct Episode {
@@ -27,59 +28,79 @@ pub(super) struct Episode {
     pub unmounts: bool,
 }
 
-pub(super) fn episodes(
-    usage: &Usage<'_>,
-    variants: &Variants,
-    template_size: usize,
-    seed: u64,
-) -> Vec<Episode> {
-    let places = &usage.places;
-    let has_slots = places.ids().any(|place| places.is_slot(place));
-    let (mut episodes, settings) = tour_episodes(usage, variants, template_size, Purpose::Bindings);
-    if places.ids().any(|place| Purpose::Surroundings.varies(place, places)) {
-        episodes.extend(tour_episodes(usage, variants, template_size, Purpose::Surroundings).0);
-    }
-    episodes.extend(settings.into_iter().take(MAX_UNMOUNTS).map(|setting| Episode {
-        steps: vec![setting],
-        slots_vary: false,
-        unmounts: true,
-    }));
-    let varying: Vec<_> = places.ids().filter(|&place| variants.of(place).len() > 1).collect();
-    let mut random = fastrand::Rng::with_seed(seed);
-    for round in (0..RANDOM_EPISODES).filter(|_| !varying.is_empty()) {
-        let slots_vary = has_slots && round % 2 == 1;
-        let steps = (0..RANDOM_STEPS).map(|step| {
-            let free = varying
-                .iter()
-                .filter(|&&place| step == 0 || !needs_mount(places, place, slots_vary));
-            random_changes(free.copied(), variants, &mut random)
-        });
-        episodes.push(Episode { steps: steps.collect(), slots_vary, unmounts: false });
-    }
-    episodes
+/// The episodes of one check.
+#[derive(Default)]
+pub(crate) struct Plan {
+    pub(super) episodes: Vec<Episode>,
+    /// The places that never change alone, for want of steps.
+    pub(super) crowded: Vec<PlaceId>,
 }
 
-/// The episodes of one tour, and the settings that it comes by.
-pub(super) fn tour_episodes(
-    usage: &Usage<'_>,
-    variants: &Variants,
-    template_size: usize,
-    purpose: Purpose,
-) -> (Vec<Episode>, Vec<Changes>) {
-    let most_steps = (BUDGET / template_size.max(1)).max(MIN_STEPS);
-    let mut tour = Tour::new(usage, variants, purpose, 1);
-    if purpose == Purpose::Everyday {
-        // A step has to stay one change, so whole episodes are passed over.
-        let stride = tour.steps.len().div_ceil(most_steps);
-        let episodes = split(tour.steps.into_iter(), &usage.places, false);
-        return (episodes.into_iter().step_by(stride).collect(), tour.settings);
+pub(super) struct Planner<'s, 'p> {
+    pub usage: &'s Usage<'p>,
+    pub variants: &'s Variants,
+    pub template_size: usize,
+}
+
+impl Planner<'_, '_> {
+    fn most_steps(&self) -> usize {
+        (BUDGET / self.template_size.max(1)).max(MIN_STEPS)
     }
-    if tour.steps.len() > most_steps {
-        tour = Tour::new(usage, variants, purpose, 2 * tour.steps.len().div_ceil(most_steps));
+
+    /// Only the last episodes depend on `seed`.
+    pub fn whole(&self, seed: u64) -> Plan {
+        let (places, variants) = (&self.usage.places, self.variants);
+        let (mut plan, settings) = self.tours(true, None);
+        let unmounted = |setting| Episode { steps: vec![setting], slots_vary: false, unmounts: true };
+        plan.episodes.extend(settings.into_iter().take(MAX_UNMOUNTS).map(unmounted));
+
+        let varying = Vec::from_iter(places.ids().filter(|&place| variants.of(place).len() > 1));
+        let mut random = fastrand::Rng::with_seed(seed);
+        let slots_vary = varying.iter().any(|&place| places.is_slot(place));
+        let steps = (0..RANDOM_STEPS).map(|step| {
+            let free = varying.iter().filter(|&&place| step == 0 || !needs_mount(places, place, slots_vary));
+            random_changes(free.copied(), variants, &mut random)
+        });
+        plan.episodes.extend((!varying.is_empty()).then(|| Episode { steps: steps.collect(), slots_vary, unmounts: false }));
+        plan
     }
-    // Where there are too many branches to visit, some are passed over.
-    let merged = tour.steps.chunks(tour.steps.len().div_ceil(most_steps)).map(<[Changes]>::concat);
-    (split(merged, &usage.places, purpose == Purpose::Surroundings), tour.settings)
+
+    /// Changes `places` again, each in a step of its own as far as there are steps.
+    pub fn one_by_one(&self, places: &FxHashSet<PlaceId>) -> Plan {
+        self.tours(false, Some(places)).0
+    }
+
+    /// One change in each step, under a parent that stays as it is.
+    pub fn everyday(&self) -> Plan {
+        let manner = Manner { purpose: Purpose::Everyday, is_parallel: false, only: None, most_groups: usize::MAX };
+        let steps = Tour::new(self.usage, self.variants, manner).steps;
+        let stride = steps.len().div_ceil(self.most_steps());
+        let episodes = split(steps.into_iter(), &self.usage.places, false);
+        Plan { episodes: episodes.into_iter().step_by(stride).collect(), ..Plan::default() }
+    }
+
+    /// Also gives the settings that they come by.
+    fn tours(&self, is_parallel: bool, only: Option<&FxHashSet<PlaceId>>) -> (Plan, Vec<Changes>) {
+        let (places, mut plan, mut settings) = (&self.usage.places, Plan::default(), Vec::new());
+        let has_surroundings = places.ids().any(|place| Purpose::Surroundings.varies(place, places));
+        for purpose in [Purpose::Bindings].into_iter().chain(has_surroundings.then_some(Purpose::Surroundings)) {
+            let manner = Manner { purpose, is_parallel, only, most_groups: self.most_steps() / 4 };
+            let mut tour = Tour::new(self.usage, self.variants, manner);
+            // A second look is not worth more steps than the first.
+            if !is_parallel && tour.steps.len() > self.most_steps() {
+                continue;
+            }
+            let at_once = tour.steps.len().div_ceil(self.most_steps());
+            plan.crowded.extend(tour.steps.iter().filter(|_| at_once > 1).flatten().map(|&(place, _)| place));
+            plan.crowded.append(&mut tour.crowded);
+            let steps = tour.steps.chunks(at_once).map(<[Changes]>::concat);
+            plan.episodes.extend(split(steps, places, purpose == Purpose::Surroundings));
+            if purpose == Purpose::Bindings {
+                settings = tour.settings;
+            }
+        }
+        (plan, settings)
+    }
 }
 
 /// Changes about a third of the places at once, as one action in an app may.

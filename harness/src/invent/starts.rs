@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use super::Invention;
 use super::condition::{Domains, narrow};
 use super::place::{PAYLOAD, PlaceId, STATE, Uses};
-use super::tour::{Changes, setting};
+use super::tour::{Changes, chosen, setting};
 use super::values::World;
 use super::variants::{ROWS, Variant};
 use crate::Scenario;
@@ -36,8 +36,8 @@ impl Invention<'_> {
                 narrow(&domains, enclosing, around[at], &self.usage.places, &self.variants)
             });
             let is_met = |setting: &Changes| {
-                let chosen = |place| setting.iter().find(|it| it.0 == place).map_or(0, |it| it.1);
-                domains.iter().all(|(&place, choices)| choices >> chosen(place) & 1 == 1)
+                
+                domains.iter().all(|(&place, choices)| choices >> chosen(setting, place) & 1 == 1)
             };
             if !settings.iter().any(is_met) {
                 settings.push(setting(&domains));

@@ -51,6 +51,8 @@ pub(crate) struct Record<'a> {
     pub variables: Variables<'a>,
     /// What this step's scripts and listeners have changed.
     pub writes: Vec<Write<'a>>,
+    /// The components that this step has rendered.
+    pub rendered: Vec<&'a Instance<'a>>,
     /// The lists in which this step has moved an item.
     pub moved_lists: Vec<Location>,
     /// The Teleports that have found no target in this step.
@@ -95,7 +97,7 @@ impl<'a, L: Listener<'a>> ObservedPage<'a, L> {
             registry: page.registry,
             variables: Variables::default(),
             writes: Vec::new(),
-            moved_lists: Vec::new(),
+            rendered: Vec::new(), moved_lists: Vec::new(),
             lost_teleports: Vec::new(),
         };
         Self { page, seen: Some(Box::new((record, L::default()))), observer }
@@ -112,6 +114,7 @@ impl<'a, L: Listener<'a>> ObservedPage<'a, L> {
             record.step += 1;
             record.replaced_trees.clear();
             record.writes.clear();
+            record.rendered.clear();
             record.moved_lists.clear();
             record.lost_teleports.clear();
         }
@@ -185,7 +188,10 @@ impl<'a> Record<'a> {
                 }
             }
             Event::Teleport { vnode, target: None, .. } => self.lost_teleports.push(vnode),
-            Event::Render { instance } if self.has_hints => self.variables.note_render(instance),
+            Event::Render { instance } if self.has_hints => {
+                self.rendered.push(instance);
+                self.variables.note_render(instance);
+            }
             _ => {}
         }
     }

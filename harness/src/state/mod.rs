@@ -25,8 +25,14 @@ pub(crate) fn whole_states<'a>(
     arena: &'a Bump,
     scenario: &'a Scenario,
 ) -> impl Iterator<Item = &'a Object<'a>> {
-    let mut whole = WholeState::new(arena);
-    scenario.states.iter().map(move |state| whole.assign(state))
+    whole_states_from(arena, scenario, 0)
+}
+
+fn whole_states_from<'a>(arena: &'a Bump, scenario: &'a Scenario, first: usize) -> impl Iterator<Item = &'a Object<'a>> {
+    let (mut whole, (before, rest)) = (WholeState::new(arena), scenario.states.split_at(first));
+    let latest = FxHashMap::from_iter(before.iter().flatten());
+    latest.into_iter().for_each(|(key, value)| whole.set(key, value));
+    rest.iter().map(move |state| whole.assign(state))
 }
 
 /// All the keys that the steps so far have assigned.
@@ -42,21 +48,21 @@ impl<'a> WholeState<'a> {
 
     pub fn assign(&mut self, step: &'a State) -> &'a Object<'a> {
         self.object.remove(EVENT);
-        for (key, value) in step {
-            self.object.set(self.interner.arena, key.as_str(), self.interner.intern(value));
-        }
+        step.iter().for_each(|(key, value)| self.set(key, value));
         self.object
+    }
+
+    fn set(&mut self, key: &'a str, value: &'a Json) {
+        self.object.set(self.interner.arena, key, self.interner.intern(value));
     }
 }
 
-/// The same for two pages. Where they change their state, each has its own.
+/// The same for two pages, from step `first` on. Where they change their state, each has its own.
 pub(crate) fn states_of_lanes<'a>(
     arena: &'a Bump,
-    scenario: &'a Scenario,
-) -> impl Iterator<Item = [&'a Object<'a>; 2]> {
-    let mut own = scenario.is_live().then(|| whole_states(arena, scenario));
-    whole_states(arena, scenario)
-        .map(move |state| [state, own.as_mut().and_then(Iterator::next).unwrap_or(state)])
+    scenario: &'a Scenario, first: usize) -> impl Iterator<Item = [&'a Object<'a>; 2]> {
+    let mut own = scenario.is_live().then(|| whole_states_from(arena, scenario, first));
+    whole_states_from(arena, scenario, first).map(move |state| [state, own.as_mut().and_then(Iterator::next).unwrap_or(state)])
 }
 
 /// Makes equal JSON values into one object, so that an unchanged row keeps its identity from state to state.

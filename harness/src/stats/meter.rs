@@ -194,7 +194,7 @@ fn problems(stop: Stop, played: &Played<'_>) -> Vec<Problem> {
         Stop::Failed { failure, .. } => vec![failure.into()],
     };
     let place = |problem: Problem| match played.origin {
-        Origin::Given => Origin::Given.problem(problem, &played.scenario),
+        Origin::Given | Origin::Explored => Origin::Given.problem(problem, &played.scenario),
         Origin::Invented { .. } => {
             Problem { location: problem.location.and_then(|it| users(it, played)), ..problem }
         }

@@ -166,7 +166,7 @@ impl<'s> Session<'s> {
                 scenario.states[step].get(EVENT).and_then(|it| it["label"].as_str()),
             ) {
                 (_, Some(label)) => label.into(),
-                (Origin::Given, None) => clause(&changes),
+                (Origin::Given | Origin::Explored, None) => clause(&changes),
                 (Origin::Invented { .. }, None) => invented_clause(&changes),
             };
             let paths = changes.into_iter().map(|it| it.path).collect();

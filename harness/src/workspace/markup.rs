@@ -69,6 +69,8 @@ pub(crate) struct List {
     pub is_positional: bool,
     /// Whether its key is one that its name calls distinct.
     pub has_id: bool,
+    /// Whether a row has a `v-model` or the like that may change its key. One that is called an id has to be named there.
+    pub may_edit_key: bool,
     pub has_outlet: bool,
     pub has_controls: bool,
     /// The names in its source.
@@ -85,6 +87,15 @@ pub(crate) fn names_in(code: &str) -> impl Iterator<Item = &str> {
     let heads =
         heads.flat_map(|word| word.split('.').take(if word.starts_with("props.") { 2 } else { 1 }));
     heads.filter(|word| word.starts_with(|c: char| !c.is_ascii_digit()))
+}
+
+/// Goes by the text of the first part of a row.
+fn may_edit(row: &str, key: &str) -> bool {
+    const MAX_BYTES: usize = 16 << 10;
+    let row = &row[..row.floor_char_boundary(MAX_BYTES)];
+    let is_id = key.trim_end().to_lowercase().ends_with("id");
+    let writers = ["v-model", "@input", "@update:"].into_iter().flat_map(|it| row.split(it).skip(1));
+    writers.filter_map(|rest| rest.split('"').nth(1)).any(|code| !is_id || code.contains(key.trim()))
 }
 
 impl<'a> Markup<'a> {
@@ -158,7 +169,7 @@ impl<'a> Markup<'a> {
                 key: key.map_or(directive.span, Prop::span).range(),
                 is_positional: !names_in(text).any(|name| item.contains(&name)),
                 has_id: lower.ends_with("id") || lower.ends_with("key"),
-                has_outlet: false,
+                may_edit_key: may_edit(&source[range.clone()], text), has_outlet: false,
                 has_controls: false,
                 source: names_in(list.source.text).map(Into::into).collect(),
             });

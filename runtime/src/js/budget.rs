@@ -13,7 +13,7 @@ pub(super) struct Budget {
     left: Cell<usize>,
     depth: Cell<usize>,
     vnodes_before: Cell<u64>,
-    memory_before: Cell<usize>,
+    
 }
 
 impl Budget {
@@ -26,9 +26,10 @@ impl Budget {
 
 impl Vm<'_> {
     pub(crate) fn reset_budget(&self) {
-        self.budget.grant_after(0);
+        // The first step tests the limits, since many short updates add up too.
+        self.budget.grant_after(63);
         self.budget.vnodes_before.set(self.counters.created.get());
-        self.budget.memory_before.set(self.memory_used());
+        
     }
 
     /// The room that is left in the arena does not count, since it depends on what earlier inputs needed.
@@ -58,10 +59,10 @@ impl Vm<'_> {
             > self.app.vnode_limit.get() as u64
         {
             Err(Failure::limit(self.app.vnode_limit.get(), "vnodes in one update"))
-        } else if self.memory_used().saturating_sub(self.budget.memory_before.get())
+        } else if self.memory_used()
             > limits::MEMORY
         {
-            Err(Failure::limit(limits::MEMORY >> 20, "MiB of memory for one update"))
+            Err(Failure::limit(limits::MEMORY >> 20, "MiB of memory"))
         } else {
             Ok(())
         }

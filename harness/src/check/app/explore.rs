@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use blocktree_runtime::{Bump, Location};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ComponentTree;
 use super::actions::{Action, Step};
@@ -12,6 +12,7 @@ use super::session::with_session;
 use super::walk::{Order, Sighting, Walk};
 use crate::check::Finding;
 use crate::check::judge::judge;
+use crate::check::shorten::drop_parts;
 use crate::invent::{Invention, Start};
 use crate::lanes::Programs;
 use crate::origin::Origin;
@@ -23,6 +24,8 @@ use crate::{Cause, Problem, Scenario};
 const MAX_RETRIES: usize = 12;
 /// How many actions are left out of a walk because something else goes wrong there.
 const MAX_DETOURS: usize = 4;
+/// In how many walks one fault is looked for.
+const MAX_TRIES: usize = 4;
 /// How many ways to leave something in a row are tried.
 const MAX_ROW_ACTIONS: usize = 6;
 
@@ -46,6 +49,8 @@ pub(super) struct Explored {
     /// Whether a fault may be at work once a prop changes.
     pub needs_caller: bool,
     pub steps: usize,
+    /// Whether there was anything to look for.
+    pub was_tried: bool,
 }
 
 pub(super) struct Explorer<'e, 'p> {
@@ -54,6 +59,8 @@ pub(super) struct Explorer<'e, 'p> {
     arena: &'e mut Bump,
     /// The faults that need no more proof.
     settled: FxHashSet<Fault>,
+    /// How often each has been examined.
+    tries: FxHashMap<Fault, usize>,
     explored: Explored,
 }
 
@@ -74,10 +81,11 @@ impl<'e, 'p> Explorer<'e, 'p> {
         if !tree.may_go_wrong() {
             return None;
         }
-        let mut explorer = Self { tree, programs, arena, settled, explored: Explored::default() };
+        let mut explorer = Self { tree, programs, arena, settled, tries: FxHashMap::default(), explored: Explored::default() };
         for _ in 0..MAX_RETRIES {
             let scripts = explorer.tree.scripts(|_| true);
             let mut failures = explorer.explore(&scripts).into_iter();
+            explorer.explored.was_tried = true;
             if !failures.any(|(at, location)| explorer.tree.give_up(at, location, &scripts)) {
                 break;
             }
@@ -129,13 +137,14 @@ impl<'e, 'p> Explorer<'e, 'p> {
 
     fn explore_from(&mut self, run: &Run<'_>) -> Result<(), Problem> {
         let mut banned = FxHashSet::default();
-        for order in [Order::Forward, Order::Backward, Order::WithChanges] {
-            if order == Order::WithChanges && run.start.changes.is_empty() {
-                break;
-            }
+        for order in [Order::Forward, Order::Backward] {
             let (steps, sightings) = self.walk(run, order, &mut banned)?;
             for (fault, sighting) in sightings {
-                self.examine(run, fault, sighting, &steps);
+                let tries = self.tries.entry(fault).or_default();
+                *tries += 1;
+                if *tries <= MAX_TRIES {
+                    self.examine(run, fault, sighting, &steps);
+                }
             }
         }
         Ok(())
@@ -148,7 +157,8 @@ impl<'e, 'p> Explorer<'e, 'p> {
         order: Order,
         banned: &mut FxHashSet<Action>,
     ) -> Result<(Vec<Step>, BTreeMap<Fault, Sighting>), Problem> {
-        let mut walk = Walk::new(order, run.start.changes.len(), banned);
+        let subject = self.tree.names().swap_remove(self.tree.subject);
+        let mut walk = Walk::new(order, run.start.changes.len(), subject, banned);
         let app = (&run.start.scenario, run.start);
         while !with_session(self.programs, self.arena, app, |session| walk.go_on(session))? {}
         self.explored.steps += walk.count + 1;
@@ -239,11 +249,13 @@ impl<'e, 'p> Explorer<'e, 'p> {
             with_session(self.programs, self.arena, trial.app, |session| session.replay(steps))
                 .ok()??;
         let (mut steps, mut scenario) = (Vec::new(), trial.app.0.clone());
+        // The full lane keeps such a style too.
+        let origin = if trial.sighting.cause == Cause::StyleMutated { Origin::Given } else { Origin::Explored };
         played
             .into_iter()
             .for_each(|(step, state)| (steps.push(step), scenario.states.push(state)).0);
         let finding =
-            judge(self.programs, self.arena, &scenario, Origin::Given).report.findings.pop()?;
+            judge(self.programs, self.arena, &scenario, origin).report.findings.pop()?;
         steps.truncate(finding.step());
         Some((steps, finding))
     }
@@ -289,25 +301,13 @@ impl<'e, 'p> Explorer<'e, 'p> {
         })
     }
 
-    fn shorten(
-        &mut self,
-        trial: &Trial<'_>,
-        mut shown: (Vec<Step>, Finding),
-    ) -> (Vec<Step>, Finding) {
-        let mut size = shown.0.len().next_power_of_two();
-        while size > 0 {
-            let mut at = 0;
-            while at < shown.0.len() {
-                let shorter =
-                    [&shown.0[..at], shown.0.get(at + size..).unwrap_or_default()].concat();
-                match self.judge(trial, &shorter).filter(|(_, finding)| trial.is_shown_by(finding))
-                {
-                    Some(shorter) => shown = shorter,
-                    None => at += size,
-                }
-            }
-            size /= 2;
-        }
+    fn shorten(&mut self, trial: &Trial<'_>, mut shown: (Vec<Step>, Finding)) -> (Vec<Step>, Finding) {
+        drop_parts(shown.0.len(), |dropped| {
+            let (steps, count) = (shown.0.iter().enumerate(), shown.0.len());
+            let shorter = Vec::from_iter(steps.filter(|(at, _)| !dropped.contains(at)).map(|(_, step)| step.clone()));
+            let found = (shorter.len() < count).then(|| self.judge(trial, &shorter)).flatten();
+            found.filter(|(_, finding)| trial.is_shown_by(finding)).map(|shorter| shown = shorter).is_some()
+        });
         shown
     }
 }

@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use self::explore::{Explorer, Fault, Proof};
+use self::explore::{Explored, Explorer, Fault, Proof};
 pub(crate) use self::tree::ComponentTree;
 use super::report::Unchecked;
 use super::{Checker, Finding, Report};
@@ -49,7 +49,9 @@ impl Checker {
                 let tree = ComponentTree::around(chain.clone(), &load);
                 Explorer::run(tree, found.errors(), &mut programs, &mut self.pages)
             });
-            let Some(explored) = explored.flatten().filter(|it| it.steps > 0 || chain.len() == 1)
+            // Keys can repeat in a caller's data, though the subject alone has nothing to show.
+            let explored = explored.and_then(|it| it.or_else(|| (chain.len() == 1).then(Explored::default)));
+            let Some(explored) = explored.filter(|it| it.steps > 0 || chain.len() == 1)
             else {
                 pending.iter().for_each(|(fault, finding): &(Fault, Finding)| {
                     found.add(*fault, false, finding)
@@ -57,15 +59,14 @@ impl Checker {
                 continue;
             };
             report.steps += explored.steps;
-            if explored.steps == 0 {
+            if explored.was_tried && explored.steps == 0 {
                 report
                     .unchecked
                     .push(Unchecked { location: None, reason: "its script cannot be simulated" });
             }
 
             let needs_caller = explored.needs_caller || depends_on_callers(subject, chain.len());
-            let is_new =
-                |caller: &Arc<ComponentFile>| chain.iter().all(|it| it.path != caller.path);
+            let is_new = |caller: &Arc<ComponentFile>| chain.iter().all(|it| it.path != caller.path);
             let callers =
                 needs_caller.then(|| workspace.callers(&chain[0], options.as_ref()).filter(is_new));
             let callers = Vec::from_iter(callers.into_iter().flatten().take(MAX_CHAINS));

@@ -123,11 +123,12 @@ impl ComponentTree {
     /// Whether the subject has anything that the search looks at.
     pub fn may_go_wrong(&self) -> bool {
         let ComponentFile { summary, structure, .. } = &*self.files[self.subject];
+        let has_own_data = self.files[..=self.subject].iter().any(|file| file.summary.has_list);
         let has_real_rows = self.files.len() > self.subject + 1;
         summary.declarations.iter().any(|it| it.suspect.is_some())
             || structure.lists.iter().any(|list| match list.is_positional {
                 true => list.has_controls || list.has_outlet || has_real_rows,
-                false => !list.has_id || summary.has_list,
+                false => list.may_edit_key || (has_own_data && (!list.has_id || summary.has_list)),
             })
             || !structure.caches.is_empty()
             || structure.teleport_targets.iter().any(|target| target != "body")

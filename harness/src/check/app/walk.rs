@@ -14,9 +14,8 @@ const MAX_TURNS: usize = 4;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Order {
     Forward,
-    Backward,
     /// It also changes inputs.
-    WithChanges,
+    Backward,
 }
 
 /// A sign of a fault, after this many steps of a walk.
@@ -31,6 +30,8 @@ pub(super) struct Sighting {
 pub(super) struct Walk<'w> {
     order: Order,
     changes: usize,
+    /// The name of the component under check.
+    subject: String,
     /// The actions that cannot be simulated.
     banned: &'w mut FxHashSet<Action>,
     /// For each action, how often it has been performed, and when it first came up.
@@ -42,9 +43,9 @@ pub(super) struct Walk<'w> {
 }
 
 impl<'w> Walk<'w> {
-    pub fn new(order: Order, changes: usize, banned: &'w mut FxHashSet<Action>) -> Self {
+    pub fn new(order: Order, changes: usize, subject: String, banned: &'w mut FxHashSet<Action>) -> Self {
         let (turns, steps, sightings) = Default::default();
-        Self { order, changes, banned, turns, steps, sightings, count: 0 }
+        Self { order, changes, subject, banned, turns, steps, sightings, count: 0 }
     }
 
     /// Tells whether it has reached its end. Otherwise it needs a new page.
@@ -62,8 +63,13 @@ impl<'w> Walk<'w> {
             let offer = session.offers.iter().find(|it| it.action == step.action);
             let (is_unheard, enters) =
                 offer.map_or((true, false), |it| (it.is_unheard, it.enters(&session.page)));
+            let idle_turns = if step.row == 0 && offer.is_some_and(|it| it.is_in_rows()) { 0 } else { MAX_TURNS };
             match session.play(&step) {
                 Outcome::Played { has_effect, .. } if has_effect || is_unheard => {
+                    // What neither reaches the subject nor fills a control is not worth a second time.
+                    if !enters && !session.has_rendered(&self.subject) {
+                        self.turns.entry(step.action.clone()).and_modify(|(turns, _)| *turns = idle_turns.max(*turns));
+                    }
                     self.steps.push(step);
                     self.note_incidents(session);
                 }
@@ -96,7 +102,7 @@ impl<'w> Walk<'w> {
     /// What has come up last goes first, so that a dialog is tried while it is open.
     fn next_step(&mut self, session: &Session<'_>) -> Option<Step> {
         let changes = Vec::from_iter(
-            (0..self.changes).filter(|_| self.order == Order::WithChanges).map(Action::Change),
+            (0..self.changes).filter(|_| self.order == Order::Backward).map(Action::Change),
         );
         let all = changes.iter().chain(session.offers.iter().map(|it| &it.action));
         let ranked = all.enumerate().filter(|(_, it)| !self.banned.contains(it)).filter_map(

@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use blocktree_compiler::limits::with_stack;
-use blocktree_runtime::Bump;
+use blocktree_runtime::{Bump, Location};
 use blocktree_runtime::js::is_host_global;
 use blocktree_runtime::program::{
     Change, Expr, ExprKind, FunctionCode, Helper, LogicalOperator, Pattern, Program, UnaryOperator,
@@ -26,6 +26,7 @@ use self::flow::{
 use self::scopes::{Given, Scope};
 use super::condition::{Condition, Guard, Test};
 use super::place::{PlaceId, Places, STATE, Sample, Uses, number};
+use super::regions::{Region, RegionKind};
 use crate::scenario::IN_SCRIPT;
 
 /// After this many expressions, no further function or child is entered.
@@ -49,6 +50,10 @@ pub(super) struct Usage<'p> {
     pub places: Places<'p>,
     /// The first always holds, and a parent comes before its children.
     pub guards: Vec<Guard>,
+    /// The guards of the branches of each `v-if` that has at least three.
+    pub chains: Vec<Vec<usize>>,
+    /// The first is the whole template.
+    pub regions: Vec<Region>,
     pub components: BTreeMap<Callee, Interface<'p>>,
     /// The names that it reads from `$props`.
     pub props: BTreeSet<&'p str>,
@@ -92,6 +97,7 @@ struct Walker<'p> {
     scope_at: FxHashMap<(usize, usize), usize>,
     scope: usize,
     guard: usize,
+    region: usize,
     /// Where each open frame starts among the `slots`.
     frames: Vec<usize>,
     slots: Vec<Flow<'p>>,
@@ -120,6 +126,8 @@ pub(super) fn infer<'p>(
     let usage = Usage {
         places: Places::new(),
         guards: vec![Guard::new(None, Condition::Unknown, None)],
+        chains: Vec::new(),
+        regions: vec![Region { location: Location::NOWHERE, kind: RegionKind::Other, parent: None, end: 1 }],
         components: BTreeMap::new(),
         props: BTreeSet::new(),
         requirements: Vec::new(),
@@ -135,7 +143,7 @@ pub(super) fn infer<'p>(
         scopes: vec![Scope::default()],
         scope_at: FxHashMap::default(),
         scope: 0,
-        guard: 0,
+        guard: 0, region: 0,
         frames: Vec::new(),
         slots: Vec::new(),
         running: Vec::new(),
@@ -151,11 +159,29 @@ pub(super) fn infer<'p>(
         // A variable is read before the code is met that assigns to it.
         walker.component();
         walker.usage.guards.truncate(1);
+        walker.usage.chains.clear();
         walker.fuel = FUEL;
     }
     walker.component();
     walker.usage.places.add_details();
     walker.usage
+}
+
+/// The kind of region that `expr` makes, if it makes vnodes.
+fn region_kind(expr: &Expr<'_>) -> Option<RegionKind> {
+    Some(match expr.kind {
+        ExprKind::VNode(call) => match call.tag.kind {
+            ExprKind::String(_) => RegionKind::Element,
+            ExprKind::Symbol(_) => RegionKind::Other,
+            _ => RegionKind::Component,
+        },
+        ExprKind::Helper { helper: Helper::CreateTextVNode, .. } => RegionKind::Other,
+        ExprKind::Helper { helper: Helper::RenderList | Helper::RenderSlot | Helper::WithDirectives, .. }
+        | ExprKind::Memo(_)
+        | ExprKind::Once { .. } => RegionKind::Structure,
+        ExprKind::Conditional { consequent, .. } => with_stack(|| region_kind(consequent)).and(Some(RegionKind::Structure))?,
+        _ => return None,
+    })
 }
 
 impl<'p> Walker<'p> {
@@ -224,6 +250,9 @@ impl<'p> Walker<'p> {
     /// Notes that a place is read under the current guard.
     fn read(&mut self, place: Option<PlaceId>) -> Option<Source<'p>> {
         self.usage.guards[self.guard].reads.extend(place);
+        if let Some(regions) = place.map(|it| &mut self.usage.places[it].regions) && regions.last() != Some(&self.region) {
+            regions.push(self.region);
+        }
         if let Some(place) = place.filter(|_| self.is_captured) {
             self.usage.places[place].uses |= Uses::CAPTURED;
         }
@@ -265,7 +294,10 @@ impl<'p> Walker<'p> {
     fn follow(&mut self, expr: &'p Expr<'p>) -> Followed<'p> {
         let before = self.invented_count;
         self.fuel = self.fuel.saturating_sub(1);
-        let mut followed = self.follow_kind(expr);
+        let mut followed = match region_kind(expr) {
+            Some(kind) => self.in_region(expr, kind),
+            None => self.follow_kind(expr),
+        };
         let is_invented =
             |it: &Source| matches!(it, Source::Place(_) | Source::Length(_) | Source::Derived);
         if followed.flow.iter().any(is_invented) {
@@ -276,6 +308,18 @@ impl<'p> Walker<'p> {
         {
             followed.flow.push(Source::Derived);
         }
+        followed
+    }
+
+    fn in_region(&mut self, expr: &'p Expr<'p>, kind: RegionKind) -> Followed<'p> {
+        let (at, guard) = (self.usage.regions.len(), &mut self.usage.guards[self.guard]);
+        let site = if let ExprKind::VNode(call) = expr.kind { Some(&call.site) } else { None };
+        guard.has_vnodes = true;
+        guard.has_own_key |= site.is_none_or(|site| site.has_own_key);
+        let (location, parent) = (site.map_or(expr.location, |it| it.location), std::mem::replace(&mut self.region, at));
+        self.usage.regions.push(Region { location, kind, parent: Some(parent), end: at });
+        let followed = self.follow_kind(expr);
+        (self.region, self.usage.regions[at].end) = (parent, self.usage.regions.len());
         followed
     }
 
@@ -462,15 +506,18 @@ impl<'p> Walker<'p> {
         mut follow: impl FnMut(&mut Self, &'p Expr<'p>) -> Flow<'p>,
     ) -> Flow<'p> {
         let outer = self.guard;
-        let mut all = Flow::new();
+        let (mut all, mut chain) = (Flow::new(), Vec::new());
         while let ExprKind::Conditional { test, consequent, alternate } = expr.kind {
             let (_, truth) = self.tested(test);
+            chain.push(self.usage.guards.len());
             all = either(all, self.within(truth.clone(), |this| follow(this, consequent)));
             self.enter(truth.not());
             expr = alternate;
         }
         all = either(all, follow(self, expr));
-        self.guard = outer;
+        chain.push(std::mem::replace(&mut self.guard, outer));
+        chain.retain(|&branch| self.usage.guards[branch].has_vnodes);
+        self.usage.chains.extend((chain.len() > 2).then_some(chain));
         all
     }
 }
