@@ -7,6 +7,10 @@ use std::fmt;
 
 /// The most bytes in a template or a `.vue` file.
 pub const MAX_SOURCE_BYTES: usize = 64 << 20;
+/// The most elements, attributes and interpolations in one template, which keeps its memory under 1 GB.
+pub const MAX_NODES: usize = 750_000;
+/// This many bytes of a directive or an interpolation count as one more of [`MAX_NODES`].
+pub const BYTES_PER_NODE: usize = 8;
 /// The most elements inside one another, which is also the limit of browsers' HTML parsers.
 pub const MAX_ELEMENT_DEPTH: usize = 512;
 /// The most bytes in one expression.

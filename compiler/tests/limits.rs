@@ -1,6 +1,6 @@
 //! Inputs up to each limit compile on a small stack, and those past it are refused by name.
 
-use blocktree_compiler::limits::{MAX_DIAGNOSTICS, MAX_ELEMENT_DEPTH, MAX_SOURCE_BYTES};
+use blocktree_compiler::limits::{MAX_DIAGNOSTICS, MAX_ELEMENT_DEPTH, MAX_NODES, MAX_SOURCE_BYTES};
 use blocktree_compiler::{
     Arena, BindingMetadata, BindingType, Code, Optimizations, Options, Output, compile,
 };
@@ -103,6 +103,12 @@ fn deeper_and_longer_input_is_refused() {
     assert_refused(&nest("<div>", "", "</div>", 200_000), &options, "512 nested elements");
     assert_refused(&" ".repeat(MAX_SOURCE_BYTES + 1), &options, "67108864 bytes");
     assert_refused(&"</p>".repeat(MAX_DIAGNOSTICS + 1), &options, "1000 errors");
+    assert_refused(&"<A/>".repeat(MAX_NODES + 1), &options, "750000 nodes");
+    assert_refused(
+        &interpolate(&nest("[", &"a,".repeat(400_000), "]", 1)).repeat(8),
+        &options,
+        "750000 nodes",
+    );
     let models: String = (0..65).map(|index| format!(" v-model.m{index}='a'")).collect();
     assert_refused(&format!("<input{models}>"), &options, "64 `v-model`");
     for (code, limit) in [

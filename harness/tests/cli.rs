@@ -89,7 +89,7 @@ fn any_number_of_jobs_gives_the_same_output() {
     let with =
         |jobs| blocktree(&["check", "--json", "--seed", "7", "--jobs", jobs, "examples"]).stdout;
     assert_eq!(with("1"), with("3"));
-    assert_eq!(with("1").lines().count(), 6);
+    assert_eq!(with("1").lines().count(), 8);
 }
 
 #[test]

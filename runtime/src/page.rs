@@ -1,11 +1,12 @@
 //! A running app with its DOM.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use bumpalo::Bump;
 
 use crate::dom::Dom;
-use crate::js::{Native, Object, Value, Vm};
+use crate::js::{Descriptions, Native, Object, Value, Vm};
 use crate::renderer::{PatchPaths, Renderer};
 use crate::{
     App, Cache, Counters, Eval, Event, Failure, Instance, NodeId, Observer, VNode, limits,
@@ -37,6 +38,7 @@ pub struct Page<'a> {
     vm: Rc<Vm<'a>>,
     /// It is lent to `vm` while code runs that may wait for an update.
     renderer: Option<Box<Renderer<'a>>>,
+    described: RefCell<Descriptions>,
 }
 
 static DO_NOTHING: Native = Native { name: "function", call: Some(|_, _, _| Ok(Value::Undefined)) };
@@ -52,7 +54,11 @@ impl<'a> Page<'a> {
     /// An empty page.
     pub fn new(arena: &'a Bump, app: &'a App<'a>, options: PageOptions<'a>) -> Self {
         let vm = Rc::new(Vm::new(arena, app, options));
-        Self { renderer: Some(Renderer::new(vm.clone(), Dom::new(arena, app.targets)).into()), vm }
+        Self {
+            renderer: Some(Renderer::new(vm.clone(), Dom::new(arena, app.targets)).into()),
+            vm,
+            described: RefCell::default(),
+        }
     }
 
     /// Assigns the keys of `state` that the [`App`] was given, and then mounts or updates the app.
@@ -137,6 +143,7 @@ impl<'a> Page<'a> {
 
     fn act(&mut self, work: impl FnOnce(&Vm<'a>) -> Eval<()>) -> Eval<()> {
         let vm = &*self.vm;
+        self.described.get_mut().clear();
         vm.renderer.set(self.renderer.take());
         let result = vm.acting(|| work(vm)).and_then(|()| vm.settle());
         self.renderer = vm.renderer.take();
@@ -189,7 +196,7 @@ impl<'a> Page<'a> {
     /// What a listener does when it is called, one effect after another. Whatever it changes is changed back.
     pub fn try_listener(&self, handler: Value<'a>) -> Eval<String> {
         self.vm.reset_budget();
-        Ok(self.vm.probe(handler)?.log)
+        Ok(self.vm.probe(handler, &mut self.described.borrow_mut())?.log)
     }
 }
 

@@ -2,7 +2,7 @@
 // Prints the tables of docs/performance.md: all of them, or those of the sections that are named.
 //
 //   npm ci --prefix tools && npm ci --prefix tools/peers && tools/fetch-corpus.sh
-//   node tools/peers/speed.js [compile] [runtime] [features] [growth] [--profile NAME] [--corpus FOLDER]
+//   node tools/peers/speed.js [compile] [runtime] [projects] [features] [growth] [--profile NAME] [--corpus FOLDER]
 import { execFileSync } from 'node:child_process'
 import { cpus } from 'node:os'
 import { join, resolve } from 'node:path'
@@ -10,7 +10,7 @@ import { parseArgs } from 'node:util'
 import { root } from '../conformance/compiler/blocktree.js'
 import { Bench } from './bench.js'
 
-const SECTIONS = ['compile', 'runtime', 'features', 'growth']
+const SECTIONS = ['compile', 'runtime', 'projects', 'features', 'growth']
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

@@ -39,7 +39,11 @@ impl<'a> Parser<'a> {
         let end = loop {
             let token = self.lexer.in_tag();
             match token.kind {
-                TokenKind::AttributeName => self.attribute(token),
+                TokenKind::AttributeName => {
+                    self.attribute(token);
+                    let span = self.props.last().and_then(|it| it.as_directive()).map(|it| it.span);
+                    self.count_node(span.map_or(0, |it| it.range().len()), token.span);
+                }
                 TokenKind::TagEnd | TokenKind::SelfClosingEnd => break token,
                 _ => return self.content(token),
             }
@@ -79,6 +83,7 @@ impl<'a> Parser<'a> {
         let first_child = self.nodes.len();
         self.open.push(OpenElement { element, first_child, is_pre });
         self.check_limit(self.open.len(), MAX_ELEMENT_DEPTH, "nested elements", span);
+        self.count_node(0, span);
     }
 
     pub(super) fn end_tag(&mut self, token: Token) {

@@ -19,7 +19,7 @@ use self::element::OpenElement;
 use self::lexer::Lexer;
 use crate::ast::{Interpolation, Namespace, Node, Prop, Root, Text};
 use crate::expression::{Expression, Goal};
-use crate::limits::{Exceeded, MAX_SOURCE_BYTES};
+use crate::limits::{BYTES_PER_NODE, Exceeded, MAX_NODES, MAX_SOURCE_BYTES};
 use crate::names::NameMap;
 use crate::{Arena, Code, Diagnostic, List, Options, Span};
 
@@ -93,6 +93,8 @@ struct Parser<'a> {
     block_contents: Option<Vec<BlockContent>>,
     /// Inside those, only what decides where they end is read.
     skims: bool,
+    /// What counts towards [`MAX_NODES`] so far.
+    node_count: usize,
 }
 
 impl<'a> Parser<'a> {
@@ -115,6 +117,7 @@ impl<'a> Parser<'a> {
             in_foreign_content: options.namespace != Namespace::Html,
             block_contents: None,
             skims: false,
+            node_count: 0,
         }
     }
 
@@ -196,6 +199,7 @@ impl<'a> Parser<'a> {
 
     fn interpolation(&mut self, token: Token) {
         let padded = self.slice(token.inner);
+        self.count_node(padded.len(), token.span);
         let code = padded.trim_ascii();
         let start = token.inner.range().end - padded.trim_ascii_start().len();
         let span = Span::new(start, start + code.len());
@@ -235,6 +239,11 @@ impl<'a> Parser<'a> {
     /// Tells whether a Vue 2 behaviour is kept, and warns of it in development.
     fn uses_compat(&mut self, behavior: crate::Compat, span: Span) -> bool {
         self.lexer.diagnostics.uses_compat(self.options, behavior, span)
+    }
+
+    fn count_node(&mut self, code_length: usize, span: Span) {
+        self.node_count += 1 + code_length / BYTES_PER_NODE;
+        self.check_limit(self.node_count, MAX_NODES, "nodes", span);
     }
 
     fn check_limit(&mut self, count: usize, limit: usize, what: &'static str, span: Span) {

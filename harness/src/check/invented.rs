@@ -45,7 +45,8 @@ impl Checker {
             Ok(invention) => invention,
             Err(problems) => return Report::failed(problems),
         };
-        let (mut total, mut rejection, mut coverage) = (Report::default(), None, Coverage::default());
+        let (mut total, mut rejection, mut coverage) =
+            (Report::default(), None, Coverage::default());
         // Each finding comes with whether its steps had one change each, which makes it the better of two.
         let mut found = [Vec::<(Finding, bool)>::new(), Vec::new()];
         let mut next = Some((invention.plan(self.seed), false));
@@ -53,7 +54,11 @@ impl Checker {
             for (index, mut scenario) in invention.scenarios(&plan).enumerate() {
                 invention.supply_targets(&mut scenario, &mut programs, &mut self.pages);
                 let (subject, origin) = (subject_number(&scenario), origin_of(&scenario));
-                scenario.renders_mut().nth(subject as usize).into_iter().for_each(|render| *render = code.map(Into::into));
+                scenario
+                    .renders_mut()
+                    .nth(subject as usize)
+                    .into_iter()
+                    .for_each(|render| *render = code.map(Into::into));
                 let outcome = judge(&mut programs, &mut self.pages, &scenario, origin);
                 coverage.note(&plan, index, &outcome.rejected_steps, &outcome.wrong_steps);
                 coverage.shown.extend(outcome.shown);
@@ -76,25 +81,30 @@ impl Checker {
                     }
                 }
                 let is_done = self.stops_at_first && !found[0].is_empty();
-                if is_done || total.problems.iter().any(|problem| problem.kind != ProblemKind::Unsupported) {
+                if is_done
+                    || total.problems.iter().any(|problem| problem.kind != ProblemKind::Unsupported)
+                {
                     break 'plans;
                 }
             }
             next = invention.plan_again(&coverage).filter(|_| !is_second).map(|plan| (plan, true));
         }
         [total.findings, total.warnings] = found.map(|all| {
-            let shortened = all.into_iter().enumerate().map(|(position, (finding, _))| match position {
-                ..MOST_SHORTENED => {
-                    let origin = origin_of(&finding.scenario);
-                    shorten(&mut programs, &mut self.pages, finding, origin)
-                }
-                _ => finding,
-            });
+            let shortened =
+                all.into_iter().enumerate().map(|(position, (finding, _))| match position {
+                    ..MOST_SHORTENED => {
+                        let origin = origin_of(&finding.scenario);
+                        shorten(&mut programs, &mut self.pages, finding, origin)
+                    }
+                    _ => finding,
+                });
             shortened.collect()
         });
         if total.problems.is_empty() && !self.stops_at_first {
             let gaps = invention.gaps(&coverage).into_iter();
-            total.unchecked.extend(gaps.map(|(location, reason)| Unchecked { location: Some(location), reason }));
+            total.unchecked.extend(
+                gaps.map(|(location, reason)| Unchecked { location: Some(location), reason }),
+            );
         }
         if let Some(reason) =
             rejection.filter(|_| total.steps < total.rejected && total.verdict() == Verdict::Ok)

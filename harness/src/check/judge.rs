@@ -30,7 +30,12 @@ pub(super) struct Outcome {
 /// Once the pages take this many bytes, most of which are those of earlier steps, they are mounted anew.
 const MAX_HISTORY: usize = 192 << 20;
 
-pub(super) fn judge(programs: &mut Programs<'_>, arena: &mut Bump, scenario: &Scenario, origin: Origin) -> Outcome {
+pub(super) fn judge(
+    programs: &mut Programs<'_>,
+    arena: &mut Bump,
+    scenario: &Scenario,
+    origin: Origin,
+) -> Outcome {
     let (mut outcome, mut first) = (Outcome::default(), Some(0));
     while let Some(start) = first {
         first = judge_from(programs, arena, scenario, origin, start, &mut outcome);
@@ -78,7 +83,10 @@ fn judge_from<'a, 'p: 'a>(
     let mut resumed = None;
     for (step, states @ [_, state]) in (first..).zip(states_of_lanes(arena, scenario, first)) {
         // A page that has state of its own cannot be mounted anew, and runs into the runtime's limit.
-        if step > first + 1 && !plain.is_live && arena.allocated_bytes() - arena.chunk_capacity() > MAX_HISTORY {
+        if step > first + 1
+            && !plain.is_live
+            && arena.allocated_bytes() - arena.chunk_capacity() > MAX_HISTORY
+        {
             outcome.report.steps = outcome.report.steps.saturating_sub(1);
             resumed = Some(step - 1);
             break;
@@ -162,8 +170,10 @@ fn judge_from<'a, 'p: 'a>(
 
 impl Outcome {
     fn note_shown(&mut self, page: &CheckedPage<'_>, origin: Origin) {
-        let count = if matches!(origin, Origin::Invented { .. }) { page.dom().node_count() } else { 0 };
-        let locations = (0..count).flat_map(|node| page.info(NodeId::new(node)).locations().take(2));
+        let count =
+            if matches!(origin, Origin::Invented { .. }) { page.dom().node_count() } else { 0 };
+        let locations =
+            (0..count).flat_map(|node| page.info(NodeId::new(node)).locations().take(2));
         self.shown.extend(locations.filter_map(|it| origin.users(it)).map(|it| it.start));
     }
     fn reject(&mut self, step: usize, reason: Problem) {
@@ -211,7 +221,9 @@ impl<'a> Lanes<'a> {
             }
             shown => shown.transpose()?.map(|()| None),
         };
-        let fresh = (self.is_mounted && !matches!(self.origin, Origin::Explored)).then(|| mount_anew(&self.full)).transpose()?;
+        let fresh = (self.is_mounted && !matches!(self.origin, Origin::Explored))
+            .then(|| mount_anew(&self.full))
+            .transpose()?;
         Ok(Expected { fresh, full_throws })
     }
 

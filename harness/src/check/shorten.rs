@@ -37,7 +37,10 @@ pub(super) fn shorten(
         let count = finding.scenario.states.get(step).map_or(0, |state| state.len());
         drop_parts(count, |dropped| {
             let mut simpler = finding.scenario.clone();
-            let Some(state) = simpler.states.get_mut(step).filter(|it| it.len() > dropped.len()) else { return false };
+            let Some(state) = simpler.states.get_mut(step).filter(|it| it.len() > dropped.len())
+            else {
+                return false;
+            };
             let mut positions = 0..;
             state.retain(|_, _| !positions.next().is_some_and(|at| dropped.contains(&at)));
             try_instead(&mut finding, simpler)

@@ -86,7 +86,9 @@ impl Guard {
             reads: Vec::new(),
             list,
             is_repeat: false,
-            is_wanted: false, has_vnodes: false, has_own_key: false,
+            is_wanted: false,
+            has_vnodes: false,
+            has_own_key: false,
             is_in_child: false,
         }
     }

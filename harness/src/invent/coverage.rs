@@ -48,13 +48,19 @@ impl Invention<'_> {
         for (at, region) in regions.iter().enumerate() {
             let is_inside = region.parent.is_some_and(|parent| is_hidden[parent]);
             let has_node = matches!(region.kind, RegionKind::Element | RegionKind::Component);
-            is_hidden[at] = is_inside || (has_node && !coverage.shown.contains(&region.location.start));
-            gaps.extend((is_hidden[at] && !is_inside).then_some((region.location, "it was never on screen")));
+            is_hidden[at] =
+                is_inside || (has_node && !coverage.shown.contains(&region.location.start));
+            gaps.extend(
+                (is_hidden[at] && !is_inside)
+                    .then_some((region.location, "it was never on screen")),
+            );
         }
         for id in places.ids() {
             let reason = match coverage.changed.contains(&id) {
                 _ if coverage.crowded.contains(&id) => "a value that it reads never changed alone",
-                false if coverage.troubled.contains(&id) => "it throws whenever a value that it reads is changed",
+                false if coverage.troubled.contains(&id) => {
+                    "it throws whenever a value that it reads is changed"
+                }
                 _ => continue,
             };
             let shown = places[id].regions.iter().find(|&&at| at > 0 && !is_hidden[at]);

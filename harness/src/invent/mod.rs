@@ -30,9 +30,9 @@ use std::sync::Arc;
 use blocktree_compiler::script::ValueType;
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::coverage::Coverage;
 use self::infer::Usage;
 pub(crate) use self::place::{component_name, payload_key};
-pub(crate) use self::coverage::Coverage;
 use self::plan::{Episode, Plan, Planner};
 use self::stand_ins::Surroundings;
 pub(crate) use self::stand_ins::{STAND_IN, SUBJECT, subject_number};

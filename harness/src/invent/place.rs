@@ -232,6 +232,11 @@ impl<'p> Places<'p> {
             && self[id].result.is_some_and(|result| self[result].uses.contains(Uses::KEY))
     }
 
+    /// Whether a change of it replaces a vnode, as one of its key or its tag does.
+    pub fn replaces(&self, id: PlaceId) -> bool {
+        self[id].uses.intersects(Uses::KEY | Uses::TAG) || self.is_key_function(id)
+    }
+
     /// The places around `id`, from its parent out to a key of the state.
     pub fn ancestors(&self, id: PlaceId) -> impl Iterator<Item = PlaceId> {
         std::iter::successors(self[id].parent, |&id| self[id].parent).take_while(|&id| id != STATE)

@@ -13,7 +13,7 @@ use super::variants::Variants;
 const EPISODE_STEPS: usize = 40;
 /// Steps times bytes of template. Past this, a tour is cut short and says so, so that time grows only with the size.
 const BUDGET: usize = 40_000_000;
-const MIN_STEPS: usize = 400;
+const MIN_STEPS: usize = 1500;
 /// The most settings in which the whole template is unmounted.
 const MAX_UNMOUNTS: usize = 64;
 const RANDOM_STEPS: usize = 6;
@@ -51,17 +51,24 @@ impl Planner<'_, '_> {
     pub fn whole(&self, seed: u64) -> Plan {
         let (places, variants) = (&self.usage.places, self.variants);
         let (mut plan, settings) = self.tours(true, None);
-        let unmounted = |setting| Episode { steps: vec![setting], slots_vary: false, unmounts: true };
+        let unmounted =
+            |setting| Episode { steps: vec![setting], slots_vary: false, unmounts: true };
         plan.episodes.extend(settings.into_iter().take(MAX_UNMOUNTS).map(unmounted));
 
         let varying = Vec::from_iter(places.ids().filter(|&place| variants.of(place).len() > 1));
         let mut random = fastrand::Rng::with_seed(seed);
         let slots_vary = varying.iter().any(|&place| places.is_slot(place));
         let steps = (0..RANDOM_STEPS).map(|step| {
-            let free = varying.iter().filter(|&&place| step == 0 || !needs_mount(places, place, slots_vary));
+            let free = varying
+                .iter()
+                .filter(|&&place| step == 0 || !needs_mount(places, place, slots_vary));
             random_changes(free.copied(), variants, &mut random)
         });
-        plan.episodes.extend((!varying.is_empty()).then(|| Episode { steps: steps.collect(), slots_vary, unmounts: false }));
+        plan.episodes.extend((!varying.is_empty()).then(|| Episode {
+            steps: steps.collect(),
+            slots_vary,
+            unmounts: false,
+        }));
         plan
     }
 
@@ -72,7 +79,12 @@ impl Planner<'_, '_> {
 
     /// One change in each step, under a parent that stays as it is.
     pub fn everyday(&self) -> Plan {
-        let manner = Manner { purpose: Purpose::Everyday, is_parallel: false, only: None, most_groups: usize::MAX };
+        let manner = Manner {
+            purpose: Purpose::Everyday,
+            is_parallel: false,
+            only: None,
+            most_groups: usize::MAX,
+        };
         let steps = Tour::new(self.usage, self.variants, manner).steps;
         let stride = steps.len().div_ceil(self.most_steps());
         let episodes = split(steps.into_iter(), &self.usage.places, false);
@@ -82,8 +94,11 @@ impl Planner<'_, '_> {
     /// Also gives the settings that they come by.
     fn tours(&self, is_parallel: bool, only: Option<&FxHashSet<PlaceId>>) -> (Plan, Vec<Changes>) {
         let (places, mut plan, mut settings) = (&self.usage.places, Plan::default(), Vec::new());
-        let has_surroundings = places.ids().any(|place| Purpose::Surroundings.varies(place, places));
-        for purpose in [Purpose::Bindings].into_iter().chain(has_surroundings.then_some(Purpose::Surroundings)) {
+        let has_surroundings =
+            places.ids().any(|place| Purpose::Surroundings.varies(place, places));
+        for purpose in
+            [Purpose::Bindings].into_iter().chain(has_surroundings.then_some(Purpose::Surroundings))
+        {
             let manner = Manner { purpose, is_parallel, only, most_groups: self.most_steps() / 4 };
             let mut tour = Tour::new(self.usage, self.variants, manner);
             // A second look is not worth more steps than the first.
@@ -91,7 +106,9 @@ impl Planner<'_, '_> {
                 continue;
             }
             let at_once = tour.steps.len().div_ceil(self.most_steps());
-            plan.crowded.extend(tour.steps.iter().filter(|_| at_once > 1).flatten().map(|&(place, _)| place));
+            plan.crowded.extend(
+                tour.steps.iter().filter(|_| at_once > 1).flatten().map(|&(place, _)| place),
+            );
             plan.crowded.append(&mut tour.crowded);
             let steps = tour.steps.chunks(at_once).map(<[Changes]>::concat);
             plan.episodes.extend(split(steps, places, purpose == Purpose::Surroundings));

@@ -39,17 +39,25 @@ pub(super) struct Claim {
 
 pub(super) fn claims(id: PlaceId, places: &Places<'_>, regions: &[Region]) -> Vec<Claim> {
     let place = &places[id];
-    let replaces = place.uses.intersects(Uses::KEY | Uses::TAG | Uses::TELEPORT_TARGET) || places.is_key_function(id);
+    let replaces = places.replaces(id) || place.uses.contains(Uses::TELEPORT_TARGET);
     // Vue tracks neither, so they reach a slot only if its component is updated for them.
-    let (is_slot, is_variable) = (places.is_slot(id) || place.name == SLOT_TEXT, places.is_in_variable(id));
+    let (is_slot, is_variable) =
+        (places.is_slot(id) || place.name == SLOT_TEXT, places.is_in_variable(id));
     let mut claims = Vec::new();
     for &at in &place.regions {
         let is_whole = replaces || regions[at].kind == RegionKind::Structure;
-        claims.push(Claim { regions: at..if is_whole { regions[at].end } else { at + 1 }, is_shared: false });
+        claims.push(Claim {
+            regions: at..if is_whole { regions[at].end } else { at + 1 },
+            is_shared: false,
+        });
         let around = std::iter::successors(regions[at].parent, |&at| regions[at].parent);
         let mut components = around.filter(|&at| regions[at].kind == RegionKind::Component);
         if is_slot {
-            claims.extend(components.next().map(|at| Claim { regions: at..regions[at].end, is_shared: false }));
+            claims.extend(
+                components
+                    .next()
+                    .map(|at| Claim { regions: at..regions[at].end, is_shared: false }),
+            );
         }
         if is_slot || is_variable {
             claims.extend(components.map(|at| Claim { regions: at..at + 1, is_shared: true }));
@@ -67,13 +75,17 @@ impl Claimed {
     }
 
     pub fn has_room(&self, claims: &[Claim]) -> bool {
-        let is_free = |claim: &Claim| self.0[claim.regions.clone()].iter().all(|it| it.is_none_or(|it| it && claim.is_shared));
+        let is_free = |claim: &Claim| {
+            self.0[claim.regions.clone()].iter().all(|it| it.is_none_or(|it| it && claim.is_shared))
+        };
         claims.iter().all(is_free)
     }
 
     pub fn add(&mut self, claims: &[Claim]) {
         for claim in claims {
-            self.0[claim.regions.clone()].iter_mut().for_each(|it| *it = Some(it.unwrap_or(true) && claim.is_shared));
+            self.0[claim.regions.clone()]
+                .iter_mut()
+                .for_each(|it| *it = Some(it.unwrap_or(true) && claim.is_shared));
         }
     }
 }

@@ -36,7 +36,6 @@ impl Invention<'_> {
                 narrow(&domains, enclosing, around[at], &self.usage.places, &self.variants)
             });
             let is_met = |setting: &Changes| {
-                
                 domains.iter().all(|(&place, choices)| choices >> chosen(setting, place) & 1 == 1)
             };
             if !settings.iter().any(is_met) {

@@ -1,11 +1,12 @@
 //! Visits each guard, and there takes each place that is read through its variants. Those that cannot hide
 //! each other share their steps, so that their number follows the depth of a template and not its size.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::condition::{Domains, narrow};
+use super::condition::{Condition, Domains, narrow};
 use super::infer::Usage;
 use super::place::{DETAIL, PlaceId, Places, SLOT_TEXT, Uses};
 use super::regions::{Claimed, claims};
@@ -92,17 +93,27 @@ struct Round {
 impl Tour {
     pub fn new(usage: &Usage<'_>, variants: &Variants, manner: Manner<'_>) -> Self {
         let mut tour = Self { steps: vec![Changes::new()], ..Self::default() };
-        let mut planner = Planner { usage, variants, manner, domains: Vec::new(), branches: FxHashMap::default() };
+        let mut planner = Planner {
+            usage,
+            variants,
+            manner,
+            domains: Vec::new(),
+            branches: FxHashMap::default(),
+        };
         let mut tried = FxHashMap::<Changes, Tried>::default();
         for round in planner.rounds() {
             let inside = setting(&round.inside);
             let is_new = !tried.contains_key(&inside);
             let tried = tried.entry(inside.clone()).or_default();
-            let visits = round.guards.iter().flat_map(|&guard| planner.visits(guard, &inside, tried));
+            let visits =
+                round.guards.iter().flat_map(|&guard| planner.visits(guard, &inside, tried));
             let visits = Vec::from_iter(visits);
             tour.settings.extend(is_new.then(|| inside.clone()));
-            let is_troubled = manner.only.is_none_or(|only| inside.iter().any(|(place, _)| only.contains(place)));
-            if visits.is_empty() && !(is_new && is_troubled && manner.purpose != Purpose::Surroundings) {
+            let is_troubled =
+                manner.only.is_none_or(|only| inside.iter().any(|(place, _)| only.contains(place)));
+            if visits.is_empty()
+                && !(is_new && is_troubled && manner.purpose != Purpose::Surroundings)
+            {
                 continue;
             }
             let mut outside = round.inside;
@@ -111,7 +122,9 @@ impl Tour {
             tour.go_to(inside);
             for group in planner.group(visits, &mut tour.crowded) {
                 let length = group.iter().map(Vec::len).max().unwrap_or(0);
-                let step = |step| group.iter().filter_map(|visit| visit.get(step)).flatten().copied().collect();
+                let step = |step| {
+                    group.iter().filter_map(|visit| visit.get(step)).flatten().copied().collect()
+                };
                 tour.steps.extend((0..length).map(step));
             }
         }
@@ -142,7 +155,8 @@ struct Planner<'s, 'p> {
 impl Planner<'_, '_> {
     fn can_change(&self, place: PlaceId) -> bool {
         let places = &self.usage.places;
-        !places[place].is_fixed && (self.manner.purpose == Purpose::Surroundings || !places.is_slot(place))
+        !places[place].is_fixed
+            && (self.manner.purpose == Purpose::Surroundings || !places.is_slot(place))
     }
 
     fn rounds(&mut self) -> Vec<Round> {
@@ -151,22 +165,27 @@ impl Planner<'_, '_> {
             self.branches.entry(guards[chain[0]].parent.unwrap_or(0)).or_default().push(chain);
         }
         let (mut rounds, mut open) = (Vec::<Round>::new(), Vec::<usize>::new());
+        let anywhere = Domains::new();
         for (index, guard) in guards.iter().enumerate() {
             while open.pop_if(|open| Some(*open) != guard.parent).is_some() {}
-            let meeting = |condition| {
+            let meeting = |condition: &Condition| {
                 let enclosing = open.iter().map(|&open| &guards[open].condition);
                 let outer = open.last().map(|&outer| &self.domains[outer]);
-                narrow(outer.unwrap_or(&Domains::new()), enclosing, condition, places, self.variants)
+                narrow(outer.unwrap_or(&anywhere), enclosing, condition, places, self.variants)
             };
             let inside = meeting(&guard.condition);
             let outside = guard.has_vnodes.then(|| meeting(&guard.condition.clone().not()));
             let is_reachable = |outside: &Domains| {
-                differences(&setting(outside), &setting(&inside)).all(|(place, _)| self.can_change(place))
+                differences(&setting(outside), &setting(&inside))
+                    .all(|(place, _)| self.can_change(place))
             };
             let outside = outside.filter(is_reachable).unwrap_or_default();
             if purpose != Purpose::Everyday || !(guard.is_repeat || guard.is_in_child) {
-                let fits = |round: &Round| agree(&round.inside, &inside) && agree(&round.outside, &outside);
-                let mut recent = (rounds.len().saturating_sub(MAX_OPEN_ROUNDS)..rounds.len()).filter(|_| self.manner.is_parallel);
+                let fits = |round: &Round| {
+                    agree(&round.inside, &inside) && agree(&round.outside, &outside)
+                };
+                let mut recent = (rounds.len().saturating_sub(MAX_OPEN_ROUNDS)..rounds.len())
+                    .filter(|_| self.manner.is_parallel);
                 let at = recent.find(|&at| fits(&rounds[at])).unwrap_or(rounds.len());
                 rounds.resize_with(rounds.len().max(at + 1), Round::default);
                 merge(&mut rounds[at].inside, &inside);
@@ -181,36 +200,63 @@ impl Planner<'_, '_> {
 
     /// What changes while one guard is on screen in `round`.
     fn visits(&self, index: usize, round: &Changes, tried: &mut Tried) -> Vec<Visit> {
-        let (Usage { guards, places, .. }, Manner { purpose, only, .. }) = (self.usage, self.manner);
+        let (Usage { guards, places, .. }, Manner { purpose, only, .. }) =
+            (self.usage, self.manner);
         let (guard, domains) = (&guards[index], &self.domains[index]);
-        let varies = |place: &PlaceId| purpose.varies(*place, places) && only.is_none_or(|only| only.contains(place));
+        let varies = |place: &PlaceId| {
+            purpose.varies(*place, places) && only.is_none_or(|only| only.contains(place))
+        };
         let mut visit = |place, choices: Choices, most| {
             let home = chosen(round, place);
-            let others = (0..Choices::BITS - choices.leading_zeros()).map(|it| it as u8).filter(|&it| it != home && choices >> it & 1 == 1);
-            let new = others.take(most).map(|variant| (place, variant)).filter(|&change| tried.insert(change));
+            let others = (0..Choices::BITS - choices.leading_zeros())
+                .map(|it| it as u8)
+                .filter(|&it| it != home && choices >> it & 1 == 1);
+            let new = others
+                .take(most)
+                .map(|variant| (place, variant))
+                .filter(|&change| tried.insert(change));
             let mut visit = Visit::from_iter(new.map(|change| vec![change]));
             visit.extend((!visit.is_empty()).then(|| vec![(place, home)]));
             Some(visit).filter(|visit| !visit.is_empty())
         };
-        let within = |place| domains.get(&place).copied().unwrap_or_else(|| self.variants.all(place));
-        let reads = guard.reads.iter().flat_map(|&it| [Some(it), part_to_vary(it, places, self.variants, purpose)]);
+        let within =
+            |place| domains.get(&place).copied().unwrap_or_else(|| self.variants.all(place));
+        let reads = guard
+            .reads
+            .iter()
+            .flat_map(|&it| [Some(it), part_to_vary(it, places, self.variants, purpose)]);
         let reads = reads.flatten().filter(varies);
         if guard.is_repeat {
             // A change of these would replace the element, and hide the others.
-            let replaces = |place: PlaceId| places[place].uses.intersects(Uses::KEY | Uses::TAG) || places.is_key_function(place);
-            let all = Vec::from_iter(reads.filter(|&it| !replaces(it)).filter_map(|it| visit(it, within(it), 1)));
+            let all = Vec::from_iter(
+                reads.filter(|&it| !places.replaces(it)).filter_map(|it| visit(it, within(it), 1)),
+            );
             let step = |step: usize| all.iter().map(|visit| visit[step][0]).collect();
             return Vec::from_iter((!all.is_empty()).then(|| vec![step(0), step(1)]));
         }
-        let mut visits = Vec::from_iter(reads.filter_map(|place| visit(place, within(place), usize::MAX)));
+        let mut visits =
+            Vec::from_iter(reads.filter_map(|place| visit(place, within(place), usize::MAX)));
         // The rows move once while they show this branch.
-        let list = guard.list.filter(|list| purpose == Purpose::Bindings && guard.has_vnodes && varies(list));
+        let list = guard
+            .list
+            .filter(|list| purpose == Purpose::Bindings && guard.has_vnodes && varies(list));
         visits.extend(list.and_then(|list| visit(list, within(list), 1)));
         // It is left by each of its conditions in turn.
-        let exits = setting(domains).into_iter().rev().take(MAX_EXITS).map(|(place, _)| place).filter(varies);
+        let exits = setting(domains)
+            .into_iter()
+            .rev()
+            .take(MAX_EXITS)
+            .map(|(place, _)| place)
+            .filter(varies);
         visits.extend(exits.filter_map(|place| visit(place, 1, 1)));
-        let chains = self.branches.get(&index).into_iter().flatten().map(|chain| self.switches(chain, round));
-        visits.extend(chains.filter(|visit| visit.iter().flatten().any(|(place, _)| varies(place))));
+        let chains = self
+            .branches
+            .get(&index)
+            .into_iter()
+            .flatten()
+            .map(|chain| self.switches(chain, round));
+        visits
+            .extend(chains.filter(|visit| visit.iter().flatten().any(|(place, _)| varies(place))));
         visits
     }
 
@@ -218,27 +264,42 @@ impl Planner<'_, '_> {
     fn switches(&self, chain: &[usize], round: &Changes) -> Visit {
         let fits = |&&branch: &&usize| {
             let mut domains = self.domains[branch].iter();
-            domains.all(|(&place, choices)| self.can_change(place) || choices >> chosen(round, place) & 1 == 1)
+            domains.all(|(&place, choices)| {
+                self.can_change(place) || choices >> chosen(round, place) & 1 == 1
+            })
         };
         let branches = Vec::from_iter(chain.iter().filter(fits));
         let mut path = Vec::new();
         for (at, &&first) in branches.iter().enumerate() {
             // The keys that the compiler gives are distinct, so in a long chain only the author's can do harm.
             let has_key = |branch: usize| self.usage.guards[branch].has_own_key;
-            let matters = |&&&other: &&&usize| chain.len() <= MAX_BRANCHES || has_key(first) || has_key(other);
+            let matters = |&&&other: &&&usize| {
+                chain.len() <= MAX_BRANCHES || has_key(first) || has_key(other)
+            };
             let length = path.len();
-            path.extend(branches[at + 1..].iter().filter(matters).flat_map(|&&other| [first, other]));
+            path.extend(
+                branches[at + 1..].iter().filter(matters).flat_map(|&&other| [first, other]),
+            );
             path.extend((path.len() > length).then_some(first));
         }
         let mut current = BTreeMap::new();
         let mut visit = Visit::from_iter(path.into_iter().map(|branch| {
             let domains = self.domains[branch].iter().map(|(&place, &choices)| (place, choices));
-            let unmet = domains.filter(|&(place, choices)| choices >> current.get(&place).copied().unwrap_or(chosen(round, place)) & 1 == 0);
+            let unmet = domains.filter(|&(place, choices)| {
+                choices >> current.get(&place).copied().unwrap_or(chosen(round, place)) & 1 == 0
+            });
             let changes = Changes::from_iter(unmet.map(|(place, choices)| (place, first(choices))));
             current.extend(changes.iter().copied());
             changes
         }));
-        visit.push(current.into_iter().map(|(place, variant)| (place, chosen(round, place), variant)).filter(|it| it.1 != it.2).map(|it| (it.0, it.1)).collect());
+        visit.push(
+            current
+                .into_iter()
+                .map(|(place, variant)| (place, chosen(round, place), variant))
+                .filter(|it| it.1 != it.2)
+                .map(|it| (it.0, it.1))
+                .collect(),
+        );
         visit.retain(|changes| !changes.is_empty());
         visit
     }
@@ -250,14 +311,27 @@ impl Planner<'_, '_> {
             let at_once = visits.len().div_ceil(self.manner.most_groups).max(1);
             return visits.chunks(at_once).map(<[Visit]>::to_vec).collect();
         }
-        visits.sort_by_key(|visit| std::cmp::Reverse(visit.len()));
+        // What replaces an element goes first, since a block may go on patching the old one.
+        let replaces =
+            |visit: &Visit| visit.iter().flatten().any(|&(place, _)| places.replaces(place));
+        visits.sort_by_cached_key(|visit| Reverse((replaces(visit), visit.len())));
         let mut groups = Vec::<(Claimed, Vec<Visit>)>::new();
         for (position, visit) in visits.into_iter().enumerate() {
             let changed = BTreeSet::from_iter(visit.iter().flatten().map(|&(place, _)| place));
             // A part that no code reads by name reaches the page with what holds it.
-            let read = |&place: &PlaceId| [place].into_iter().chain(places.ancestors(place)).find(|&it| !places[it].regions.is_empty());
-            let claims = Vec::from_iter(changed.iter().filter_map(read).flat_map(|place| claims(place, places, regions)));
-            let mut at = groups.iter().position(|(claimed, _)| claimed.has_room(&claims)).unwrap_or(groups.len());
+            let read = |&place: &PlaceId| {
+                [place]
+                    .into_iter()
+                    .chain(places.ancestors(place))
+                    .find(|&it| !places[it].regions.is_empty())
+            };
+            let claims = Vec::from_iter(
+                changed.iter().filter_map(read).flat_map(|place| claims(place, places, regions)),
+            );
+            let mut at = groups
+                .iter()
+                .position(|(claimed, _)| claimed.has_room(&claims))
+                .unwrap_or(groups.len());
             if at == self.manner.most_groups {
                 at = position % at;
                 crowded.extend(changed);
@@ -275,7 +349,9 @@ fn agree(ours: &Domains, theirs: &Domains) -> bool {
 }
 
 fn merge(ours: &mut Domains, theirs: &Domains) {
-    theirs.iter().for_each(|(&place, choices)| *ours.entry(place).or_insert(Choices::MAX) &= choices);
+    theirs
+        .iter()
+        .for_each(|(&place, choices)| *ours.entry(place).or_insert(Choices::MAX) &= choices);
 }
 
 /// The variant of `place` in a setting.
@@ -299,8 +375,9 @@ fn part_to_vary(
             pending.extend(places[place].members.iter().take(MAX_PARTS).chain(&places[place].item))
         })
     });
-    let is_free =
-        |place: PlaceId| variants.of(place).len() > 1 && !places[place].uses.contains(Uses::KEY);
+    let is_free = |place: PlaceId| {
+        variants.of(place).len() > 1 && !places[place].uses.intersects(Uses::KEY | Uses::TAG)
+    };
     let free = parts.skip(1).take(MAX_PARTS).filter(|&place| is_free(place));
     // Advice quotes the change, so it had better be one that the author knows.
     free.min_by_key(|&place| purpose == Purpose::Everyday && places[place].name == DETAIL)

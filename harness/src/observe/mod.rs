@@ -97,7 +97,8 @@ impl<'a, L: Listener<'a>> ObservedPage<'a, L> {
             registry: page.registry,
             variables: Variables::default(),
             writes: Vec::new(),
-            rendered: Vec::new(), moved_lists: Vec::new(),
+            rendered: Vec::new(),
+            moved_lists: Vec::new(),
             lost_teleports: Vec::new(),
         };
         Self { page, seen: Some(Box::new((record, L::default()))), observer }

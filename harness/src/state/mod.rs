@@ -28,7 +28,11 @@ pub(crate) fn whole_states<'a>(
     whole_states_from(arena, scenario, 0)
 }
 
-fn whole_states_from<'a>(arena: &'a Bump, scenario: &'a Scenario, first: usize) -> impl Iterator<Item = &'a Object<'a>> {
+fn whole_states_from<'a>(
+    arena: &'a Bump,
+    scenario: &'a Scenario,
+    first: usize,
+) -> impl Iterator<Item = &'a Object<'a>> {
     let (mut whole, (before, rest)) = (WholeState::new(arena), scenario.states.split_at(first));
     let latest = FxHashMap::from_iter(before.iter().flatten());
     latest.into_iter().for_each(|(key, value)| whole.set(key, value));
@@ -60,9 +64,12 @@ impl<'a> WholeState<'a> {
 /// The same for two pages, from step `first` on. Where they change their state, each has its own.
 pub(crate) fn states_of_lanes<'a>(
     arena: &'a Bump,
-    scenario: &'a Scenario, first: usize) -> impl Iterator<Item = [&'a Object<'a>; 2]> {
+    scenario: &'a Scenario,
+    first: usize,
+) -> impl Iterator<Item = [&'a Object<'a>; 2]> {
     let mut own = scenario.is_live().then(|| whole_states_from(arena, scenario, first));
-    whole_states_from(arena, scenario, first).map(move |state| [state, own.as_mut().and_then(Iterator::next).unwrap_or(state)])
+    whole_states_from(arena, scenario, first)
+        .map(move |state| [state, own.as_mut().and_then(Iterator::next).unwrap_or(state)])
 }
 
 /// Makes equal JSON values into one object, so that an unchanged row keeps its identity from state to state.

@@ -94,8 +94,11 @@ fn may_edit(row: &str, key: &str) -> bool {
     const MAX_BYTES: usize = 16 << 10;
     let row = &row[..row.floor_char_boundary(MAX_BYTES)];
     let is_id = key.trim_end().to_lowercase().ends_with("id");
-    let writers = ["v-model", "@input", "@update:"].into_iter().flat_map(|it| row.split(it).skip(1));
-    writers.filter_map(|rest| rest.split('"').nth(1)).any(|code| !is_id || code.contains(key.trim()))
+    let writers =
+        ["v-model", "@input", "@update:"].into_iter().flat_map(|it| row.split(it).skip(1));
+    writers
+        .filter_map(|rest| rest.split('"').nth(1))
+        .any(|code| !is_id || code.contains(key.trim()))
 }
 
 impl<'a> Markup<'a> {
@@ -169,7 +172,8 @@ impl<'a> Markup<'a> {
                 key: key.map_or(directive.span, Prop::span).range(),
                 is_positional: !names_in(text).any(|name| item.contains(&name)),
                 has_id: lower.ends_with("id") || lower.ends_with("key"),
-                may_edit_key: may_edit(&source[range.clone()], text), has_outlet: false,
+                may_edit_key: may_edit(&source[range.clone()], text),
+                has_outlet: false,
                 has_controls: false,
                 source: names_in(list.source.text).map(Into::into).collect(),
             });

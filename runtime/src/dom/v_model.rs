@@ -1,5 +1,7 @@
 //! `v-model` on form controls. This is the way from state to control, and `events.rs` has the way back.
 
+use rustc_hash::FxHashSet;
+
 use super::{Control, Dom};
 use crate::js::{Object, Value, Vm, parse_float};
 use crate::program::Helper;
@@ -141,8 +143,9 @@ impl<'a> Dom<'a> {
                 self.choose_options(select, |_, _, option| Some(option) == chosen);
             }
         } else if value.as_array().is_some() || value.as_set().is_some() {
+            let mut texts = None;
             for (option, own) in options {
-                self.set_on(option, is_among_selected(model, own)?);
+                self.set_on(option, is_among_selected(model, own, &mut texts)?);
             }
         }
         Ok(())
@@ -153,23 +156,28 @@ fn text_value<'a>(model: &Model<'_, 'a>) -> Value<'a> {
     if model.binding.value.is_nullish() { Value::String(&"") } else { model.binding.value }
 }
 
-/// Whether the array or the set of a multiple select holds an option's value.
-fn is_among_selected<'a>(model: &Model<'_, 'a>, own: Value<'a>) -> Eval<bool> {
+/// Whether the array or the set of a multiple select holds an option's value. `texts` keeps the array's items as text.
+fn is_among_selected<'a>(
+    model: &Model<'_, 'a>,
+    own: Value<'a>,
+    texts: &mut Option<FxHashSet<&'a str>>,
+) -> Eval<bool> {
     let vm = model.vm;
     if let Some(set) = model.binding.value.as_set() {
         let number = own.as_str().filter(|_| model.has_modifier("number")).map(parse_float);
         return Ok(set.has(own)
             || number.is_some_and(|number| !number.is_nan() && set.has(Value::from(number))));
     }
-    let mut list = model.binding.value.as_array().into_iter().flat_map(|list| list.iter());
-    vm.spend(list.size_hint().0)?;
-    match own {
-        Value::String(_) | Value::Number(_) => {
-            let own = vm.to_string(own)?;
-            list.try_fold(false, |found, item| Ok(found || vm.to_string(item)? == own))
-        }
-        _ => model.includes(list, own),
+    let list = model.binding.value.as_array().into_iter().flat_map(|list| list.iter());
+    if !matches!(own, Value::String(_) | Value::Number(_)) {
+        vm.spend(list.size_hint().0)?;
+        return model.includes(list, own);
     }
+    let texts = match texts {
+        Some(texts) => texts,
+        None => texts.insert(list.map(|item| vm.to_string(item)).collect::<Eval<_>>()?),
+    };
+    Ok(texts.contains(vm.to_string(own)?))
 }
 
 /// The listeners are added once, so the kind of control and the modifiers of that moment stay in force.

@@ -13,7 +13,6 @@ pub(super) struct Budget {
     left: Cell<usize>,
     depth: Cell<usize>,
     vnodes_before: Cell<u64>,
-    
 }
 
 impl Budget {
@@ -29,7 +28,6 @@ impl Vm<'_> {
         // The first step tests the limits, since many short updates add up too.
         self.budget.grant_after(63);
         self.budget.vnodes_before.set(self.counters.created.get());
-        
     }
 
     /// The room that is left in the arena does not count, since it depends on what earlier inputs needed.
@@ -59,9 +57,7 @@ impl Vm<'_> {
             > self.app.vnode_limit.get() as u64
         {
             Err(Failure::limit(self.app.vnode_limit.get(), "vnodes in one update"))
-        } else if self.memory_used()
-            > limits::MEMORY
-        {
+        } else if self.memory_used() > limits::MEMORY {
             Err(Failure::limit(limits::MEMORY >> 20, "MiB of memory"))
         } else {
             Ok(())

@@ -37,6 +37,7 @@ pub use self::key::{AsName, Key, Name, Roles};
 pub use self::list::List;
 pub use self::object::Object;
 pub(crate) use self::object::{Entry, ObjectKind, SCAN_LIMIT};
+pub(crate) use self::probe::Descriptions;
 pub use self::value::{Float, Text, Value, same_text};
 pub use self::vm::Vm;
 pub(crate) use blocktree_compiler::shared::operators::to_int32;

@@ -2,8 +2,13 @@
 
 use std::cell::Cell;
 use std::fmt::{self, Write};
+use std::hash::BuildHasher;
 
-use super::{Function, FunctionKind, Guard, ObjectKind, Value, Vm, write_descriptions};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::{
+    Function, FunctionKind, Guard, Object, ObjectKind, Value, Vm, describe, write_descriptions,
+};
 use crate::component::{Instance, Signal};
 use crate::program::{Expr, ExprKind, Statement};
 use crate::{Eval, Event, Failure, FailureKind};
@@ -16,16 +21,28 @@ pub(crate) struct Probe<'a> {
     pub changes_page: bool,
     /// Each changed object or array, with a copy from before its first change.
     objects: Vec<(Value<'a>, Value<'a>)>,
+    /// Each assigned property with its earlier value. A copy for each field of a large form would cost its square.
+    properties: Vec<(&'a Object<'a>, &'a str, Value<'a>)>,
     variables: Vec<(&'a Cell<Value<'a>>, Value<'a>)>,
     seen: rustc_hash::FxHashSet<usize>,
 }
+
+/// The short descriptions of the objects that listeners assign to, by their addresses. They hold until the page changes.
+pub(crate) type Descriptions = FxHashMap<usize, String>;
+
+/// Past this many bytes, a hash stands for the rest of such a description.
+const MAX_DESCRIPTION: usize = 200;
 
 /// A component's event may have several arguments.
 const ARGUMENTS: [&&str; 3] = [&"$event", &"$second", &"$third"];
 
 impl<'a> Vm<'a> {
     /// What a listener does when it is called. `handler` is a function or an array of them.
-    pub(crate) fn probe(&self, handler: Value<'a>) -> Eval<Probe<'a>> {
+    pub(crate) fn probe(
+        &self,
+        handler: Value<'a>,
+        described: &mut Descriptions,
+    ) -> Eval<Probe<'a>> {
         self.probe.replace(Some(Probe { log: String::with_capacity(128), ..Probe::default() }));
         let result = self.call_handlers(handler, &ARGUMENTS.map(Value::Opaque));
         let mut probe = self.probe.take().unwrap_or_default();
@@ -43,7 +60,17 @@ impl<'a> Vm<'a> {
                 _ => {}
             }
         }
+        probe
+            .properties
+            .iter()
+            .rev()
+            .for_each(|&(object, name, before)| object.set(self.arena, name, before));
         probe.variables.drain(..).for_each(|(variable, before)| variable.set(before));
+        for (object, ..) in probe.properties.drain(..) {
+            let address = std::ptr::from_ref(object).addr();
+            let description = described.entry(address).or_insert_with(|| describe_briefly(object));
+            probe.log += &format!("changes {description}; ");
+        }
         match result {
             Ok(()) => probe.log.truncate(probe.log.len().saturating_sub("; ".len())),
             Err(failure) if failure.is_exception() => probe.log += "throws",
@@ -143,6 +170,27 @@ impl<'a> Vm<'a> {
             .at(self.writer())
     }
 
+    /// To be called before a property of `object` is assigned.
+    pub(crate) fn before_assignment(
+        &self,
+        object: &'a Object<'a>,
+        name: &'a str,
+        value: Value<'a>,
+    ) -> Eval<()> {
+        if let Some(probe) = self.probe.borrow_mut().as_mut()
+            && !probe.seen.contains(&std::ptr::from_ref(object).addr())
+            && let Some(before) = object.own(name)
+        {
+            probe.changes_page |= object.kind.get() == ObjectKind::State
+                && !self.reactivity.is_unread_state(object.into());
+            probe.properties.push((object, name, before));
+        } else {
+            return self.before_change(object.into(), &[value]);
+        }
+        self.log(format_args!("sets .{name} = {value:?}"));
+        Ok(())
+    }
+
     /// To be called before an object, an array or a collection changes. `added` is what it is given.
     pub(crate) fn before_change(&self, target: Value<'a>, added: &[Value<'a>]) -> Eval<()> {
         let proxy = target.proxy();
@@ -220,6 +268,14 @@ impl<'a> Vm<'a> {
             self.shorten_log(before);
         }
         Ok(result)
+    }
+}
+
+fn describe_briefly<'a>(object: &'a Object<'a>) -> String {
+    let text = describe(object.into());
+    match text.split_at(text.floor_char_boundary(MAX_DESCRIPTION)) {
+        (_, "") => text,
+        (start, rest) => format!("{start}… #{:016x}", FxBuildHasher.hash_one(rest)),
     }
 }
 

@@ -94,7 +94,7 @@ impl<'a> Vm<'a> {
                 if inner.proxy().is_none()
                     || !inner.own(name).is_some_and(|old| old.same_value(value))
                 {
-                    self.before_change(object, &[value])?;
+                    self.before_assignment(inner, name, value)?;
                     inner.set(self.arena, name, value);
                 }
             }

@@ -66,7 +66,12 @@ impl<'a> Renderer<'a> {
             PostJob::Hook(..) if self.vm.ignores_hooks => {}
             PostJob::Hook(vnode, hook) => {
                 let location = vnode.site.location;
-                if self.vm.probe(hook).map_err(|failure| failure.at(location))?.changes_page {
+                if self
+                    .vm
+                    .probe(hook, &mut Default::default())
+                    .map_err(|failure| failure.at(location))?
+                    .changes_page
+                {
                     let what = "a function ref or a hook that changes what the page shows";
                     return Err(Failure::unsupported(what).at(location));
                 }

@@ -81,7 +81,14 @@ impl<'e, 'p> Explorer<'e, 'p> {
         if !tree.may_go_wrong() {
             return None;
         }
-        let mut explorer = Self { tree, programs, arena, settled, tries: FxHashMap::default(), explored: Explored::default() };
+        let mut explorer = Self {
+            tree,
+            programs,
+            arena,
+            settled,
+            tries: FxHashMap::default(),
+            explored: Explored::default(),
+        };
         for _ in 0..MAX_RETRIES {
             let scripts = explorer.tree.scripts(|_| true);
             let mut failures = explorer.explore(&scripts).into_iter();
@@ -250,12 +257,15 @@ impl<'e, 'p> Explorer<'e, 'p> {
                 .ok()??;
         let (mut steps, mut scenario) = (Vec::new(), trial.app.0.clone());
         // The full lane keeps such a style too.
-        let origin = if trial.sighting.cause == Cause::StyleMutated { Origin::Given } else { Origin::Explored };
+        let origin = if trial.sighting.cause == Cause::StyleMutated {
+            Origin::Given
+        } else {
+            Origin::Explored
+        };
         played
             .into_iter()
             .for_each(|(step, state)| (steps.push(step), scenario.states.push(state)).0);
-        let finding =
-            judge(self.programs, self.arena, &scenario, origin).report.findings.pop()?;
+        let finding = judge(self.programs, self.arena, &scenario, origin).report.findings.pop()?;
         steps.truncate(finding.step());
         Some((steps, finding))
     }
@@ -301,12 +311,21 @@ impl<'e, 'p> Explorer<'e, 'p> {
         })
     }
 
-    fn shorten(&mut self, trial: &Trial<'_>, mut shown: (Vec<Step>, Finding)) -> (Vec<Step>, Finding) {
+    fn shorten(
+        &mut self,
+        trial: &Trial<'_>,
+        mut shown: (Vec<Step>, Finding),
+    ) -> (Vec<Step>, Finding) {
         drop_parts(shown.0.len(), |dropped| {
             let (steps, count) = (shown.0.iter().enumerate(), shown.0.len());
-            let shorter = Vec::from_iter(steps.filter(|(at, _)| !dropped.contains(at)).map(|(_, step)| step.clone()));
+            let shorter = Vec::from_iter(
+                steps.filter(|(at, _)| !dropped.contains(at)).map(|(_, step)| step.clone()),
+            );
             let found = (shorter.len() < count).then(|| self.judge(trial, &shorter)).flatten();
-            found.filter(|(_, finding)| trial.is_shown_by(finding)).map(|shorter| shown = shorter).is_some()
+            found
+                .filter(|(_, finding)| trial.is_shown_by(finding))
+                .map(|shorter| shown = shorter)
+                .is_some()
         });
         shown
     }

@@ -50,9 +50,9 @@ impl Checker {
                 Explorer::run(tree, found.errors(), &mut programs, &mut self.pages)
             });
             // Keys can repeat in a caller's data, though the subject alone has nothing to show.
-            let explored = explored.and_then(|it| it.or_else(|| (chain.len() == 1).then(Explored::default)));
-            let Some(explored) = explored.filter(|it| it.steps > 0 || chain.len() == 1)
-            else {
+            let explored =
+                explored.and_then(|it| it.or_else(|| (chain.len() == 1).then(Explored::default)));
+            let Some(explored) = explored.filter(|it| it.steps > 0 || chain.len() == 1) else {
                 pending.iter().for_each(|(fault, finding): &(Fault, Finding)| {
                     found.add(*fault, false, finding)
                 });
@@ -66,7 +66,8 @@ impl Checker {
             }
 
             let needs_caller = explored.needs_caller || depends_on_callers(subject, chain.len());
-            let is_new = |caller: &Arc<ComponentFile>| chain.iter().all(|it| it.path != caller.path);
+            let is_new =
+                |caller: &Arc<ComponentFile>| chain.iter().all(|it| it.path != caller.path);
             let callers =
                 needs_caller.then(|| workspace.callers(&chain[0], options.as_ref()).filter(is_new));
             let callers = Vec::from_iter(callers.into_iter().flatten().take(MAX_CHAINS));

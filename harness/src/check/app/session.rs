@@ -87,7 +87,10 @@ impl<'a> Session<'a> {
     /// Whether the last step has rendered the component of this name, or one inside it.
     pub fn has_rendered(&self, name: &str) -> bool {
         let mut rendered = self.page.record().rendered.iter();
-        rendered.any(|&it| std::iter::successors(Some(it), |it| it.parent()).any(|it| it.definition().name() == name))
+        rendered.any(|&it| {
+            std::iter::successors(Some(it), |it| it.parent())
+                .any(|it| it.definition().name() == name)
+        })
     }
 
     /// The faults that may have been at work in the last step.

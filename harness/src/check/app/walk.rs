@@ -43,7 +43,12 @@ pub(super) struct Walk<'w> {
 }
 
 impl<'w> Walk<'w> {
-    pub fn new(order: Order, changes: usize, subject: String, banned: &'w mut FxHashSet<Action>) -> Self {
+    pub fn new(
+        order: Order,
+        changes: usize,
+        subject: String,
+        banned: &'w mut FxHashSet<Action>,
+    ) -> Self {
         let (turns, steps, sightings) = Default::default();
         Self { order, changes, subject, banned, turns, steps, sightings, count: 0 }
     }
@@ -63,12 +68,18 @@ impl<'w> Walk<'w> {
             let offer = session.offers.iter().find(|it| it.action == step.action);
             let (is_unheard, enters) =
                 offer.map_or((true, false), |it| (it.is_unheard, it.enters(&session.page)));
-            let idle_turns = if step.row == 0 && offer.is_some_and(|it| it.is_in_rows()) { 0 } else { MAX_TURNS };
+            let idle_turns = if step.row == 0 && offer.is_some_and(|it| it.is_in_rows()) {
+                0
+            } else {
+                MAX_TURNS
+            };
             match session.play(&step) {
                 Outcome::Played { has_effect, .. } if has_effect || is_unheard => {
                     // What neither reaches the subject nor fills a control is not worth a second time.
                     if !enters && !session.has_rendered(&self.subject) {
-                        self.turns.entry(step.action.clone()).and_modify(|(turns, _)| *turns = idle_turns.max(*turns));
+                        self.turns
+                            .entry(step.action.clone())
+                            .and_modify(|(turns, _)| *turns = idle_turns.max(*turns));
                     }
                     self.steps.push(step);
                     self.note_incidents(session);

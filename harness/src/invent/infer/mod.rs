@@ -12,11 +12,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use blocktree_compiler::limits::with_stack;
-use blocktree_runtime::{Bump, Location};
 use blocktree_runtime::js::is_host_global;
 use blocktree_runtime::program::{
     Change, Expr, ExprKind, FunctionCode, Helper, LogicalOperator, Pattern, Program, UnaryOperator,
 };
+use blocktree_runtime::{Bump, Location};
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
@@ -127,7 +127,12 @@ pub(super) fn infer<'p>(
         places: Places::new(),
         guards: vec![Guard::new(None, Condition::Unknown, None)],
         chains: Vec::new(),
-        regions: vec![Region { location: Location::NOWHERE, kind: RegionKind::Other, parent: None, end: 1 }],
+        regions: vec![Region {
+            location: Location::NOWHERE,
+            kind: RegionKind::Other,
+            parent: None,
+            end: 1,
+        }],
         components: BTreeMap::new(),
         props: BTreeSet::new(),
         requirements: Vec::new(),
@@ -143,7 +148,8 @@ pub(super) fn infer<'p>(
         scopes: vec![Scope::default()],
         scope_at: FxHashMap::default(),
         scope: 0,
-        guard: 0, region: 0,
+        guard: 0,
+        region: 0,
         frames: Vec::new(),
         slots: Vec::new(),
         running: Vec::new(),
@@ -176,10 +182,15 @@ fn region_kind(expr: &Expr<'_>) -> Option<RegionKind> {
             _ => RegionKind::Component,
         },
         ExprKind::Helper { helper: Helper::CreateTextVNode, .. } => RegionKind::Other,
-        ExprKind::Helper { helper: Helper::RenderList | Helper::RenderSlot | Helper::WithDirectives, .. }
+        ExprKind::Helper {
+            helper: Helper::RenderList | Helper::RenderSlot | Helper::WithDirectives,
+            ..
+        }
         | ExprKind::Memo(_)
         | ExprKind::Once { .. } => RegionKind::Structure,
-        ExprKind::Conditional { consequent, .. } => with_stack(|| region_kind(consequent)).and(Some(RegionKind::Structure))?,
+        ExprKind::Conditional { consequent, .. } => {
+            with_stack(|| region_kind(consequent)).and(Some(RegionKind::Structure))?
+        }
         _ => return None,
     })
 }
@@ -250,7 +261,9 @@ impl<'p> Walker<'p> {
     /// Notes that a place is read under the current guard.
     fn read(&mut self, place: Option<PlaceId>) -> Option<Source<'p>> {
         self.usage.guards[self.guard].reads.extend(place);
-        if let Some(regions) = place.map(|it| &mut self.usage.places[it].regions) && regions.last() != Some(&self.region) {
+        if let Some(regions) = place.map(|it| &mut self.usage.places[it].regions)
+            && regions.last() != Some(&self.region)
+        {
             regions.push(self.region);
         }
         if let Some(place) = place.filter(|_| self.is_captured) {
@@ -316,7 +329,8 @@ impl<'p> Walker<'p> {
         let site = if let ExprKind::VNode(call) = expr.kind { Some(&call.site) } else { None };
         guard.has_vnodes = true;
         guard.has_own_key |= site.is_none_or(|site| site.has_own_key);
-        let (location, parent) = (site.map_or(expr.location, |it| it.location), std::mem::replace(&mut self.region, at));
+        let (location, parent) =
+            (site.map_or(expr.location, |it| it.location), std::mem::replace(&mut self.region, at));
         self.usage.regions.push(Region { location, kind, parent: Some(parent), end: at });
         let followed = self.follow_kind(expr);
         (self.region, self.usage.regions[at].end) = (parent, self.usage.regions.len());

@@ -94,12 +94,13 @@ impl<'p> Walker<'p> {
             }
             _ => has(Some("key"), |key| key.is_empty() || is_invented(key)),
         };
-        if owner == Owner::Teleport || has(None, |_| true) || has(Some("ref"), |_| true) {
-            self.want();
-        }
-        if owner == Owner::Teleport || self.given.props.iter().any(|(name, _)| *name == Some("key"))
-        {
+        let is_wanted =
+            owner == Owner::Teleport || has(None, |_| true) || has(Some("ref"), |_| true);
+        if owner == Owner::Teleport || (call.site.has_own_key && has(Some("key"), |_| true)) {
             *self.usage.assumed.entry(call.site.location.start).or_default() |= is_assumed;
+        }
+        if is_wanted {
+            self.want();
         }
     }
 
