@@ -13,7 +13,10 @@ use crate::observe::{Memos, ObservedPage};
 use crate::origin::Origin;
 use crate::player::{Player, Stage};
 use crate::scenario::{IN_CODE, IN_SCRIPT};
-use crate::{Problem, Scenario, TemplateOptions};
+use crate::{Problem, ProblemKind, Scenario, TemplateOptions};
+
+/// A template is compiled for each lane, so it takes several times the memory that the compiler allows itself.
+const MAX_TAGS: usize = 100_000;
 
 /// The root has no name. `memcmp` is slow on the dangling pointer of a plain `""`.
 const ROOT_NAME: &str = "root".split_at(0).0;
@@ -202,6 +205,15 @@ impl Compiler {
                 unit.is_ts,
                 unit.number | IN_CODE,
             ));
+        }
+        if unit.template.matches('<').nth(MAX_TAGS).is_some() {
+            let message = format!("over the limit of {MAX_TAGS} tags in a template");
+            return Err(vec![Problem {
+                kind: ProblemKind::Limit,
+                message,
+                hint: None,
+                location: None,
+            }]);
         }
         self.arena.reset();
         let options = Options {

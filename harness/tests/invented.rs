@@ -148,6 +148,66 @@ fn a_slot_changes_while_its_component_has_no_other_reason_to_update() {
     }
 }
 
+fn causes(template: &str, seed: u64) -> Vec<&'static str> {
+    let report = Checker::default().with_seed(seed).check_template(template, false);
+    report.findings.iter().map(|finding| finding.cause.name()).collect()
+}
+
+fn fields(count: usize) -> String {
+    let field =
+        |n| format!("<input v-model='form.f{n}'><b v-if='errors.f{n}'>{{{{ errors.f{n} }}}}</b>");
+    (0..count).map(field).collect()
+}
+
+#[test]
+fn each_pair_of_branches_is_switched_between_on_any_seed() {
+    let chain = "<p v-if='n === 1' :key='3'>a</p><p v-else-if='n === 2'>b</p><p v-else-if='n === 3'>c</p>\
+        <p v-else-if='n === 4'>d</p><p v-else>e</p>";
+    for seed in 0..10 {
+        assert_eq!(causes(chain, seed), ["key-equals-branch-key"], "seed {seed}");
+    }
+}
+
+#[test]
+fn a_fault_is_found_in_a_long_form() {
+    let fault = "<div v-if='count > 3'><p v-bind='{ key: k }'><b>{{ s }}</b></p></div>";
+    for seed in 0..3 {
+        let found = causes(&format!("<form>{}{fault}</form>", fields(300)), seed);
+        assert_eq!(found, ["key-in-spread"], "seed {seed}");
+    }
+}
+
+#[test]
+fn independent_fields_share_their_steps() {
+    let [short, long] =
+        [10, 300].map(|count| Checker::default().check_template(&fields(count), false));
+    assert_eq!((long.verdict(), long.steps, long.unchecked), (Verdict::Ok, short.steps, vec![]));
+}
+
+#[test]
+fn what_was_never_on_screen_is_named() {
+    let template = "<div><p v-if='a'>{{ a }}<b v-if='!a'><i>{{ text }}</i></b></p></div>";
+    let unchecked = Checker::default().check_template(template, false).unchecked;
+    let found =
+        Vec::from_iter(unchecked.iter().map(|it| (it.location.unwrap().start as usize, it.reason)));
+    assert_eq!(found, [(template.find("<b").unwrap(), "it was never on screen")]);
+}
+
+#[test]
+fn a_listener_that_assigns_to_a_stale_row_is_noticed_however_large_the_row() {
+    let members: String = (0..40).map(|n| format!("{{{{ row.member{n} }}}}")).collect();
+    let template = format!(
+        "<p v-for='row in rows' :key='row.id'>{members}<b title @click='row.member0 = 1'/></p>"
+    );
+    assert!(notices(&template, |call| call.patch_flag = PatchFlag::NONE));
+}
+
+#[test]
+fn too_many_tags_are_refused() {
+    let report = Checker::default().check_template(&"<hr>".repeat(100_001), false);
+    assert_eq!(report.problems[0].message, "over the limit of 100000 tags in a template");
+}
+
 #[test]
 fn rows_move_while_they_show_a_branch() {
     let template = "<template title v-for='row in rows' :key='keyOf(row, 1)'><p v-if='!isHidden(row)'/></template>";

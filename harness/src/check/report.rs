@@ -27,7 +27,7 @@ pub struct Report {
 /// A part of a component that was not checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Unchecked {
-    /// Its place, unless it is the script.
+    /// Its place, unless it is the script or the whole input.
     pub location: Option<Location>,
     /// Why, as a clause.
     pub reason: &'static str,

@@ -118,7 +118,7 @@ impl<'p> Invention<'p> {
         Planner { usage: &self.usage, variants: &self.variants, template_size: self.size }
     }
 
-    /// What a check plays. Only the last scenario depends on `seed`.
+    /// What a check plays. Only the last scenarios depend on `seed`.
     pub fn plan(&self, seed: u64) -> Plan {
         self.planner().whole(seed)
     }

@@ -16,6 +16,7 @@ const BUDGET: usize = 40_000_000;
 const MIN_STEPS: usize = 1500;
 /// The most settings in which the whole template is unmounted.
 const MAX_UNMOUNTS: usize = 64;
+const RANDOM_EPISODES: usize = 2;
 const RANDOM_STEPS: usize = 6;
 
 /// The steps of one scenario. Before the first, each place has its usual variant.
@@ -58,17 +59,14 @@ impl Planner<'_, '_> {
         let varying = Vec::from_iter(places.ids().filter(|&place| variants.of(place).len() > 1));
         let mut random = fastrand::Rng::with_seed(seed);
         let slots_vary = varying.iter().any(|&place| places.is_slot(place));
-        let steps = (0..RANDOM_STEPS).map(|step| {
-            let free = varying
-                .iter()
-                .filter(|&&place| step == 0 || !needs_mount(places, place, slots_vary));
-            random_changes(free.copied(), variants, &mut random)
-        });
-        plan.episodes.extend((!varying.is_empty()).then(|| Episode {
-            steps: steps.collect(),
-            slots_vary,
-            unmounts: false,
-        }));
+        for _ in (0..RANDOM_EPISODES).filter(|_| !varying.is_empty()) {
+            let steps = (0..RANDOM_STEPS).map(|step| {
+                let is_free =
+                    |&place: &PlaceId| step == 0 || !needs_mount(places, place, slots_vary);
+                random_changes(varying.iter().copied().filter(is_free), variants, &mut random)
+            });
+            plan.episodes.push(Episode { steps: steps.collect(), slots_vary, unmounts: false });
+        }
         plan
     }
 

@@ -379,8 +379,8 @@ fn part_to_vary(
         variants.of(place).len() > 1 && !places[place].uses.intersects(Uses::KEY | Uses::TAG)
     };
     let free = parts.skip(1).take(MAX_PARTS).filter(|&place| is_free(place));
-    // Advice quotes the change, so it had better be one that the author knows.
-    free.min_by_key(|&place| purpose == Purpose::Everyday && places[place].name == DETAIL)
+    // No condition reads the detail. But advice quotes the change, so that had better be one that the author knows.
+    free.min_by_key(|&place| (purpose == Purpose::Everyday) == (places[place].name == DETAIL))
 }
 
 /// The places that cannot be as usual within `domains`, in order.
