@@ -203,6 +203,11 @@ fn a_listener_that_assigns_to_a_stale_row_is_noticed_however_large_the_row() {
 }
 
 #[test]
+fn a_range_follows_its_bounds_as_in_chromium() {
+    assert_eq!(verdict("<input type='range' min='0' :max='duration' :value='time'>"), Verdict::Ok);
+}
+
+#[test]
 fn too_many_tags_are_refused() {
     let report = Checker::default().check_template(&"<hr>".repeat(100_001), false);
     assert_eq!(report.problems[0].message, "over the limit of 100000 tags in a template");

@@ -105,6 +105,7 @@ impl<'a> Dom<'a> {
                 self.turn(element, self.has_attribute(element, name));
             }
             (Control::Input, "value") => self.follow_value_attribute(element),
+            (Control::Input, "min" | "max") => self.follow_bounds(element),
             (Control::Input, "name") => self.uncheck_rest_of_group(element),
             (Control::Input, "type") => {
                 self.has_groups |= self.input_type(element) == "radio";

@@ -97,6 +97,13 @@ impl<'a> Dom<'a> {
         }
     }
 
+    /// Chromium cuts a range's value to its new bounds at once, and does not bring it back when they widen.
+    pub(super) fn follow_bounds(&mut self, input: NodeId) {
+        if self.input_type(input) == "range" {
+            self.store_sanitized(input, self.input_value(input));
+        }
+    }
+
     pub(super) fn change_input_type(&mut self, input: NodeId, old_attribute: Option<&str>) {
         let (old, new) = (known_type(old_attribute), self.input_type(input));
         if old == new {

@@ -24,6 +24,15 @@ Object.defineProperty(Element.prototype, 'style', {
   },
 })
 
+// Chromium cuts a range's value to its new bounds at once, and jsdom does not.
+const inputPrototype = require('jsdom/lib/jsdom/living/nodes/HTMLInputElement-impl.js').implementation.prototype
+const { sanitizeValueByType } = require('jsdom/lib/jsdom/living/helpers/form-controls.js')
+const { _attrModified: attributeChanged } = inputPrototype
+inputPrototype._attrModified = function (name, ...values) {
+  attributeChanged.call(this, name, ...values)
+  if (this.type === 'range' && (name === 'min' || name === 'max')) this._value = sanitizeValueByType(this, this._value)
+}
+
 /** @type {(() => void)[]} */
 const waiting = []
 const wait = callback => waiting.push(callback)
