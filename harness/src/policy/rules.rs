@@ -24,11 +24,7 @@ impl Rule {
     pub fn all() -> impl Iterator<Item = Self> {
         let findings = Cause::ALL.iter().copied().map(Self::Finding);
         let others = [Self::Unsupported, Self::UnusedIgnore, Self::InvalidIgnore];
-        // A cause that is both a finding and advice counts as the finding.
-        let advice = WasteKind::ALL
-            .into_iter()
-            .filter(|kind| Cause::ALL.iter().all(|it| it.name() != kind.name()));
-        findings.chain(advice.map(Self::Advice)).chain(others)
+        findings.chain(WasteKind::ALL.map(Self::Advice)).chain(others)
     }
 
     /// The rule that a diagnostic falls under. A compile error has none.
@@ -97,9 +93,8 @@ impl Rule {
 
     /// Whether no other command than `command` reports it.
     pub(super) fn belongs_to(self, command: Command) -> bool {
-        let is_advice = WasteKind::ALL.iter().any(|it| it.name() == self.name());
         match self {
-            Self::Finding(_) | Self::Unsupported => command == Command::Check && !is_advice,
+            Self::Finding(_) | Self::Unsupported => command == Command::Check,
             Self::Advice(_) => command == Command::Stats,
             Self::UnusedIgnore | Self::InvalidIgnore => true,
         }
