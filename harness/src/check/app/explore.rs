@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use blocktree_runtime::{Bump, Location};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::ComponentTree;
 use super::actions::{Action, Step};
@@ -24,8 +24,6 @@ use crate::{Cause, Problem, Scenario};
 const MAX_RETRIES: usize = 12;
 /// How many actions are left out of a walk because something else goes wrong there.
 const MAX_DETOURS: usize = 4;
-/// In how many walks one fault is looked for.
-const MAX_TRIES: usize = 4;
 /// How many ways to leave something in a row are tried.
 const MAX_ROW_ACTIONS: usize = 6;
 
@@ -59,8 +57,6 @@ pub(super) struct Explorer<'e, 'p> {
     arena: &'e mut Bump,
     /// The faults that need no more proof.
     settled: FxHashSet<Fault>,
-    /// How often each has been examined.
-    tries: FxHashMap<Fault, usize>,
     explored: Explored,
 }
 
@@ -81,14 +77,7 @@ impl<'e, 'p> Explorer<'e, 'p> {
         if !tree.may_go_wrong() {
             return None;
         }
-        let mut explorer = Self {
-            tree,
-            programs,
-            arena,
-            settled,
-            tries: FxHashMap::default(),
-            explored: Explored::default(),
-        };
+        let mut explorer = Self { tree, programs, arena, settled, explored: Explored::default() };
         for _ in 0..MAX_RETRIES {
             let scripts = explorer.tree.scripts(|_| true);
             let mut failures = explorer.explore(&scripts).into_iter();
@@ -144,14 +133,11 @@ impl<'e, 'p> Explorer<'e, 'p> {
 
     fn explore_from(&mut self, run: &Run<'_>) -> Result<(), Problem> {
         let mut banned = FxHashSet::default();
-        for order in [Order::Forward, Order::Backward] {
+        let with_changes = (!run.start.changes.is_empty()).then_some(Order::WithChanges);
+        for order in [Order::Forward, Order::Backward].into_iter().chain(with_changes) {
             let (steps, sightings) = self.walk(run, order, &mut banned)?;
             for (fault, sighting) in sightings {
-                let tries = self.tries.entry(fault).or_default();
-                *tries += 1;
-                if *tries <= MAX_TRIES {
-                    self.examine(run, fault, sighting, &steps);
-                }
+                self.examine(run, fault, sighting, &steps);
             }
         }
         Ok(())

@@ -14,8 +14,9 @@ const MAX_TURNS: usize = 4;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Order {
     Forward,
-    /// It also changes inputs.
     Backward,
+    /// Forward, and it also changes inputs.
+    WithChanges,
 }
 
 /// A sign of a fault, after this many steps of a walk.
@@ -113,7 +114,7 @@ impl<'w> Walk<'w> {
     /// What has come up last goes first, so that a dialog is tried while it is open.
     fn next_step(&mut self, session: &Session<'_>) -> Option<Step> {
         let changes = Vec::from_iter(
-            (0..self.changes).filter(|_| self.order == Order::Backward).map(Action::Change),
+            (0..self.changes).filter(|_| self.order == Order::WithChanges).map(Action::Change),
         );
         let all = changes.iter().chain(session.offers.iter().map(|it| &it.action));
         let ranked = all.enumerate().filter(|(_, it)| !self.banned.contains(it)).filter_map(
