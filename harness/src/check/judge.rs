@@ -1,6 +1,7 @@
 //! Takes the three lanes through one scenario, step by step.
 
 use crate::lanes::CheckedPage;
+use blocktree_runtime::dom::NodeKind;
 use blocktree_runtime::js::Object;
 use blocktree_runtime::{Bump, Eval, FailureKind, Location, NodeId};
 
@@ -172,8 +173,11 @@ impl Outcome {
     fn note_shown(&mut self, page: &CheckedPage<'_>, origin: Origin) {
         let count =
             if matches!(origin, Origin::Invented { .. }) { page.dom().node_count() } else { 0 };
-        let locations =
-            (0..count).flat_map(|node| page.info(NodeId::new(node)).locations().take(2));
+        // The comment that stands for a hidden branch has the place of its element.
+        let locations = (0..count).map(NodeId::new).flat_map(|node| {
+            let is_element = matches!(page.dom().kind(node), NodeKind::Element { .. });
+            page.info(node).locations().take(2).skip(usize::from(!is_element))
+        });
         self.shown.extend(locations.filter_map(|it| origin.users(it)).map(|it| it.start));
     }
     fn reject(&mut self, step: usize, reason: Problem) {

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::condition::{Condition, Domains, narrow};
 use super::infer::Usage;
 use super::place::{DETAIL, PlaceId, Places, SLOT_TEXT, Uses};
-use super::regions::{Claimed, claims};
+use super::regions::{Claimed, RegionKind, claims};
 use super::variants::{Choices, Variant, Variants};
 
 /// The most conditions by which one guard is left.
@@ -88,6 +88,8 @@ struct Round {
     /// What keeps them off the screen just before. An update often patches what it has mounted by other paths.
     outside: Domains,
     guards: Vec<usize>,
+    /// Whether its dynamic components are elements. They have to be components in the other rounds.
+    is_repeat: bool,
 }
 
 impl Tour {
@@ -182,7 +184,9 @@ impl Planner<'_, '_> {
             let outside = outside.filter(is_reachable).unwrap_or_default();
             if purpose != Purpose::Everyday || !(guard.is_repeat || guard.is_in_child) {
                 let fits = |round: &Round| {
-                    agree(&round.inside, &inside) && agree(&round.outside, &outside)
+                    round.is_repeat == guard.is_repeat
+                        && agree(&round.inside, &inside)
+                        && agree(&round.outside, &outside)
                 };
                 let mut recent = (rounds.len().saturating_sub(MAX_OPEN_ROUNDS)..rounds.len())
                     .filter(|_| self.manner.is_parallel);
@@ -191,6 +195,7 @@ impl Planner<'_, '_> {
                 merge(&mut rounds[at].inside, &inside);
                 merge(&mut rounds[at].outside, &outside);
                 rounds[at].guards.push(index);
+                rounds[at].is_repeat = guard.is_repeat;
             }
             self.domains.push(inside);
             open.push(index);
@@ -311,10 +316,14 @@ impl Planner<'_, '_> {
             let at_once = visits.len().div_ceil(self.manner.most_groups).max(1);
             return visits.chunks(at_once).map(<[Visit]>::to_vec).collect();
         }
-        // What replaces an element goes first, since a block may go on patching the old one.
-        let replaces =
-            |visit: &Visit| visit.iter().flatten().any(|&(place, _)| places.replaces(place));
-        visits.sort_by_cached_key(|visit| Reverse((replaces(visit), visit.len())));
+        // A block may go on patching an element that a key has replaced, until a branch around it is mounted anew.
+        let is_structure = |&at: &usize| regions[at].kind == RegionKind::Structure;
+        let turn = |&(place, _): &(PlaceId, u8)| {
+            (!places.replaces(place), places[place].regions.iter().any(is_structure))
+        };
+        visits.sort_by_cached_key(|visit| {
+            (visit.iter().flatten().map(turn).min(), Reverse(visit.len()))
+        });
         let mut groups = Vec::<(Claimed, Vec<Visit>)>::new();
         for (position, visit) in visits.into_iter().enumerate() {
             let changed = BTreeSet::from_iter(visit.iter().flatten().map(|&(place, _)| place));
