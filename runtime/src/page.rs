@@ -208,7 +208,7 @@ impl Vm<'_> {
         // What an `await` resumes is no longer tracked.
         self.reactivity.begin_run(None);
         for _ in 0..limits::RECURSIVE_UPDATES {
-            self.run_effects()?;
+            self.run_effects(|_| true)?;
             let mut renderer = self.renderer.take().expect("each use gives it back");
             let was_acting = self.is_acting.replace(false);
             let result = renderer.flush();

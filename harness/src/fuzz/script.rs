@@ -56,11 +56,11 @@ impl Generator<'_> {
         let mut inputs = Vec::new();
         let template = format!("<button @click=\"act\"></button>{}", scenario.template);
         let mut root = Component { template, ..Component::default() };
-        self.add_script("root", &mut root, &mut inputs);
+        self.add_script("", &mut root, &mut inputs);
         (scenario.template, scenario.script, scenario.options) =
             (root.template, root.script, root.options);
         for (name, component) in &mut scenario.components {
-            self.add_script(name, component, &mut inputs);
+            self.add_script(&format!("{name}."), component, &mut inputs);
         }
         inputs.sort_unstable();
         inputs.dedup();
@@ -83,10 +83,10 @@ impl Generator<'_> {
         }
     }
 
-    /// Adds the keys of the state that the component then reads to `inputs`.
+    /// Adds the keys of the state that the component then reads to `inputs`. Those of its own start with `prefix`.
     fn add_script(
         &mut self,
-        name: &str,
+        prefix: &str,
         component: &mut Component,
         inputs: &mut Vec<(String, Symbol)>,
     ) {
@@ -112,7 +112,7 @@ impl Generator<'_> {
             let source = format!("{key}Source");
             let (code, binding) = match kind {
                 Kind::Input => {
-                    let scoped = format!("{name}.{key}");
+                    let scoped = format!("{prefix}{key}");
                     inputs.push((self.pick(&[key, key, &scoped]).into(), values));
                     bindings.insert(key.into(), "setup-maybe-ref".into());
                     continue;

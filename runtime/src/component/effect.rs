@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::reactivity::Subscriber;
 use super::{Instance, Signal};
@@ -77,10 +77,7 @@ impl<'a> Vm<'a> {
         let outer = self.reactivity.begin_run(is_tracked.then_some(Subscriber::Effect(effect)));
         let result = self.acting(|| self.call(effect.getter, Value::Undefined, &[]));
         if let (Ok(value), EffectKind::Watcher { is_deep: true, .. }) = (&result, effect.kind) {
-            let (mut pending, mut seen) = (vec![*value], FxHashSet::default());
-            while let Some(value) = pending.pop() {
-                value.for_each_part(|part| pending.extend(seen.insert(part).then_some(part)));
-            }
+            self.reactivity.traverse(*value);
         }
         self.reactivity.end_run(outer);
         result
@@ -104,10 +101,17 @@ impl<'a> Vm<'a> {
         }
     }
 
-    /// Runs all that are due.
-    pub(crate) fn run_effects(&self) -> Eval<()> {
+    /// `flushPreFlushCbs`: a component's watchers see its new props before it renders.
+    pub(crate) fn run_watchers_of(&self, instance: &Instance<'a>) -> Eval<()> {
+        self.run_effects(|it| {
+            it.instance.uid == instance.uid && !matches!(it.kind, EffectKind::Hook)
+        })
+    }
+
+    /// Runs those that are due and wanted.
+    pub(crate) fn run_effects(&self, is_wanted: impl Fn(&Effect<'a>) -> bool) -> Eval<()> {
         let mut runs = FxHashMap::<_, usize>::default();
-        while let Some(effect) = self.reactivity.next_effect() {
+        while let Some(effect) = self.reactivity.next_effect(&is_wanted) {
             let runs = runs.entry(std::ptr::from_ref(effect)).or_default();
             *runs += 1;
             if *runs > RECURSIVE_UPDATES {

@@ -178,6 +178,14 @@ impl<'a> Reactivity<'a> {
         }
     }
 
+    /// Reads all that lies inside `value`, so that the running code follows it.
+    pub fn traverse(&self, value: Value<'a>) {
+        let (mut pending, mut seen) = (vec![value], rustc_hash::FxHashSet::default());
+        while let Some(value) = pending.pop() {
+            value.for_each_part(|part| pending.extend(seen.insert(part).then_some(part)));
+        }
+    }
+
     pub fn trigger(&self, dep: &Dep<'a>) {
         let is_other = |reader: &Subscriber<'a>| self.active().is_none_or(|it| !it.is(*reader));
         dep.readers().filter(is_other).for_each(|reader| match reader {
@@ -216,8 +224,10 @@ impl<'a> Reactivity<'a> {
         }
     }
 
-    pub fn next_effect(&self) -> Option<&'a Effect<'a>> {
-        self.effects.borrow_mut().pop_front()
+    pub fn next_effect(&self, is_wanted: impl Fn(&Effect<'a>) -> bool) -> Option<&'a Effect<'a>> {
+        let mut effects = self.effects.borrow_mut();
+        let position = effects.iter().position(|effect| is_wanted(effect))?;
+        effects.remove(position)
     }
 
     pub fn has_effects(&self) -> bool {

@@ -1,6 +1,7 @@
 //! Puts runtime directives on a vnode.
 
 use crate::js::{Value, Vm};
+use crate::program::Helper;
 use crate::vnode::{DirectiveBinding, VNode};
 use crate::{Eval, Failure};
 
@@ -20,6 +21,11 @@ impl<'a> Vm<'a> {
         for parts in directives.iter().filter_map(Value::as_array) {
             let [dir, value, arg, modifiers] =
                 [0, 1, 2, 3].map(|index| parts.get(index).unwrap_or_default());
+            if matches!(dir, Value::Symbol(Helper::VModelCheckbox | Helper::VModelSelect))
+                && value.proxy().is_some()
+            {
+                self.reactivity.traverse(value);
+            }
             if dir.is_truthy() {
                 bindings.push(DirectiveBinding {
                     dir,

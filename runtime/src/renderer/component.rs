@@ -74,6 +74,7 @@ impl<'a> Renderer<'a> {
             if self.vm.update_slots(instance, next)? {
                 self.vm.notify(|| Event::UpdateSlots { instance });
             }
+            self.vm.run_watchers_of(instance)?;
         }
         let tree = self.render_root(instance)?;
         let Some(previous) = instance.sub_tree.replace(Some(tree)) else {

@@ -1,12 +1,16 @@
 // The `$event` of a step, as real DOM events.
 
-import { document, window } from './browser.js'
+import { document, settle, window } from './browser.js'
 import { hidden } from './observe.js'
 
 /** @param {object} event @param {import('./page.js').Page} page @param {object} state */
-export function perform({ call, type, element: position, set = {}, arguments: keys }, page, state) {
+export async function perform({ call, type, element: position, set = {}, arguments: keys }, page, state) {
   if (call !== undefined) {
-    for (const callback of page.scripts.callbacks) if (callback.label === call && !callback.owner.isUnmounted) callback.call()
+    for (const callback of page.scripts.callbacks.filter(({ label }) => label === call)) {
+      if (!callback.owner.isUnmounted) callback.call()
+      // oxlint-disable-next-line no-await-in-loop -- each callback is a task of its own
+      await settle()
+    }
     return
   }
   const element = document.body.querySelectorAll('*')[position]

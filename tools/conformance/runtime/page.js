@@ -86,7 +86,7 @@ export class Page {
       if (isMount) this.#mount(assigned)
       else Object.assign(this.state, assigned)
       await settle()
-      if ($event && !isMount) perform($event, this, this.state)
+      if ($event && !isMount) await perform($event, this, this.state)
       // oxlint-disable-next-line no-await-in-loop -- a copy may be made of another
       do await settle()
       while (this.scripts.followCopies())

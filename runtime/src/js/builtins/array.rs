@@ -251,8 +251,10 @@ fn push(call: Call<'_, '_>) -> Eval<usize> {
 
 fn pop<'a>(call: Call<'_, 'a>) -> Eval<Option<Value<'a>>> {
     let array = receiver(call)?;
+    let Some(last) = array.iter().next_back() else { return Ok(None) };
     call.vm.before_change(call.this, &[])?;
-    Ok(array.iter().next_back().inspect(|_| array.truncate(array.len() - 1)))
+    array.truncate(array.len() - 1);
+    Ok(Some(last))
 }
 
 /// Lets `edit` change a copy of the items, which then replaces them.
@@ -260,6 +262,11 @@ fn change<'a, T>(call: Call<'_, 'a>, edit: impl FnOnce(&mut Vec<Value<'a>>) -> E
     let array = this(call)?;
     let mut items = Vec::from_iter(array.iter());
     let result = edit(&mut items)?;
+    // Vue notices no edit that changes nothing, so a template may sort what is sorted.
+    if array.len() == items.len() && array.iter().zip(&items).all(|(old, &new)| old.same_value(new))
+    {
+        return Ok(result);
+    }
     call.vm.before_change(call.this, call.arguments)?;
     call.vm.check_array_length(items.len())?;
     array.truncate(0);
@@ -301,11 +308,7 @@ fn fill<'a>(call: Call<'_, 'a>) -> Eval<&'a Array<'a>> {
     })
 }
 
-/// Sorting what is sorted changes nothing, so a template may do that to its state.
 fn reorder<'a>(call: Call<'_, 'a>, ordered: Vec<Value<'a>>) -> Eval<&'a Array<'a>> {
-    let array = this(call)?;
-    if !array.iter().zip(&ordered).all(|(old, &new)| old.same_value(new)) {
-        change(call, |items| Ok(std::mem::replace(items, ordered)))?;
-    }
-    Ok(array)
+    change(call, |items| Ok(std::mem::replace(items, ordered)))?;
+    this(call)
 }
