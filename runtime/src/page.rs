@@ -72,6 +72,8 @@ impl<'a> Page<'a> {
         }
         if self.root().is_none() {
             self.renderer_mut().mount_app()?;
+            // The mount is complete before an `onMounted` hook changes anything.
+            self.renderer_mut().run_post_jobs()?;
         }
         self.act(|_| Ok(()))
     }

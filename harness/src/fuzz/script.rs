@@ -30,7 +30,7 @@ const ASSIGNABLE: usize = 6;
 const PROP_TYPES: [&str; 5] =
     ["[]", "['String']", "['Boolean']", "['Boolean', 'String']", "['String', 'Boolean']"];
 
-/// Every script has the flag `on`, and these change it.
+/// Every script has the flag `on`, and these change it. The last two need the prop `p`.
 const EFFECTS: [&str; 4] = [
     "",
     "$onMounted(() => { on = !on })",
@@ -144,7 +144,9 @@ impl Generator<'_> {
             }
         }
         lines.push(format!("act = () => {{ {} }}; $later('act', act)", actions.join("; ")));
-        lines.extend(Some(self.pick(&EFFECTS).to_owned()).filter(|it| !it.is_empty()));
+        let effects =
+            if component.props.iter().any(|it| it == "p") { &EFFECTS } else { &EFFECTS[..2] };
+        lines.extend(Some(self.pick(effects).to_owned()).filter(|it| !it.is_empty()));
         component.script = Some(lines.join(";\n"));
         let inline = self.rng.random_bool(0.7);
         component.options = Some(TemplateOptions { inline, ..binding_options(bindings) }.into());

@@ -39,11 +39,14 @@ impl<'a> Renderer<'a> {
             if self.post_jobs.is_empty() {
                 return Ok(());
             }
-            self.vm.spend(self.post_jobs.len())?;
-            for job in std::mem::take(&mut self.post_jobs) {
-                self.run_post_job(job)?;
-            }
+            self.run_post_jobs()?;
         }
+    }
+
+    /// `flushPostFlushCbs`.
+    pub fn run_post_jobs(&mut self) -> Eval<()> {
+        self.vm.spend(self.post_jobs.len())?;
+        std::mem::take(&mut self.post_jobs).into_iter().try_for_each(|job| self.run_post_job(job))
     }
 
     fn run_post_job(&mut self, job: PostJob<'a>) -> Eval<()> {
