@@ -45,7 +45,7 @@ const { createApp } = Vue.createRenderer({
 /** Compiles a scenario, and gives a function that mounts it on a state and returns the way to update it. */
 export function prepare(scenario, compile) {
   const entries = [['', scenario], ...Object.entries(scenario.components ?? {})]
-  const compiled = entries.map(([name, component]) => [name, component, load(compile(component, scenario), Vue, {})])
+  const compiled = entries.map(([name, component]) => [name, component, load(compile(component, scenario), Vue, {})()])
   return initial => {
     const state = Vue.shallowReactive({ ...initial })
     const [[, root], ...others] = compiled.map(([name, { props = [], emits, inheritAttrs }, render]) => {
@@ -55,7 +55,9 @@ export function prepare(scenario, compile) {
     })
     const app = createApp(root)
     for (const [name, component] of others) app.component(name, component)
-    app.mount(create({ tag: 'div', props: {} }))
+    const container = create({ tag: 'div', props: {} })
+    app.mount(container)
+    if (initial.rows?.length > 100 && !container.first.first) throw new Error('Vue has rendered no rows')
     return step => {
       Object.assign(state, step)
       return Vue.nextTick()
