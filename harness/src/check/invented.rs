@@ -87,7 +87,10 @@ impl Checker {
                     break 'plans;
                 }
             }
-            next = invention.plan_again(&coverage).filter(|_| !is_second).map(|plan| (plan, true));
+            if is_second {
+                break;
+            }
+            next = invention.plan_again(&coverage).map(|plan| (plan, true));
         }
         [total.findings, total.warnings] = found.map(|all| {
             let shortened =

@@ -180,6 +180,7 @@ impl Outcome {
         });
         self.shown.extend(locations.filter_map(|it| origin.users(it)).map(|it| it.start));
     }
+
     fn reject(&mut self, step: usize, reason: Problem) {
         self.report.rejected += 1;
         self.rejected_steps.push(step);

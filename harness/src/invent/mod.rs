@@ -7,7 +7,6 @@
 //!    step. [`plan`] cuts it into episodes, and [`coverage`] says what those have left out.
 //! 4. [`values`] writes each step as JSON, and [`stand_ins`] supplies the components around the template,
 //!    and [`targets`] the elements that its Teleports look for.
-
 //!
 //! An app that runs its own scripts needs no tour, but only its [`starts`].
 

@@ -51,7 +51,7 @@ impl Planner<'_, '_> {
     /// Only the last episodes depend on `seed`.
     pub fn whole(&self, seed: u64) -> Plan {
         let (places, variants) = (&self.usage.places, self.variants);
-        let (mut plan, settings) = self.tours(true, None);
+        let (mut plan, settings) = self.tours(None);
         let unmounted =
             |setting| Episode { steps: vec![setting], slots_vary: false, unmounts: true };
         plan.episodes.extend(settings.into_iter().take(MAX_UNMOUNTS).map(unmounted));
@@ -72,7 +72,7 @@ impl Planner<'_, '_> {
 
     /// Changes `places` again, each in a step of its own as far as there are steps.
     pub fn one_by_one(&self, places: &FxHashSet<PlaceId>) -> Plan {
-        self.tours(false, Some(places)).0
+        self.tours(Some(places)).0
     }
 
     /// One change in each step, under a parent that stays as it is.
@@ -89,8 +89,9 @@ impl Planner<'_, '_> {
         Plan { episodes: episodes.into_iter().step_by(stride).collect(), ..Plan::default() }
     }
 
-    /// Also gives the settings that they come by.
-    fn tours(&self, is_parallel: bool, only: Option<&FxHashSet<PlaceId>>) -> (Plan, Vec<Changes>) {
+    /// Of all places side by side, or of `only` some one by one. Also gives the settings that they come by.
+    fn tours(&self, only: Option<&FxHashSet<PlaceId>>) -> (Plan, Vec<Changes>) {
+        let is_parallel = only.is_none();
         let (places, mut plan, mut settings) = (&self.usage.places, Plan::default(), Vec::new());
         let has_surroundings =
             places.ids().any(|place| Purpose::Surroundings.varies(place, places));

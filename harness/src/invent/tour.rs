@@ -297,14 +297,8 @@ impl Planner<'_, '_> {
             current.extend(changes.iter().copied());
             changes
         }));
-        visit.push(
-            current
-                .into_iter()
-                .map(|(place, variant)| (place, chosen(round, place), variant))
-                .filter(|it| it.1 != it.2)
-                .map(|it| (it.0, it.1))
-                .collect(),
-        );
+        let moved = current.into_iter().filter(|&(place, variant)| variant != chosen(round, place));
+        visit.push(moved.map(|(place, _)| (place, chosen(round, place))).collect());
         visit.retain(|changes| !changes.is_empty());
         visit
     }

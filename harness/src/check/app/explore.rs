@@ -47,8 +47,6 @@ pub(super) struct Explored {
     /// Whether a fault may be at work once a prop changes.
     pub needs_caller: bool,
     pub steps: usize,
-    /// Whether there was anything to look for.
-    pub was_tried: bool,
 }
 
 pub(super) struct Explorer<'e, 'p> {
@@ -81,7 +79,6 @@ impl<'e, 'p> Explorer<'e, 'p> {
         for _ in 0..MAX_RETRIES {
             let scripts = explorer.tree.scripts(|_| true);
             let mut failures = explorer.explore(&scripts).into_iter();
-            explorer.explored.was_tried = true;
             if !failures.any(|(at, location)| explorer.tree.give_up(at, location, &scripts)) {
                 break;
             }

@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use self::explore::{Explored, Explorer, Fault, Proof};
+use self::explore::{Explorer, Fault, Proof};
 pub(crate) use self::tree::ComponentTree;
 use super::report::Unchecked;
 use super::{Checker, Finding, Report};
@@ -49,17 +49,21 @@ impl Checker {
                 let tree = ComponentTree::around(chain.clone(), &load);
                 Explorer::run(tree, found.errors(), &mut programs, &mut self.pages)
             });
-            // Keys can repeat in a caller's data, though the subject alone has nothing to show.
-            let explored =
-                explored.and_then(|it| it.or_else(|| (chain.len() == 1).then(Explored::default)));
-            let Some(explored) = explored.filter(|it| it.steps > 0 || chain.len() == 1) else {
+            let explored = explored.flatten();
+            let has_failed = explored.as_ref().is_some_and(|it| it.steps == 0);
+            let explored = match chain.len() {
+                // Keys can repeat in a caller's data, though the subject alone has nothing to show.
+                1 => Some(explored.unwrap_or_default()),
+                _ => explored.filter(|_| !has_failed),
+            };
+            let Some(explored) = explored else {
                 pending.iter().for_each(|(fault, finding): &(Fault, Finding)| {
                     found.add(*fault, false, finding)
                 });
                 continue;
             };
             report.steps += explored.steps;
-            if explored.was_tried && explored.steps == 0 {
+            if has_failed {
                 report
                     .unchecked
                     .push(Unchecked { location: None, reason: "its script cannot be simulated" });
